@@ -9,7 +9,7 @@ use zip::ZipArchive;
 use crate::files;
 use crate::model::{Context, Result};
 
-const DEEPEST: usize = 32;
+const MAX_DEPTH: usize = 32;
 
 /// An open zip, for a caller that chooses where each entry goes.
 pub struct Archive {
@@ -17,7 +17,7 @@ pub struct Archive {
     damaged: String,
 }
 
-pub struct Entry {
+pub struct ArchiveEntry {
     /// As the zip spells it; see `check_name`. A folder's ends in `/`.
     pub name: String,
     /// What the zip claims. No more than this is ever unpacked.
@@ -33,11 +33,11 @@ impl Archive {
         Ok(Archive { zip: ZipArchive::new(BufReader::new(file)).or_usage(&damaged)?, damaged })
     }
 
-    pub fn entries(&self) -> Result<Vec<Entry>> {
+    pub fn entries(&self) -> Result<Vec<ArchiveEntry>> {
         let describe = |index| {
             let entry = self.zip.by_index_data(index).or_usage(&self.damaged)?;
             let name = decode(entry.name_raw());
-            Ok(Entry { name, size: entry.size(), is_link: entry.is_symlink() })
+            Ok(ArchiveEntry { name, size: entry.size(), is_link: entry.is_symlink() })
         };
         (0..self.zip.len()).map(describe).collect()
     }
@@ -67,8 +67,8 @@ pub fn check_name(name: &str) -> io::Result<()> {
     if name.starts_with('/') || has_drive || name.split('/').any(|part| part == "..") {
         return Err(io::Error::other("its path leads out of the archive"));
     }
-    if name.split('/').count() > DEEPEST {
-        return Err(io::Error::other(format!("it lies over {DEEPEST} folders deep")));
+    if name.split('/').count() > MAX_DEPTH {
+        return Err(io::Error::other(format!("it lies over {MAX_DEPTH} folders deep")));
     }
     Ok(())
 }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 /// Starts the name of a file that `write_atomically` has not finished.
-pub const DRAFT_PREFIX: &str = ".gavel-draft-";
+pub const TEMP_PREFIX: &str = ".gavel-draft-";
 
 pub fn is_hidden(name: &std::ffi::OsStr) -> bool {
     name.as_encoded_bytes().starts_with(b".")
@@ -42,11 +42,11 @@ pub fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-/// Reads a regular file of at most `most` bytes. It neither follows a link nor waits on a pipe.
-pub fn read_regular(path: &Path, most: u64) -> io::Result<Vec<u8>> {
+/// Reads a regular file of at most `max_bytes` bytes. It neither follows a link nor waits on a pipe.
+pub fn read_regular(path: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    open_regular(path)?.take(most + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > most {
+    open_regular(path)?.take(max_bytes + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > max_bytes {
         return Err(io::ErrorKind::FileTooLarge.into());
     }
     Ok(bytes)
@@ -61,9 +61,9 @@ pub fn open_regular(path: &Path) -> io::Result<File> {
     Ok(file)
 }
 
-/// Reads a text file of at most `most` bytes, in the encoding that its BOM names or else UTF-8.
-pub fn read_text(path: &Path, most: u64) -> io::Result<String> {
-    let bytes = read_regular(&path.canonicalize()?, most)?;
+/// Reads a text file of at most `max_bytes` bytes, in the encoding that its BOM names or else UTF-8.
+pub fn read_text(path: &Path, max_bytes: u64) -> io::Result<String> {
+    let bytes = read_regular(&path.canonicalize()?, max_bytes)?;
     match encoding_rs::UTF_8.decode(&bytes) {
         (text, _, false) => Ok(text.into_owned()),
         (text, _, true) => {
@@ -86,15 +86,15 @@ pub fn write_atomically(
 ) -> io::Result<()> {
     let permissions =
         fs::metadata(path).map_or(Permissions::from_mode(0o666), |old| old.permissions());
-    let mut draft = tempfile::Builder::new()
-        .prefix(DRAFT_PREFIX)
+    let mut temporary = tempfile::Builder::new()
+        .prefix(TEMP_PREFIX)
         .permissions(permissions)
         .tempfile_in(folder_of(path))?;
-    let mut writer = BufWriter::with_capacity(1 << 16, draft.as_file_mut());
+    let mut writer = BufWriter::with_capacity(1 << 16, temporary.as_file_mut());
     write(&mut writer)?;
     writer.flush()?;
     drop(writer);
-    draft.persist(path)?;
+    temporary.persist(path)?;
     Ok(())
 }
 

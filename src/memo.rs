@@ -12,21 +12,21 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 /// One value, made on first use. A failure is remembered too, but an interruption is not.
-pub struct Slot<T>(Mutex<Option<Result<T>>>);
+pub struct OnceResult<T>(Mutex<Option<Result<T>>>);
 
-impl<T> Default for Slot<T> {
+impl<T> Default for OnceResult<T> {
     fn default() -> Self {
-        Slot(Mutex::new(None))
+        OnceResult(Mutex::new(None))
     }
 }
 
-impl<T: Clone> Slot<T> {
+impl<T: Clone> OnceResult<T> {
     pub fn get(&self, make: impl FnOnce() -> Result<T>) -> Result<T> {
         Self::fill(&mut lock(&self.0), make)
     }
 
     /// As `get`, but it gives `None` rather than wait for another thread.
-    pub fn warm(&self, make: impl FnOnce() -> Result<T>) -> Option<Result<T>> {
+    pub fn try_get(&self, make: impl FnOnce() -> Result<T>) -> Option<Result<T>> {
         self.0.try_lock().ok().map(|mut value| Self::fill(&mut value, make))
     }
 
@@ -39,8 +39,8 @@ impl<T: Clone> Slot<T> {
     }
 }
 
-/// A `Slot` for each key.
-pub struct Memo<K, T>(Mutex<HashMap<K, Arc<Slot<T>>>>);
+/// A `OnceResult` for each key.
+pub struct Memo<K, T>(Mutex<HashMap<K, Arc<OnceResult<T>>>>);
 
 impl<K, T> Default for Memo<K, T> {
     fn default() -> Self {

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
 
 use crate::Row;
-use crate::bed::{Bed, median, seconds};
+use crate::course::{BenchCourse, median, seconds};
 
 const SOLUTIONS: usize = 100;
 const CASES: usize = 20;
@@ -15,17 +15,17 @@ pub fn typical_solution(variant: usize) -> String {
 }
 
 pub fn many_solutions() -> Vec<Row> {
-    let bed = Bed::new();
-    bed.write_sum_problem(CASES);
+    let course = BenchCourse::new();
+    course.write_sum_problem(CASES);
     for solution in 0..SOLUTIONS {
-        bed.write(&format!("submissions/sum/s{solution}.rs"), typical_solution(solution));
+        course.write(&format!("submissions/sum/s{solution}.rs"), typical_solution(solution));
     }
     let (started, next) = (Instant::now(), AtomicUsize::new(0));
     std::thread::scope(|scope| {
         for _ in 0..2 {
             scope.spawn(|| {
                 while let solution @ ..SOLUTIONS = next.fetch_add(1, Ordering::Relaxed) {
-                    seconds(&mut bed.rustc(
+                    seconds(&mut course.rustc(
                         &format!("submissions/sum/s{solution}.rs"),
                         &format!("s{solution}"),
                     ));
@@ -34,12 +34,12 @@ pub fn many_solutions() -> Vec<Row> {
         }
     });
     let rustc = started.elapsed().as_secs_f64();
-    let cold = seconds(&mut bed.grade(&["-j", "2"]));
-    let warm = median((0..5).map(|_| seconds(&mut bed.grade(&["-j", "2"]))).collect());
+    let cold = seconds(&mut course.grade(&["-j", "2"]));
+    let warm = median((0..5).map(|_| seconds(&mut course.grade(&["-j", "2"]))).collect());
 
-    bed.write_sum_problem(CASES + 1);
-    seconds(&mut bed.grade(&["-j", "2", "--json", "report.json"]));
-    let mut ran = bed.cases_in("report.json");
+    course.write_sum_problem(CASES + 1);
+    seconds(&mut course.grade(&["-j", "2", "--json", "report.json"]));
+    let mut ran = course.cases_in("report.json");
     ran.retain(|case| case["cached"] == false);
     let added = ran.iter().filter(|case| case["name"] == format!("sum/{CASES}")).count();
     vec![

@@ -3,21 +3,21 @@
 use std::fs::File;
 
 use crate::Row;
-use crate::bed::{Bed, SUM, pairs, seconds, seconds_and_mib};
+use crate::course::{BenchCourse, SUM, pairs, seconds, seconds_and_mib};
 
 pub fn one_more_case() -> Vec<Row> {
     const EXTRA: usize = 1000;
     let [few, many] = [1, 1 + EXTRA].map(|cases| {
-        let bed = Bed::new();
-        bed.write_sum_problem(cases);
-        bed.write("submissions/sum/sum.rs", SUM);
-        seconds(&mut bed.grade(&[]));
-        bed
+        let course = BenchCourse::new();
+        course.write_sum_problem(cases);
+        course.write("submissions/sum/sum.rs", SUM);
+        seconds(&mut course.grade(&[]));
+        course
     });
     seconds(&mut many.rustc("submissions/sum/sum.rs", "sum"));
-    let grade = |bed: &Bed| {
-        bed.clear_cache("results");
-        seconds(&mut bed.grade(&["-j", "1"]))
+    let grade = |course: &BenchCourse| {
+        course.clear_cache("results");
+        seconds(&mut course.grade(&["-j", "1"]))
     };
     let spawn = |case: usize| {
         let input = File::open(many.path(&format!("problems/sum/{case}.in"))).expect("a case");
@@ -41,14 +41,16 @@ pub fn one_more_case() -> Vec<Row> {
 /// With no cache, so that every case of every copy really runs.
 pub fn large_class() -> Vec<Row> {
     let [few, many] = [300, 3000].map(|students| {
-        let bed = Bed::new();
-        bed.write_sum_problem(50);
+        let course = BenchCourse::new();
+        course.write_sum_problem(50);
         for student in 0..students {
-            bed.write(&format!("submissions/sum/student-{student}.rs"), SUM);
+            course.write(&format!("submissions/sum/student-{student}.rs"), SUM);
         }
-        bed
+        course
     });
-    let grade = |bed: &Bed| seconds_and_mib(&mut bed.grade(&["--no-cache", "--json=report.json"]));
+    let grade = |course: &BenchCourse| {
+        seconds_and_mib(&mut course.grade(&["--no-cache", "--json=report.json"]))
+    };
     // A machine's speed drifts by a tenth within a minute, so the short run is timed on both sides.
     let five_small = || (0..5).map(|_| grade(&few).0).sum::<f64>();
     let (before, (large, mib), after) = (five_small(), grade(&many), five_small());

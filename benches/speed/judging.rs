@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use crate::Row;
-use crate::bed::{Bed, pairs, seconds, seconds_and_mib};
+use crate::course::{BenchCourse, pairs, seconds, seconds_and_mib};
 
 const REPEATS: usize = 100;
 
@@ -14,7 +14,7 @@ const REPEATER: &str = r#"fn main() {
 }"#;
 
 pub fn large_output() -> Vec<Row> {
-    let bed = Bed::new();
+    let course = BenchCourse::new();
     let (mut answer, mut number) = (Vec::new(), 1_u64);
     for token in 1.. {
         number = number.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
@@ -24,31 +24,32 @@ pub fn large_output() -> Vec<Row> {
             break;
         }
     }
-    bed.write("problems/answer.txt", answer.repeat(REPEATS));
+    course.write("problems/answer.txt", answer.repeat(REPEATS));
     // The output differs on every line, in a way that is forgiven, so that it cannot just be raced over.
     let block = String::from_utf8_lossy(&answer).replace('\n', " \n");
-    bed.write("problems/block.txt", &block);
-    bed.write("problems/output.txt", block.repeat(REPEATS));
-    bed.write("repeat.rs", REPEATER);
+    course.write("problems/block.txt", &block);
+    course.write("problems/output.txt", block.repeat(REPEATS));
+    course.write("repeat.rs", REPEATER);
 
     let row = |(work, compare): (&'static str, &str)| {
         let case = "[[case]]\ninput_file = \"block.txt\"\nanswer_file = \"answer.txt\"\n";
-        bed.write(
+        course.write(
             "problems/large.toml",
             format!(
                 "output_limit = 256\ntime_limit = 10\n[checker]\ncompare = \"{compare}\"\n{case}"
             ),
         );
-        seconds(&mut bed.grade(&["repeat.rs", "-p", "large"]));
+        seconds(&mut course.grade(&["repeat.rs", "-p", "large"]));
         let mut peak: f64 = 0.0;
         let grade = || {
-            bed.clear_cache("results");
-            let (time, mib) = seconds_and_mib(&mut bed.grade(&["repeat.rs", "-p", "large"]));
+            course.clear_cache("results");
+            let (time, mib) = seconds_and_mib(&mut course.grade(&["repeat.rs", "-p", "large"]));
             peak = peak.max(mib);
             time
         };
-        let count_words =
-            || seconds(bed.command("wc", &["-w", "problems/output.txt"]).env("LC_ALL", "C.UTF-8"));
+        let count_words = || {
+            seconds(course.command("wc", &["-w", "problems/output.txt"]).env("LC_ALL", "C.UTF-8"))
+        };
         let (ours, wc, ratio) = pairs(3, grade, count_words);
         let measured = format!(
             "{ratio:.2}× the time of `wc -w` ({ours:.2} s against {wc:.2} s), in {peak:.0} MiB"

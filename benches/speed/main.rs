@@ -2,9 +2,9 @@
 //!
 //! `cargo bench --bench speed` runs every row, and `cargo bench --bench speed -- NAME…` some.
 
-mod bed;
 mod builds;
 mod cases;
+mod course;
 mod judging;
 mod peers;
 mod solvers;

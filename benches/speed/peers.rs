@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use crate::Row;
-use crate::bed::{Bed, SUM, seconds};
+use crate::course::{BenchCourse, SUM, seconds};
 
 const SOLUTIONS: usize = 10;
 const CASES: usize = 200;
@@ -15,44 +15,44 @@ int main() { int a, b; return std::scanf("%d %d", &a, &b) == 2 ? 42 : 43; }
 
 pub fn against_peers() -> Vec<Row> {
     let tools = install_peers();
-    let bed = Bed::new();
-    bed.write_sum_problem(CASES);
-    bed.write("sum/problem.yaml", "name: Sum\n");
-    bed.write("sum/problem_statement/problem.en.tex", "\\problemname{Sum}\n");
-    bed.write("sum/input_validators/valid.cpp", INPUT_VALIDATOR);
+    let course = BenchCourse::new();
+    course.write_sum_problem(CASES);
+    course.write("sum/problem.yaml", "name: Sum\n");
+    course.write("sum/problem_statement/problem.en.tex", "\\problemname{Sum}\n");
+    course.write("sum/input_validators/valid.cpp", INPUT_VALIDATOR);
     for case in 0..CASES {
         let read = |ending: &str| {
-            std::fs::read(bed.path(&format!("problems/sum/{case}.{ending}"))).expect("a case")
+            std::fs::read(course.path(&format!("problems/sum/{case}.{ending}"))).expect("a case")
         };
         for (ending, for_oj) in [("in", "in"), ("ans", "out")] {
-            bed.write(&format!("test/{case}.{for_oj}"), read(ending));
-            bed.write(&format!("sum/data/secret/{case}.{ending}"), read(ending));
+            course.write(&format!("test/{case}.{for_oj}"), read(ending));
+            course.write(&format!("sum/data/secret/{case}.{ending}"), read(ending));
         }
     }
     for solution in 0..SOLUTIONS {
         let source = format!("// Solution {solution}.\n{SUM}");
-        bed.write(&format!("submissions/sum/s{solution}.rs"), &source);
-        bed.write(&format!("sum/submissions/accepted/s{solution}.rs"), &source);
+        course.write(&format!("submissions/sum/s{solution}.rs"), &source);
+        course.write(&format!("sum/submissions/accepted/s{solution}.rs"), &source);
     }
 
-    let ours = seconds(&mut bed.grade(&["-j", "2"]));
+    let ours = seconds(&mut course.grade(&["-j", "2"]));
     let build_and_test = |solution: usize| {
-        let mut test = bed.command(
+        let mut test = course.command(
             tools.join("oj"),
             &["test", "-c", "./s", "-t", "1", "--mle", "256", "-j", "2"],
         );
         // `oj` asks PyPI for updates unless it has a fresh answer in its cache.
-        test.env("XDG_CACHE_HOME", bed.path(".oj")).stderr(Stdio::null());
-        seconds(&mut bed.rustc(&format!("submissions/sum/s{solution}.rs"), "s"))
+        test.env("XDG_CACHE_HOME", course.path(".oj")).stderr(Stdio::null());
+        seconds(&mut course.rustc(&format!("submissions/sum/s{solution}.rs"), "s"))
             + seconds(&mut test)
     };
     let fresh = r#"{"time": 99999999999, "version": "0.0.0"}"#;
-    bed.write(
+    course.write(
         ".oj/online-judge-tools/pypi.json",
         format!(r#"{{"online-judge-tools": {fresh}, "online-judge-api-client": {fresh}}}"#),
     );
     let oj: f64 = (0..SOLUTIONS).map(build_and_test).sum();
-    let problemtools = verify_problem(&bed, &tools);
+    let problemtools = verify_problem(&course, &tools);
     let ratio = oj.min(problemtools) / ours;
     vec![Row {
         work: "10 solutions × 200 trivial cases, empty cache",
@@ -65,12 +65,12 @@ pub fn against_peers() -> Vec<Row> {
 }
 
 /// It must have accepted every solution, or its time would be that of less work.
-fn verify_problem(bed: &Bed, tools: &Path) -> f64 {
-    let log = std::fs::File::create(bed.path("problemtools.log")).expect("a log");
-    let mut command = bed
+fn verify_problem(course: &BenchCourse, tools: &Path) -> f64 {
+    let log = std::fs::File::create(course.path("problemtools.log")).expect("a log");
+    let mut command = course
         .command(tools.join("verifyproblem"), &["sum", "-p", "submissions", "-t", "1", "-j", "2"]);
     let time = seconds(command.stdout(log));
-    let log = std::fs::read_to_string(bed.path("problemtools.log")).expect("a log");
+    let log = std::fs::read_to_string(course.path("problemtools.log")).expect("a log");
     assert_eq!(log.matches("OK: AC").count(), SOLUTIONS, "{log}");
     time
 }

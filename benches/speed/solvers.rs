@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::path::Path;
 
 use crate::Row;
-use crate::bed::{Bed, median, pairs, seconds};
+use crate::course::{BenchCourse, median, pairs, seconds};
 
 /// Bundled solvers, each with an input that takes it a few tenths of a second.
 const SOLVERS: [(&str, &str); 6] = [
@@ -33,12 +33,12 @@ pub fn against_cargo() -> Vec<Row> {
 
 /// Wall time as gavel reports it, over that of the bare program.
 fn ratio(solver: &str, input: &str) -> f64 {
-    let bed = Bed::new();
+    let course = BenchCourse::new();
     let source = fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("submissions").join(solver))
         .expect("a solver");
-    bed.write("solver/src/main.rs", &source);
-    bed.write("solver/Cargo.toml", "[package]\nname = \"solver\"\nedition = \"2021\"\n");
-    seconds(&mut bed.command(
+    course.write("solver/src/main.rs", &source);
+    course.write("solver/Cargo.toml", "[package]\nname = \"solver\"\nedition = \"2021\"\n");
+    seconds(&mut course.command(
         "cargo",
         &[
             "build",
@@ -48,26 +48,29 @@ fn ratio(solver: &str, input: &str) -> f64 {
             "--target-dir=built",
         ],
     ));
-    bed.write("problems/input", input);
+    course.write("problems/input", input);
     let bare = || {
-        let (input, answer) =
-            (File::open(bed.path("problems/input")), File::create(bed.path("problems/answer")));
+        let (input, answer) = (
+            File::open(course.path("problems/input")),
+            File::create(course.path("problems/answer")),
+        );
         seconds(
-            bed.command(bed.path("built/release/solver"), &[])
+            course
+                .command(course.path("built/release/solver"), &[])
                 .stdin(input.expect("an input"))
                 .stdout(answer.expect("a file")),
         )
     };
     bare();
-    bed.write(
+    course.write(
         "problems/p.toml",
         "time_limit = 30\n[[case]]\ninput_file = \"input\"\nanswer_file = \"answer\"\n",
     );
-    bed.write("submissions/p/solver.rs", &source);
+    course.write("submissions/p/solver.rs", &source);
     let graded = || {
-        bed.clear_cache("results");
-        seconds(&mut bed.grade(&["-j", "1", "--json", "report.json"]));
-        bed.cases_in("report.json")[0]["wall_ms"].as_f64().expect("a time") / 1000.0
+        course.clear_cache("results");
+        seconds(&mut course.grade(&["-j", "1", "--json", "report.json"]));
+        course.cases_in("report.json")[0]["wall_ms"].as_f64().expect("a time") / 1000.0
     };
     pairs(11, graded, bare).2
 }

@@ -5,15 +5,15 @@ use std::process::Stdio;
 use std::time::Instant;
 
 use crate::Row;
-use crate::bed::{Bed, pairs, seconds};
 use crate::builds::typical_solution;
+use crate::course::{BenchCourse, pairs, seconds};
 
 pub fn save_to_verdicts() -> Vec<Row> {
-    let bed = Bed::new();
-    bed.write("problems/sum.toml", "[[case]]\nsample = true\ninput = \"1 2\"\nanswer = \"3\"\n");
-    bed.write("work/sum.rs", typical_solution(0));
+    let course = BenchCourse::new();
+    course.write("problems/sum.toml", "[[case]]\nsample = true\ninput = \"1 2\"\nanswer = \"3\"\n");
+    course.write("work/sum.rs", typical_solution(0));
     let mut watcher =
-        bed.grade(&["--watch", "work/sum.rs"]).stdout(Stdio::piped()).spawn().expect("gavel");
+        course.grade(&["--watch", "work/sum.rs"]).stdout(Stdio::piped()).spawn().expect("gavel");
     let mut lines =
         BufReader::new(watcher.stdout.take().expect("a pipe")).lines().map_while(Result::ok);
     let mut await_summary = || lines.find(|line| line.contains("as expected")).expect("a summary");
@@ -22,11 +22,11 @@ pub fn save_to_verdicts() -> Vec<Row> {
     let save = || {
         variant += 1;
         let started = Instant::now();
-        bed.write("work/sum.rs", typical_solution(variant));
+        course.write("work/sum.rs", typical_solution(variant));
         await_summary();
         started.elapsed().as_secs_f64()
     };
-    let (ours, rustc, ratio) = pairs(11, save, || seconds(&mut bed.rustc("work/sum.rs", "sum")));
+    let (ours, rustc, ratio) = pairs(11, save, || seconds(&mut course.rustc("work/sum.rs", "sum")));
     watcher.kill().and_then(|()| watcher.wait()).expect("the watcher ends");
     vec![Row {
         work: "From a save to its sample verdicts, with `--watch`",

@@ -18,15 +18,17 @@ const TEMPLATE: [(&str, &str); 7] = [
     // Last, so that the course never has a spec that names missing files.
     ("problems/{id}.toml", include_str!("template/spec.toml")),
 ];
-const LONGEST_ID: usize = 64;
+const MAX_ID_LENGTH: usize = 64;
 
 /// Returns the files that it wrote, relative to `root`. It replaces none.
 pub fn scaffold(root: &Path, id: &str) -> Result<Vec<String>> {
     let is_plain = |letter: char| letter.is_alphanumeric() || "-_".contains(letter);
-    if !id.starts_with(char::is_alphanumeric) || !id.chars().all(is_plain) || id.len() > LONGEST_ID
+    if !id.starts_with(char::is_alphanumeric)
+        || !id.chars().all(is_plain)
+        || id.len() > MAX_ID_LENGTH
     {
         return Err(Error::Usage(format!(
-            "`{}` will not do as an id; use up to {LONGEST_ID} letters, digits, - and _, as in two-sum",
+            "`{}` will not do as an id; use up to {MAX_ID_LENGTH} letters, digits, - and _, as in two-sum",
             text::one_line(id)
         )));
     }

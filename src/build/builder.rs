@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use super::compile::{Outcome, printed};
+use super::compile::{BuildOutcome, printed};
 use super::crates::{self, Crates};
-use super::{Attempt, Program, Recipe, Rejection, Toolchain, tree};
-use crate::cache::{Cache, Key, Kind};
+use super::{BuildResult, Program, Recipe, Rejection, Toolchain, tree};
+use crate::cache::{Cache, CacheSection, Key};
 use crate::memo::Memo;
 use crate::model::{Course, Error, Language, Limits, Result};
-use crate::sandbox::{Feed, Host, Role, Sandbox};
+use crate::sandbox::{Host, Role, RunInput, Sandbox};
 
 /// Built programs that stay on disk for their twins. After that the cache serves them.
-const MOST_KEPT: usize = 500;
+const MAX_PROGRAMS_ON_DISK: usize = 500;
 
 pub struct Builder {
     pub(super) host: Arc<Host>,
@@ -40,7 +40,7 @@ impl Builder {
             // Ctrl-C may have ended one of the tools that we asked.
             self.host.cancel.check()?;
             let toolchain = toolchain?;
-            self.host.check_grants(toolchain.readable.iter().map(AsRef::as_ref))?;
+            self.host.check_readable(toolchain.readable.iter().map(AsRef::as_ref))?;
             Ok(Arc::new(toolchain))
         })
     }
@@ -51,11 +51,11 @@ impl Builder {
     }
 
     /// `sandbox` must have the role of a tool. Nothing is returned until the language has passed its self-test.
-    pub fn build(&self, recipe: &Recipe, sandbox: &mut Sandbox) -> Attempt<Arc<Program>> {
+    pub fn build(&self, recipe: &Recipe, sandbox: &mut Sandbox) -> BuildResult<Arc<Program>> {
         let toolchain = &recipe.toolchain;
-        self.programs.limit(MOST_KEPT);
+        self.programs.limit(MAX_PROGRAMS_ON_DISK);
         // One worker runs the self-test while the others already compile.
-        toolchain.self_test.warm(|| self.run_self_test(toolchain, sandbox, true));
+        toolchain.self_test.try_get(|| self.run_self_test(toolchain, sandbox, true));
         let program = self.programs.get(recipe.key, || {
             let outcome = self.outcome(recipe, sandbox)?;
             Ok(self.install(recipe, outcome)?.map(Arc::new))
@@ -100,57 +100,61 @@ impl Builder {
         let stored = may_use_cache.then(|| self.stored(&recipe)).flatten();
         let is_new = stored.is_none();
         let outcome = stored.map_or_else(|| self.compile(&recipe, sandbox), Ok)?;
-        if is_new && matches!(outcome, Outcome::Built(_)) {
+        if is_new && matches!(outcome, BuildOutcome::Built(_)) {
             self.store(&recipe, &outcome);
         }
         let program = self.install(&recipe, outcome)?.map_err(|cause| failed(&cause))?;
         let command = program
             .as_solution(Limits { time: std::time::Duration::from_secs(20), ..Limits::default() });
         let mut runner = Sandbox::new(&self.host, Role::Solution);
-        let usage = runner
-            .run(&command, Feed { stdin: Some(Box::new(&b"20 22\n"[..])), ..Feed::default() })?;
-        let printed = printed(&runner, &usage);
-        if usage.succeeded() && printed.starts_with(b"42") {
+        let measured = runner.run(
+            &command,
+            RunInput { stdin: Some(Box::new(&b"20 22\n"[..])), ..RunInput::default() },
+        )?;
+        let printed = printed(&runner, &measured);
+        if measured.succeeded() && printed.starts_with(b"42") {
             Ok(())
         } else {
-            Err(failed(&format!("{}: {}", usage.ending, program.tidy(&printed))))
+            Err(failed(&format!("{}: {}", measured.status, program.clean_output(&printed))))
         }
     }
 
-    fn outcome(&self, recipe: &Recipe, sandbox: &mut Sandbox) -> Result<Outcome> {
+    fn outcome(&self, recipe: &Recipe, sandbox: &mut Sandbox) -> Result<BuildOutcome> {
         if let Some(outcome) = self.stored(recipe) {
             return Ok(outcome);
         }
         let outcome = self.compile(recipe, sandbox)?;
-        if !matches!(outcome, Outcome::Built(_)) {
+        if !matches!(outcome, BuildOutcome::Built(_)) {
             // The cached self-test says nothing of a linker that broke since.
             recipe
                 .toolchain
                 .fresh_self_test
                 .get(|| self.run_self_test(&recipe.toolchain, sandbox, false))?;
         }
-        if !matches!(outcome, Outcome::Stopped(_)) {
+        if !matches!(outcome, BuildOutcome::Stopped(_)) {
             self.store(recipe, &outcome);
         }
         Ok(outcome)
     }
 
-    fn stored(&self, recipe: &Recipe) -> Option<Outcome> {
-        postcard::from_bytes(&self.cache.get(Kind::Builds, recipe.key)?).ok()
+    fn stored(&self, recipe: &Recipe) -> Option<BuildOutcome> {
+        postcard::from_bytes(&self.cache.get(CacheSection::Builds, recipe.key)?).ok()
     }
 
-    fn store(&self, recipe: &Recipe, outcome: &Outcome) {
+    fn store(&self, recipe: &Recipe, outcome: &BuildOutcome) {
         if let Ok(bytes) = postcard::to_stdvec(outcome) {
-            self.cache.put(Kind::Builds, recipe.key, &bytes);
+            self.cache.put(CacheSection::Builds, recipe.key, &bytes);
         }
     }
 
-    fn install(&self, recipe: &Recipe, outcome: Outcome) -> Attempt<Program> {
+    fn install(&self, recipe: &Recipe, outcome: BuildOutcome) -> BuildResult<Program> {
         match outcome {
-            Outcome::Built(packed) => {
+            BuildOutcome::Built(packed) => {
                 Program::install(recipe, &tree::unpack(&packed).unwrap_or_default(), &self.host)
             }
-            Outcome::Rejected(rejection) | Outcome::Stopped(rejection) => Ok(Err(rejection)),
+            BuildOutcome::Rejected(rejection) | BuildOutcome::Stopped(rejection) => {
+                Ok(Err(rejection))
+            }
         }
     }
 }

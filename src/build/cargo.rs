@@ -13,10 +13,10 @@ pub const MANIFEST: &str = "Cargo.toml";
 
 #[derive(Deserialize)]
 struct Manifest {
-    package: Package,
-    lib: Option<Target>,
+    package: PackageTable,
+    lib: Option<TargetTable>,
     #[serde(default)]
-    bin: Vec<Target>,
+    bin: Vec<TargetTable>,
     #[serde(default)]
     dependencies: BTreeMap<String, toml::Value>,
     #[serde(default)]
@@ -25,7 +25,7 @@ struct Manifest {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case")]
-struct Package {
+struct PackageTable {
     name: String,
     version: Option<toml::Value>,
     edition: Option<toml::Value>,
@@ -34,7 +34,7 @@ struct Package {
 }
 
 #[derive(Default, Deserialize)]
-struct Target {
+struct TargetTable {
     name: Option<String>,
     path: Option<String>,
 }

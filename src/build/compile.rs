@@ -7,13 +7,15 @@ use super::tree::{self, Tree};
 use super::{Builder, Recipe, Rejection};
 use crate::files;
 use crate::model::{Context, Error, Isolation, Language, MIB, Result, text};
-use crate::sandbox::{Bounds, Command, Ending, Feed, Sandbox, Stop, Usage};
+use crate::sandbox::{
+    Command, ExitStatus, Measurements, RunInput, Sandbox, SandboxLimits, StopReason,
+};
 
-const LARGEST_PROGRAM: u64 = 256 * MIB;
+const MAX_PROGRAM_BYTES: u64 = 256 * MIB;
 
 /// How a build ended, in the form that the cache keeps.
 #[derive(serde::Serialize, serde::Deserialize)]
-pub enum Outcome {
+pub enum BuildOutcome {
     Built(#[serde(with = "serde_bytes")] Vec<u8>),
     Rejected(Rejection),
     /// Stopped at a limit. Another day it might not be, so this is never cached.
@@ -21,10 +23,10 @@ pub enum Outcome {
 }
 
 impl Builder {
-    pub(super) fn compile(&self, recipe: &Recipe, sandbox: &mut Sandbox) -> Result<Outcome> {
+    pub(super) fn compile(&self, recipe: &Recipe, sandbox: &mut Sandbox) -> Result<BuildOutcome> {
         // Only the plain build may fail a source.
         if let Some(quicker) = self.with_header(recipe, sandbox)
-            && let built @ Ok(Outcome::Built(_)) = self.run_steps(&quicker, sandbox)
+            && let built @ Ok(BuildOutcome::Built(_)) = self.run_steps(&quicker, sandbox)
         {
             return built;
         }
@@ -38,15 +40,15 @@ impl Builder {
             argv: argv.to_vec(),
             env: recipe.env.clone(),
             readable: recipe.readable.clone(),
-            bounds: Bounds {
+            limits: SandboxLimits {
                 stack: 64 * MIB,
-                ..Bounds::for_tool(time, language.build_memory_limit, 64 * MIB)
+                ..SandboxLimits::for_tool(time, language.build_memory_limit, 64 * MIB)
             },
             alone: false,
         }
     }
 
-    fn run_steps(&self, recipe: &Recipe, sandbox: &mut Sandbox) -> Result<Outcome> {
+    fn run_steps(&self, recipe: &Recipe, sandbox: &mut Sandbox) -> Result<BuildOutcome> {
         let language = &recipe.toolchain.language;
         let needs_only_binary = !language
             .run
@@ -62,59 +64,70 @@ impl Builder {
                     (name.clone(), Box::new(content.as_slice()) as Box<dyn Read>)
                 })
                 .collect();
-            let usage = sandbox.run(&command, Feed { stdin: None, files })?;
-            if !usage.succeeded() {
-                return self.failure(&usage, &command.bounds, &printed(sandbox, &usage));
+            let measured = sandbox.run(&command, RunInput { stdin: None, files })?;
+            if !measured.succeeded() {
+                return self.failure(&measured, &command.limits, &printed(sandbox, &measured));
             }
             let only = (needs_only_binary && index + 1 == recipe.steps.len()).then_some(BINARY);
-            let Some(left) = harvest(sandbox, only)? else {
+            let Some(left) = collect_built_files(sandbox, only)? else {
                 let message = format!(
                     "the program is larger than the limit of {}",
-                    text::size(LARGEST_PROGRAM)
+                    text::size(MAX_PROGRAM_BYTES)
                 );
-                return Ok(Outcome::Rejected(Rejection::uncompilable(message)));
+                return Ok(BuildOutcome::Rejected(Rejection::uncompilable(message)));
             };
             built = left;
         }
-        Ok(Outcome::Built(tree::pack(&built)))
+        Ok(BuildOutcome::Built(tree::pack(&built)))
     }
 
-    fn failure(&self, usage: &Usage, bounds: &Bounds, printed: &[u8]) -> Result<Outcome> {
+    fn failure(
+        &self,
+        measured: &Measurements,
+        sandbox_limits: &SandboxLimits,
+        printed: &[u8],
+    ) -> Result<BuildOutcome> {
         let workspace = self.host.workspace();
         let is_disk_full = self.host.isolation != Isolation::Namespaces
             && rustix::fs::statvfs(workspace)
                 .is_ok_and(|disk| disk.f_bavail * disk.f_frsize < 64 * MIB);
         let output = text::excerpt(printed, 200, 12 << 10);
-        let limit = match usage.stopped {
+        let limit = match measured.stopped {
             None if is_disk_full => {
                 return Err(Error::Judge(format!(
                     "the disk that holds {} is full; free some room, or set TMPDIR",
                     files::folder_of(workspace).display()
                 )));
             }
-            None if usage.ending == Ending::Signal(libc::SIGKILL)
+            None if measured.status == ExitStatus::Signal(libc::SIGKILL)
                 || output.contains("Killed signal terminated program") =>
             {
                 return Err(Error::Judge("the compiler was killed from outside, perhaps for want of memory; try a lower -j".to_owned()));
             }
             None => {
-                return Ok(Outcome::Rejected(Rejection::Uncompilable {
+                return Ok(BuildOutcome::Rejected(Rejection::Uncompilable {
                     message: "it does not compile".to_owned(),
                     output,
                 }));
             }
-            Some(Stop::Starved | Stop::Asked) => {
+            Some(StopReason::Starved | StopReason::Asked) => {
                 return Err(Error::Judge(
                     "the machine was too busy to finish the build".to_owned(),
                 ));
             }
-            Some(Stop::Cpu | Stop::Wall) => format!("time limit of {}", text::duration(bounds.cpu)),
-            Some(Stop::Memory) => format!("memory limit of {}", text::size(bounds.memory)),
-            Some(Stop::Output) => format!("output limit of {}", text::size(bounds.output)),
-            Some(Stop::Tasks) => "limit on processes".to_owned(),
-            Some(Stop::Scratch) => "limit on files".to_owned(),
+            Some(StopReason::Cpu | StopReason::Wall) => {
+                format!("time limit of {}", text::duration(sandbox_limits.cpu))
+            }
+            Some(StopReason::Memory) => {
+                format!("memory limit of {}", text::size(sandbox_limits.memory))
+            }
+            Some(StopReason::Output) => {
+                format!("output limit of {}", text::size(sandbox_limits.output))
+            }
+            Some(StopReason::Tasks) => "limit on processes".to_owned(),
+            Some(StopReason::Scratch) => "limit on files".to_owned(),
         };
-        Ok(Outcome::Stopped(Rejection::Uncompilable {
+        Ok(BuildOutcome::Stopped(Rejection::Uncompilable {
             message: format!("the build passed its {limit}"),
             output,
         }))
@@ -122,17 +135,17 @@ impl Builder {
 }
 
 /// The start of stdout, then stderr.
-pub fn printed(sandbox: &Sandbox, usage: &Usage) -> Vec<u8> {
+pub fn printed(sandbox: &Sandbox, measured: &Measurements) -> Vec<u8> {
     let mut bytes = Vec::new();
     let _ = sandbox.output().take(8 << 10).read_to_end(&mut bytes);
-    bytes.extend(&usage.stderr);
+    bytes.extend(&measured.stderr);
     bytes
 }
 
 /// The regular files that a build left, or just the one that is `only` wanted. `None` if too large.
-fn harvest(sandbox: &mut Sandbox, only: Option<&str>) -> Result<Option<Tree>> {
-    let scratch = sandbox.leftovers()?;
-    let (mut left, mut room) = (Tree::new(), LARGEST_PROGRAM);
+fn collect_built_files(sandbox: &mut Sandbox, only: Option<&str>) -> Result<Option<Tree>> {
+    let scratch = sandbox.scratch_path()?;
+    let (mut left, mut bytes_left) = (Tree::new(), MAX_PROGRAM_BYTES);
     for entry in files::regular_files(scratch) {
         let name = entry
             .path()
@@ -141,11 +154,11 @@ fn harvest(sandbox: &mut Sandbox, only: Option<&str>) -> Result<Option<Tree>> {
             .to_string_lossy()
             .into_owned();
         if only.is_none_or(|wanted| name == wanted) {
-            let content = match files::read_regular(entry.path(), room) {
+            let content = match files::read_regular(entry.path(), bytes_left) {
                 Err(cause) if cause.kind() == std::io::ErrorKind::FileTooLarge => return Ok(None),
                 other => other.or_judge("cannot read what the compiler made")?,
             };
-            room -= content.len() as u64;
+            bytes_left -= content.len() as u64;
             left.insert(name, content);
         }
     }

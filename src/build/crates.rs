@@ -8,14 +8,14 @@ use std::process::{Command, Stdio};
 
 use super::Toolchain;
 use super::tree::{self, Tree};
-use crate::cache::{Cache, Key, Kind};
+use crate::cache::{Cache, CacheSection, Key};
 use crate::files;
 use crate::model::{Context, Error, GIB, Language, Result, text};
 use crate::sandbox::Host;
 
 /// The entry of the tree that says which file is which crate.
 const INDEX: &str = "index.json";
-const HOLDER: &str = "gavel-crates";
+const PACKAGE_NAME: &str = "gavel-crates";
 
 pub struct Crates {
     pub folder: PathBuf,
@@ -34,10 +34,11 @@ pub fn allowed_list(language: &Language) -> String {
 
 pub fn provide(toolchain: &Toolchain, host: &Host, cache: &Cache) -> Result<Crates> {
     let key = Key::for_this_build(&("crates", toolchain.key, &toolchain.language.crates));
-    let built = match cache.get(Kind::Builds, key).and_then(|packed| tree::unpack(&packed)) {
+    let built = match cache.get(CacheSection::Builds, key).and_then(|packed| tree::unpack(&packed))
+    {
         Some(built) => built,
         None => build(toolchain, host)
-            .inspect(|built| cache.put(Kind::Builds, key, &tree::pack(built)))?,
+            .inspect(|built| cache.put(CacheSection::Builds, key, &tree::pack(built)))?,
     };
     let folder = host.new_folder("crates")?;
     tree::write(&built, &folder)?;
@@ -54,7 +55,7 @@ fn build(toolchain: &Toolchain, host: &Host) -> Result<Tree> {
     let manifest = toml::toml! {
         dependencies = dependencies
         [package]
-        name = HOLDER
+        name = PACKAGE_NAME
         edition = "2021"
         resolver = "3"
         [lib]
@@ -103,11 +104,11 @@ fn collect(messages: &[u8], language: &Language) -> Result<Tree> {
     #[derive(serde::Deserialize)]
     struct Artifact {
         package_id: String,
-        target: Target,
+        target: ArtifactTarget,
         filenames: Vec<PathBuf>,
     }
     #[derive(serde::Deserialize)]
-    struct Target {
+    struct ArtifactTarget {
         name: String,
     }
     let (mut built, mut libraries) = (Tree::new(), BTreeMap::new());
@@ -116,8 +117,8 @@ fn collect(messages: &[u8], language: &Language) -> Result<Tree> {
         .filter_map(|line| serde_json::from_slice::<Artifact>(line).ok())
     {
         let is_library = |file: &&PathBuf| {
-            file.extension().is_some_and(|ending| {
-                ["rlib", "rmeta", "so", "dylib"].iter().any(|known| ending == *known)
+            file.extension().is_some_and(|extension| {
+                ["rlib", "rmeta", "so", "dylib"].iter().any(|known| extension == *known)
             })
         };
         let paths: Vec<&PathBuf> = artifact.filenames.iter().filter(is_library).collect();

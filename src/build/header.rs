@@ -8,9 +8,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use super::recipe::BINARY;
 use super::{Builder, Recipe};
 use crate::files;
-use crate::memo::Slot;
+use crate::memo::OnceResult;
 use crate::model::{Context, Error, Result};
-use crate::sandbox::{Feed, Sandbox};
+use crate::sandbox::{RunInput, Sandbox};
 
 const INCLUDE: &str = "#include<bits/stdc++.h>";
 const NAME: &str = "precompiled.h";
@@ -21,7 +21,7 @@ const BUILDS_BEFORE_IT_PAYS: usize = 4;
 #[derive(Default)]
 pub struct Header {
     builds_that_wanted_it: AtomicUsize,
-    folder: Slot<PathBuf>,
+    folder: OnceResult<PathBuf>,
 }
 
 impl Builder {
@@ -37,7 +37,7 @@ impl Builder {
             return None;
         }
         let make = || self.precompile(recipe, &step[..language_flag], sandbox);
-        let folder = header.folder.warm(make)?.ok()?;
+        let folder = header.folder.try_get(make)?.ok()?;
         let mut quicker = recipe.with_flags(&["-include", folder.join(NAME).to_str()?]);
         quicker.readable.push(folder);
         Some(quicker)
@@ -53,10 +53,11 @@ impl Builder {
         let argv = [compiler, &["-x", "c++-header", NAME].map(str::to_owned)].concat();
         let files = vec![(NAME.to_owned(), Box::new(INCLUDE.as_bytes()) as Box<dyn Read>)];
         let command = self.build_command(recipe, &argv);
-        if !sandbox.run(&command, Feed { stdin: None, files })?.succeeded() {
+        if !sandbox.run(&command, RunInput { stdin: None, files })?.succeeded() {
             return Err(Error::Judge("the header does not compile".to_owned()));
         }
-        let (folder, made) = (self.host.new_folder("header")?, sandbox.leftovers()?.join(BINARY));
+        let (folder, made) =
+            (self.host.new_folder("header")?, sandbox.scratch_path()?.join(BINARY));
         files::place(&folder, NAME, &mut INCLUDE.as_bytes(), 0o644)
             .and_then(|()| File::open(made))
             .and_then(|mut made| files::place(&folder, &format!("{NAME}.gch"), &mut made, 0o644))

@@ -7,14 +7,14 @@ use std::process::{Command, Stdio};
 use crate::files;
 use crate::sandbox::SYSTEM_PATHS;
 
-pub struct Tool {
+pub struct InstalledTool {
     pub path: PathBuf,
     pub readable: Vec<PathBuf>,
 }
 
 /// Sees through rustup's proxies and the shims of version managers, which cannot run in a sandbox.
 /// They are asked from `course`, so that its `rust-toolchain.toml` or `.python-version` counts.
-pub fn locate(name: &str, course: &Path) -> Option<Tool> {
+pub fn locate(name: &str, course: &Path) -> Option<InstalledTool> {
     let found = search_path(name)?;
     let own_name = files::name_of(&found);
     let ask = |arguments: &[&str]| ask(&found, arguments, course).unwrap_or_default();
@@ -61,7 +61,7 @@ pub fn locate(name: &str, course: &Path) -> Option<Tool> {
         path.exists() && !SYSTEM_PATHS.iter().any(|system| path.starts_with(system))
     });
     let folder = files::folder_of(&path).canonicalize().ok()?;
-    Some(Tool { path: folder.join(files::name_of(&path)), readable })
+    Some(InstalledTool { path: folder.join(files::name_of(&path)), readable })
 }
 
 /// What may be read of an installation: all of it, unless it is a folder that holds other things too.

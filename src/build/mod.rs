@@ -4,12 +4,12 @@ mod builder;
 mod cargo;
 mod compile;
 mod crates;
-mod draft;
 mod header;
 mod java;
 mod locate;
 mod program;
 mod recipe;
+mod staged_sources;
 mod toolchain;
 mod tree;
 
@@ -48,4 +48,4 @@ impl std::fmt::Display for Rejection {
 }
 
 /// The outer error is a judge error or an interruption; the inner one is the source's fault.
-pub type Attempt<T> = crate::model::Result<Result<T, Rejection>>;
+pub type BuildResult<T> = crate::model::Result<Result<T, Rejection>>;

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use super::recipe::BINARY;
 use super::toolchain::fill;
 use super::tree::{self, Tree};
-use super::{Attempt, Recipe, Rejection, Toolchain, java};
+use super::{BuildResult, Recipe, Rejection, Toolchain, java};
 use crate::files;
 use crate::model::{GIB, Limits, MIB};
-use crate::sandbox::{Bounds, Command, Host};
+use crate::sandbox::{Command, Host, SandboxLimits};
 
 pub struct Program {
     pub toolchain: Arc<Toolchain>,
@@ -20,7 +20,7 @@ pub struct Program {
 }
 
 impl Program {
-    pub(super) fn install(recipe: &Recipe, built: &Tree, host: &Host) -> Attempt<Program> {
+    pub(super) fn install(recipe: &Recipe, built: &Tree, host: &Host) -> BuildResult<Program> {
         let uses = |placeholder: &str| {
             recipe.toolchain.language.run.iter().any(|word| word.contains(placeholder))
         };
@@ -48,7 +48,11 @@ impl Program {
 
     /// The command that runs it as a solution, under a problem's limits adjusted for its language.
     pub fn as_solution(&self, limits: Limits) -> Command {
-        self.command(&[], limits.memory, Bounds::around(self.toolchain.language.adjust(limits)))
+        self.command(
+            &[],
+            limits.memory,
+            SandboxLimits::for_solution(self.toolchain.language.adjust(limits)),
+        )
     }
 
     /// The command that runs it as a checker, a generator or the like.
@@ -57,11 +61,11 @@ impl Program {
         self.command(
             arguments,
             2 * GIB,
-            Bounds::for_tool(limits.time, limits.memory, limits.output),
+            SandboxLimits::for_tool(limits.time, limits.memory, limits.output),
         )
     }
 
-    fn command(&self, arguments: &[String], heap: u64, bounds: Bounds) -> Command {
+    fn command(&self, arguments: &[String], heap: u64, sandbox_limits: SandboxLimits) -> Command {
         let folder = self.folder.display().to_string();
         // Java accepts no larger stack.
         let stack = heap.min(GIB);
@@ -84,13 +88,13 @@ impl Program {
             env: [vec![("RUST_MIN_STACK".to_owned(), stack.to_string())], self.toolchain.env()]
                 .concat(),
             readable: [&self.toolchain.readable, std::slice::from_ref(&self.folder)].concat(),
-            bounds,
+            limits: sandbox_limits,
             alone: false,
         }
     }
 
     /// Takes the path of its temporary folder out of what it printed.
-    pub fn tidy(&self, printed: &[u8]) -> String {
+    pub fn clean_output(&self, printed: &[u8]) -> String {
         crate::model::text::escape(printed).replace(&format!("{}/", self.folder.display()), "")
     }
 }

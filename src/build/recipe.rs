@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::crates::Crates;
-use super::draft::{Draft, harness, language_of};
+use super::staged_sources::{StagedSources, harness, language_of};
 use super::toolchain::fill;
 use super::tree::{self, Tree};
-use super::{Attempt, Builder, Rejection, Toolchain, cargo};
+use super::{BuildResult, Builder, Rejection, Toolchain, cargo};
 use crate::cache::Key;
 use crate::model::{Course, Language, SourceFile, text};
 
@@ -41,7 +41,12 @@ pub struct Recipe {
 }
 
 impl Builder {
-    pub fn recipe(&self, course: &Course, path: &Path, purpose: Purpose<'_>) -> Attempt<Recipe> {
+    pub fn recipe(
+        &self,
+        course: &Course,
+        path: &Path,
+        purpose: Purpose<'_>,
+    ) -> BuildResult<Recipe> {
         let own = match tree::read(path)? {
             Ok(own) => own,
             Err(rejection) => return Ok(Err(rejection)),
@@ -49,8 +54,8 @@ impl Builder {
         if matches!(purpose, Purpose::Tool)
             && (own.contains_key("build") || own.contains_key("run"))
         {
-            let draft = Draft::of_scripts(own);
-            return self.compose(self.toolchain(course, &script_language(&draft.files))?, draft);
+            let staged = StagedSources::of_scripts(own);
+            return self.compose(self.toolchain(course, &script_language(&staged.files))?, staged);
         }
         let language = match language_of(&own, &course.languages) {
             Ok(language) => language,
@@ -62,7 +67,7 @@ impl Builder {
         };
         self.compose(
             self.toolchain(course, language)?,
-            Draft::new(own, path.is_file(), harness, language),
+            StagedSources::new(own, path.is_file(), harness, language),
         )
     }
 
@@ -70,24 +75,27 @@ impl Builder {
         &self,
         toolchain: &Arc<Toolchain>,
         source: &str,
-    ) -> Attempt<Recipe> {
+    ) -> BuildResult<Recipe> {
         let own = Tree::from([(
             format!("self_test.{}", toolchain.language.extensions[0]),
             source.into(),
         )]);
-        self.compose(Arc::clone(toolchain), Draft::new(own, true, Tree::new(), &toolchain.language))
+        self.compose(
+            Arc::clone(toolchain),
+            StagedSources::new(own, true, Tree::new(), &toolchain.language),
+        )
     }
 
-    fn compose(&self, toolchain: Arc<Toolchain>, draft: Draft) -> Attempt<Recipe> {
+    fn compose(&self, toolchain: Arc<Toolchain>, staged: StagedSources) -> BuildResult<Recipe> {
         let language = &toolchain.language;
         let is_rust = language.name == "rust";
-        let project = match (is_rust && draft.files.contains_key(cargo::MANIFEST))
-            .then(|| cargo::read(&draft.files, language))
+        let project = match (is_rust && staged.files.contains_key(cargo::MANIFEST))
+            .then(|| cargo::read(&staged.files, language))
         {
             Some(Err(rejection)) => return Ok(Err(rejection)),
             other => other.and_then(Result::ok),
         };
-        let Some(entry) = project.as_ref().map(|project| project.main.clone()).or(draft.entry)
+        let Some(entry) = project.as_ref().map(|project| project.main.clone()).or(staged.entry)
         else {
             let message = format!(
                 "cannot tell which file the program starts in; name it main.{}",
@@ -97,7 +105,7 @@ impl Builder {
         };
         let mentions = |name: &String| {
             let name = name.replace('-', "_");
-            draft
+            staged
                 .files
                 .values()
                 .any(|content| memchr::memmem::find(content, name.as_bytes()).is_some())
@@ -113,12 +121,12 @@ impl Builder {
             readable: toolchain.readable.iter().cloned().chain(crates_folder).collect(),
             env: toolchain.env(),
             toolchain,
-            notes: draft.notes,
-            shown: draft.shown,
-            files: draft.files,
+            notes: staged.notes,
+            shown: staged.shown,
+            files: staged.files,
             entry,
             steps: Vec::new(),
-            renamed: draft.renamed,
+            renamed: staged.renamed,
         };
         if is_rust {
             recipe.add_rust_steps(project, crates.as_deref());
@@ -127,9 +135,9 @@ impl Builder {
         }
         // The manifest, and so the steps, follow from the files; the steps hold paths of this process.
         let crates = crates.map(|crates| crates.key);
-        let ingredients =
+        let key_parts =
             (recipe.key, tree::key_of(&recipe.files), &recipe.entry, crates, self.host.isolation);
-        recipe.key = Key::for_this_build(&ingredients);
+        recipe.key = Key::for_this_build(&key_parts);
         Ok(Ok(recipe))
     }
 }

@@ -4,9 +4,9 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use super::header::Header;
-use super::locate::{self, Tool};
+use super::locate::{self, InstalledTool};
 use crate::cache::Key;
-use crate::memo::Slot;
+use crate::memo::OnceResult;
 use crate::model::{Context, Error, Language, LanguageInfo, Result};
 
 pub struct Toolchain {
@@ -16,9 +16,9 @@ pub struct Toolchain {
     /// Covers the settings, the tools' own bytes and their version.
     pub key: Key,
     pub(super) readable: Vec<PathBuf>,
-    pub(super) self_test: Slot<()>,
+    pub(super) self_test: OnceResult<()>,
     /// The self-test again, with no cache, before a compile error is believed.
-    pub(super) fresh_self_test: Slot<()>,
+    pub(super) fresh_self_test: OnceResult<()>,
     pub(super) header: Header,
 }
 
@@ -26,7 +26,7 @@ impl Toolchain {
     pub(super) fn find(language: &Language, course: &Path) -> Result<Toolchain> {
         let mut language = language.clone();
         let name = language.name.clone();
-        let mut tools: Vec<Tool> = Vec::new();
+        let mut tools: Vec<InstalledTool> = Vec::new();
         for command in [&mut language.build, &mut language.run] {
             if let Some(word) =
                 command.first_mut().filter(|word| !word.contains('{') && !word.starts_with("./"))
@@ -76,7 +76,7 @@ impl Toolchain {
         folders.dedup();
         language.env.entry("PATH".to_owned()).or_insert_with(|| folders.join(":"));
 
-        let hash = |tool: &Tool| {
+        let hash = |tool: &InstalledTool| {
             File::open(&tool.path)
                 .and_then(|mut file| Key::of_stream(&mut file))
                 .or_judge(tool.path.display())
@@ -95,8 +95,8 @@ impl Toolchain {
             language,
             version: version.lines().next().unwrap_or("").to_owned(),
             readable,
-            self_test: Slot::default(),
-            fresh_self_test: Slot::default(),
+            self_test: OnceResult::default(),
+            fresh_self_test: OnceResult::default(),
             header: Header::default(),
         })
     }

@@ -4,21 +4,21 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::Path;
 
-use super::{Attempt, Rejection};
+use super::{BuildResult, Rejection};
 use crate::cache::Key;
 use crate::files;
 use crate::model::{Context, MIB, text};
 
-const MOST_BYTES: u64 = 32 * MIB;
-const MOST_FILES: usize = 1000;
-const DEEPEST: usize = 32;
-const CLUTTER: [&str; 3] = ["__MACOSX", "__pycache__", "node_modules"];
+const MAX_BYTES: u64 = 32 * MIB;
+const MAX_FILES: usize = 1000;
+const MAX_DEPTH: usize = 32;
+const LITTER: [&str; 3] = ["__MACOSX", "__pycache__", "node_modules"];
 
 /// Contents by relative path.
 pub type Tree = BTreeMap<String, Vec<u8>>;
 
 /// Takes only regular files, and no hidden ones. A single file is a tree of one.
-pub fn read(path: &Path) -> Attempt<Tree> {
+pub fn read(path: &Path) -> BuildResult<Tree> {
     let refuse = |reason: String| Ok(Err(Rejection::Refused(reason)));
     let unreadable = format!("cannot read {}", path.display());
     let kind = path.symlink_metadata().or_judge(&unreadable)?.file_type();
@@ -33,30 +33,30 @@ pub fn read(path: &Path) -> Attempt<Tree> {
         entry.depth() == 0
             || !(files::is_hidden(name)
                 || is_build_output
-                || CLUTTER.iter().any(|clutter| name == *clutter))
+                || LITTER.iter().any(|clutter| name == *clutter))
     };
-    let (mut tree, mut room) = (Tree::new(), MOST_BYTES);
+    let (mut tree, mut bytes_left) = (Tree::new(), MAX_BYTES);
     for (seen, entry) in walkdir::WalkDir::new(path).into_iter().filter_entry(is_wanted).enumerate()
     {
         let entry = entry.or_judge(&unreadable)?;
-        if seen > MOST_FILES || entry.depth() > DEEPEST {
+        if seen > MAX_FILES || entry.depth() > MAX_DEPTH {
             return refuse(format!(
-                "it has over {MOST_FILES} files, or folders over {DEEPEST} deep; send only the sources"
+                "it has over {MAX_FILES} files, or folders over {MAX_DEPTH} deep; send only the sources"
             ));
         }
         if !entry.file_type().is_file() {
             continue;
         }
-        let content = match files::read_regular(entry.path(), room) {
+        let content = match files::read_regular(entry.path(), bytes_left) {
             Err(cause) if cause.kind() == io::ErrorKind::FileTooLarge => {
                 return refuse(format!(
                     "it is larger than {}; send only the sources",
-                    text::size(MOST_BYTES)
+                    text::size(MAX_BYTES)
                 ));
             }
             other => other.or_judge(format_args!("cannot read {}", entry.path().display()))?,
         };
-        room -= content.len() as u64;
+        bytes_left -= content.len() as u64;
         let name = match entry.path().strip_prefix(path) {
             Ok(relative) if kind.is_dir() => relative.to_string_lossy().into_owned(),
             _ => files::name_of(path),

@@ -10,8 +10,8 @@ pub struct Key([u8; blake3::OUT_LEN]);
 
 impl Key {
     /// Hashes any mix of values. Lengths go in too, so two different mixes never run together.
-    pub fn of(ingredients: &impl Serialize) -> Key {
-        Key::of_bytes(&postcard::to_stdvec(ingredients).expect("key ingredients are plain data"))
+    pub fn of(parts: &impl Serialize) -> Key {
+        Key::of_bytes(&postcard::to_stdvec(parts).expect("key ingredients are plain data"))
     }
 
     pub fn of_bytes(bytes: &[u8]) -> Key {
@@ -19,8 +19,8 @@ impl Key {
     }
 
     /// As `of`, but different for every build of gavel.
-    pub fn for_this_build(ingredients: &impl Serialize) -> Key {
-        Key::of(&(env!("CARGO_PKG_VERSION"), env!("GAVEL_BUILD_ID"), ingredients))
+    pub fn for_this_build(parts: &impl Serialize) -> Key {
+        Key::of(&(env!("CARGO_PKG_VERSION"), env!("GAVEL_BUILD_ID"), parts))
     }
 
     pub fn of_stream(content: &mut dyn Read) -> io::Result<Key> {

@@ -18,24 +18,25 @@ use crate::files;
 use crate::model::{Error, GIB, Result, text};
 
 const DEFAULT_CAP: u64 = 2 * GIB;
-const LARGEST_ENTRY: u64 = 2 * GIB;
+const MAX_ENTRY_BYTES: u64 = 2 * GIB;
 
 #[derive(Clone, Copy)]
-pub enum Kind {
+pub enum CacheSection {
     Builds,
     /// Generated inputs, and the reference's answers.
     Data,
     Results,
 }
 
-impl Kind {
-    pub const ALL: [Kind; 3] = [Kind::Builds, Kind::Data, Kind::Results];
+impl CacheSection {
+    pub const ALL: [CacheSection; 3] =
+        [CacheSection::Builds, CacheSection::Data, CacheSection::Results];
 
     pub fn name(self) -> &'static str {
         match self {
-            Kind::Builds => "builds",
-            Kind::Data => "data",
-            Kind::Results => "results",
+            CacheSection::Builds => "builds",
+            CacheSection::Data => "data",
+            CacheSection::Results => "results",
         }
     }
 }
@@ -45,10 +46,10 @@ pub struct Cache {
     folder: Option<PathBuf>,
     pub cap: u64,
     written_since_trim: AtomicU64,
-    trouble: OnceLock<String>,
+    write_error: OnceLock<String>,
 }
 
-struct Entry {
+struct CacheEntry {
     last_used: SystemTime,
     bytes: u64,
     path: PathBuf,
@@ -68,12 +69,17 @@ impl Cache {
                 .map_err(|remedy| Error::Usage(format!("GAVEL_CACHE_SIZE: {remedy}")))?,
             Err(_) => DEFAULT_CAP,
         };
-        Ok(Cache { folder, cap, written_since_trim: AtomicU64::new(0), trouble: OnceLock::new() })
+        Ok(Cache {
+            folder,
+            cap,
+            written_since_trim: AtomicU64::new(0),
+            write_error: OnceLock::new(),
+        })
     }
 
-    pub fn get(&self, kind: Kind, key: Key) -> Option<Vec<u8>> {
+    pub fn get(&self, kind: CacheSection, key: Key) -> Option<Vec<u8>> {
         let path = self.path(kind, key)?;
-        let mut bytes = files::read_regular(&path, LARGEST_ENTRY).ok()?;
+        let mut bytes = files::read_regular(&path, MAX_ENTRY_BYTES).ok()?;
         let stored_checksum = bytes.split_off(bytes.len().checked_sub(blake3::OUT_LEN)?);
         if key.checksum(&bytes)[..] != stored_checksum {
             return None;
@@ -82,7 +88,7 @@ impl Cache {
         Some(bytes)
     }
 
-    pub fn put(&self, kind: Kind, key: Key, bytes: &[u8]) {
+    pub fn put(&self, kind: CacheSection, key: Key, bytes: &[u8]) {
         let Some(path) = self.path(kind, key) else { return };
         let write = || -> io::Result<()> {
             use std::os::unix::fs::DirBuilderExt;
@@ -94,7 +100,7 @@ impl Cache {
             })
         };
         if let Err(cause) = write() {
-            self.trouble.get_or_init(|| {
+            self.write_error.get_or_init(|| {
                 let folder = files::folder_of(&path).display();
                 format!("cannot write to the cache in {folder}: {cause}; set GAVEL_CACHE_DIR to a folder with room")
             });
@@ -107,7 +113,7 @@ impl Cache {
 
     /// Why an entry could not be written, if one could not.
     pub fn warning(&self) -> Option<&str> {
-        self.trouble.get().map(String::as_str)
+        self.write_error.get().map(String::as_str)
     }
 
     /// Removes the entries that were used longest ago, until the rest fit the cap.
@@ -115,8 +121,8 @@ impl Cache {
         if self.written_since_trim.swap(0, Ordering::Relaxed) == 0 {
             return;
         }
-        let mut entries: Vec<Entry> =
-            Kind::ALL.into_iter().flat_map(|kind| self.entries(kind)).collect();
+        let mut entries: Vec<CacheEntry> =
+            CacheSection::ALL.into_iter().flat_map(|kind| self.entries(kind)).collect();
         entries.sort_by_key(|entry| std::cmp::Reverse(entry.last_used));
         let mut total = 0;
         for entry in entries {
@@ -128,28 +134,28 @@ impl Cache {
     }
 
     /// The number of entries and their bytes.
-    pub fn usage(&self, kind: Kind) -> (usize, u64) {
+    pub fn usage(&self, kind: CacheSection) -> (usize, u64) {
         let entries = self.entries(kind);
         (entries.len(), entries.iter().map(|entry| entry.bytes).sum())
     }
 
     pub fn clear(&self) -> io::Result<()> {
-        let entries = Kind::ALL.into_iter().flat_map(|kind| self.entries(kind));
+        let entries = CacheSection::ALL.into_iter().flat_map(|kind| self.entries(kind));
         entries.map(|entry| fs::remove_file(entry.path)).try_for_each(|removal| match removal {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(()),
             other => other,
         })
     }
 
-    fn path(&self, kind: Kind, key: Key) -> Option<PathBuf> {
+    fn path(&self, kind: CacheSection, key: Key) -> Option<PathBuf> {
         Some(self.folder.as_ref()?.join(kind.name()).join(key.to_string()))
     }
 
-    fn entries(&self, kind: Kind) -> Vec<Entry> {
+    fn entries(&self, kind: CacheSection) -> Vec<CacheEntry> {
         let listing = self.folder.iter().flat_map(|folder| fs::read_dir(folder.join(kind.name())));
         let entry = |found: fs::DirEntry| {
             let metadata = found.metadata().ok().filter(|_| is_ours(&found.path()))?;
-            Some(Entry {
+            Some(CacheEntry {
                 last_used: metadata.modified().ok()?,
                 bytes: metadata.len(),
                 path: found.path(),
@@ -162,5 +168,5 @@ impl Cache {
 /// An entry or a half-written one. The user may have pointed us at a folder with other files in it.
 fn is_ours(path: &Path) -> bool {
     let name = files::name_of(path);
-    name.starts_with(files::DRAFT_PREFIX) || blake3::Hash::from_hex(name).is_ok()
+    name.starts_with(files::TEMP_PREFIX) || blake3::Hash::from_hex(name).is_ok()
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use encoding_rs::Encoding;
 
-use super::names::squash;
+use super::names::letters_and_digits;
 use super::sheet::{self, Sheet};
 use crate::model::class::Adjustment;
 use crate::model::{Course, Error, Result, text};
@@ -77,7 +77,7 @@ impl Decisions {
 fn check_headings(sheet: &Sheet) -> Result<()> {
     let mut seen = Vec::new();
     for heading in sheet.headings().iter().filter(|heading| !heading.trim().is_empty()) {
-        let set = KNOWN.iter().position(|set| set.contains(&squash(heading).as_str()));
+        let set = KNOWN.iter().position(|set| set.contains(&letters_and_digits(heading).as_str()));
         let fault = match set {
             None => "is not a known heading",
             Some(_) if seen.contains(&set) => "repeats an earlier heading",
@@ -113,7 +113,7 @@ fn decision(sheet: &Sheet, row: usize, cells: [&str; 6], course: &Course) -> Res
         return refuse("give a mark, a late_factor or a file");
     }
     let problem = (!problem.is_empty()
-        && (course.find_problem(problem).is_some() || squash(problem) != "total"))
+        && (course.find_problem(problem).is_some() || letters_and_digits(problem) != "total"))
         .then(|| course.problem_index(problem).map_err(|cause| sheet.error(row, cause)))
         .transpose()?;
     let figure = |cell: &str, figure: Option<f64>, remedy: &str| match figure {

@@ -2,12 +2,12 @@
 
 use std::io;
 
-use super::names::{is_number, squash};
-use super::roster::{Kind, Roster, is_moodle_activity};
+use super::names::{is_number, letters_and_digits};
+use super::roster::{Roster, RosterFormat, is_moodle_activity};
 use super::sheet;
 use crate::model::class::{ClassInfo, Gradebook, Marks};
 use crate::model::{Error, Report, Result, text};
-use crate::report::csv::inert_cell;
+use crate::report::csv::safe_cell;
 
 /// Without it, Excel reads UTF-8 as the local code page.
 const BOM: &str = "\u{feff}";
@@ -24,7 +24,7 @@ pub fn choose_column(
     let fitting = match (wanted, kind) {
         (None, _) if assignments.is_empty() => return Ok(None),
         (None, _) => assignments.clone(),
-        (Some(wanted), Kind::Plain) => fitting(headings, &every, wanted),
+        (Some(wanted), RosterFormat::Plain) => fitting(headings, &every, wanted),
         // A course site also has items that were made by hand, which only their whole heading picks.
         (Some(wanted), _) => {
             match every.iter().filter(|at| headings[**at].trim() == wanted).collect::<Vec<_>>()[..]
@@ -51,7 +51,7 @@ pub fn choose_column(
             return Err(sheet.error(sheet.header, format!("{words}{}", list(&fitting))));
         }
     };
-    let holds_keys = |member: &super::roster::Member| {
+    let holds_keys = |member: &super::roster::RosterEntry| {
         let cell = member.student.row.map_or("", |row| sheet.cell(row, Some(column)));
         cell == member.student.name && !cell.is_empty() || member.keys.iter().any(|key| key == cell)
     };
@@ -60,11 +60,11 @@ pub fn choose_column(
         return Err(sheet.error(sheet.header, words));
     }
     let maximum = match *kind {
-        Kind::Canvas { points } => points.map(|row| sheet.cell(row, Some(column))),
-        Kind::MoodleWorksheet { grade } => {
+        RosterFormat::Canvas { points } => points.map(|row| sheet.cell(row, Some(column))),
+        RosterFormat::MoodleWorksheet { grade } => {
             sheet.body().next().map(|row| sheet.cell(row, Some(grade + 1)))
         }
-        Kind::Plain | Kind::MoodleGrades => None,
+        RosterFormat::Plain | RosterFormat::MoodleGrades => None,
     };
     let numbers = || {
         let cells = sheet.body().flat_map(|row| &sheet.rows[row]);
@@ -88,14 +88,14 @@ fn assignments(Roster { sheet, kind, .. }: &Roster) -> Vec<usize> {
     let headings = sheet.headings();
     let all = 0..headings.len();
     match *kind {
-        Kind::Plain => Vec::new(),
+        RosterFormat::Plain => Vec::new(),
         // An assignment that is graded on a scale of words takes no number.
-        Kind::MoodleWorksheet { grade } if sheet.column(&["scale"]) == Some(grade + 1) => {
+        RosterFormat::MoodleWorksheet { grade } if sheet.column(&["scale"]) == Some(grade + 1) => {
             Vec::new()
         }
-        Kind::MoodleWorksheet { grade } => vec![grade],
-        Kind::MoodleGrades => all.filter(|at| is_moodle_activity(&headings[*at])).collect(),
-        Kind::Canvas { points } => {
+        RosterFormat::MoodleWorksheet { grade } => vec![grade],
+        RosterFormat::MoodleGrades => all.filter(|at| is_moodle_activity(&headings[*at])).collect(),
+        RosterFormat::Canvas { points } => {
             let is_assignment = |at: &usize| match points.map(|row| sheet.cell(row, Some(*at))) {
                 Some(worth) if !worth.is_empty() => sheet::number(worth).is_some(),
                 _ => is_number(title_and_bracket(&headings[*at]).1),
@@ -115,7 +115,8 @@ fn title_and_bracket(heading: &str) -> (&str, &str) {
 /// The columns that fit best: by the whole heading, the title or the id, and else by some words.
 fn fitting(headings: &[String], columns: &[usize], wanted: &str) -> Vec<usize> {
     let words = |text: &str| {
-        let words = text.split(|character: char| !character.is_alphanumeric()).map(squash);
+        let words =
+            text.split(|character: char| !character.is_alphanumeric()).map(letters_and_digits);
         words.filter(|word| !word.is_empty()).map(|word| format!(" {word} ")).collect::<String>()
     };
     let wanted = words(wanted);
@@ -154,18 +155,18 @@ pub(super) fn figure(mark: Option<f64>) -> String {
 
 pub(super) fn grades(report: &Report, class: &ClassInfo, marks: &[Marks]) -> io::Result<Vec<u8>> {
     let mut headings = vec!["student".to_owned(), "name".to_owned()];
-    headings.extend(report.problems.iter().map(|problem| inert_cell(&problem.id)));
+    headings.extend(report.problems.iter().map(|problem| safe_cell(&problem.id)));
     headings.push("total".to_owned());
     headings.extend(class.out_of.map(|_| "scaled".to_owned()));
     headings.extend(["late".to_owned(), "notes".to_owned()]);
     let row = |marks: &Marks| {
         let student = marks.student;
-        let mut row = vec![inert_cell(&student.id), inert_cell(&student.name)];
+        let mut row = vec![safe_cell(&student.id), safe_cell(&student.name)];
         row.extend(marks.cells.iter().map(|cell| figure(cell.mark)));
         row.push(figure(marks.total));
         row.extend(class.out_of.map(|_| figure(marks.total.map(|sum| class.scale(sum, report)))));
-        row.push(inert_cell(student.late.as_deref().unwrap_or("")));
-        row.push(inert_cell(&marks.notes().join(" | ")));
+        row.push(safe_cell(student.late.as_deref().unwrap_or("")));
+        row.push(safe_cell(&marks.notes().join(" | ")));
         row
     };
     to_csv(std::iter::once(headings).chain(marks.iter().map(row)), ',')
@@ -202,7 +203,7 @@ pub(super) fn filled_in(
 /// Every file that was not graded, with the reason.
 pub(super) fn unplaced(class: &ClassInfo) -> io::Result<Vec<u8>> {
     let rows = class.unplaced.iter().map(|file| {
-        [&file.file, file.student.as_deref().unwrap_or(""), &file.reason].map(inert_cell).to_vec()
+        [&file.file, file.student.as_deref().unwrap_or(""), &file.reason].map(safe_cell).to_vec()
     });
     let headings = ["file", "student", "reason"].map(str::to_owned).to_vec();
     to_csv(std::iter::once(headings).chain(rows), ',')

@@ -9,10 +9,10 @@ use super::gradebook::{figure, to_csv};
 use crate::files;
 use crate::model::Report;
 use crate::model::class::Marks;
-use crate::report::csv::inert_cell;
+use crate::report::csv::safe_cell;
 
 /// A mark that differs from the last run's. `None` is no mark.
-pub struct Move {
+pub struct MarkChange {
     pub student: String,
     /// A problem's id, or `total`.
     pub column: String,
@@ -20,7 +20,7 @@ pub struct Move {
     pub after: Option<f64>,
 }
 
-pub fn moves(earlier: &Report, report: &Report, marks: &[Marks]) -> Vec<Move> {
+pub fn changes(earlier: &Report, report: &Report, marks: &[Marks]) -> Vec<MarkChange> {
     let old_marks = earlier.class.as_ref().map(|class| class.marks(earlier)).unwrap_or_default();
     let columns = |report: &Report, marks: &Marks| -> Vec<(String, Option<f64>)> {
         let cells = report.problems.iter().zip(&marks.cells);
@@ -29,29 +29,29 @@ pub fn moves(earlier: &Report, report: &Report, marks: &[Marks]) -> Vec<Move> {
     };
     let mut old: HashMap<&str, &Marks> =
         old_marks.iter().map(|row| (&*row.student.id, row)).collect();
-    let mut moves = Vec::new();
+    let mut changes = Vec::new();
     for row in marks {
         let before = old.remove(&*row.student.id).map_or(Vec::new(), |old| columns(earlier, old));
         for (column, after) in columns(report, row) {
             let before =
                 before.iter().find(|(name, _)| *name == column).and_then(|(_, mark)| *mark);
             if before != after {
-                moves.push(Move { student: row.student.label(), column, before, after });
+                changes.push(MarkChange { student: row.student.label(), column, before, after });
             }
         }
     }
     let gone = old_marks.iter().filter(|row| old.contains_key(&*row.student.id));
-    moves.extend(gone.map(|row| Move {
+    changes.extend(gone.map(|row| MarkChange {
         student: row.student.label(),
         column: "total".to_owned(),
         before: row.total,
         after: None,
     }));
-    moves
+    changes
 }
 
 /// Copies these files of `out` to a new folder in its `history/`, with the list of what moved.
-pub fn save(out: &Path, names: &[&str], moves: &[Move]) -> io::Result<PathBuf> {
+pub fn save(out: &Path, names: &[&str], changes: &[MarkChange]) -> io::Result<PathBuf> {
     let history = out.join("history");
     fs::create_dir_all(&history)?;
     let numbers = files::entries(&history)?
@@ -63,16 +63,11 @@ pub fn save(out: &Path, names: &[&str], moves: &[Move]) -> io::Result<PathBuf> {
         let mut old = fs::File::open(out.join(name))?;
         files::write_atomically(&folder.join(name), |copy| files::copy(&mut old, copy).map(drop))?;
     }
-    let rows = moves.iter().map(|one| {
-        vec![
-            inert_cell(&one.student),
-            inert_cell(&one.column),
-            figure(one.before),
-            figure(one.after),
-        ]
+    let rows = changes.iter().map(|one| {
+        vec![safe_cell(&one.student), safe_cell(&one.column), figure(one.before), figure(one.after)]
     });
     let headings = ["student", "column", "before", "after"].map(str::to_owned).to_vec();
-    let changes = to_csv(std::iter::once(headings).chain(rows), ',')?;
-    files::write_atomically(&folder.join("changes.csv"), |out| out.write_all(&changes))?;
+    let sheet = to_csv(std::iter::once(headings).chain(rows), ',')?;
+    files::write_atomically(&folder.join("changes.csv"), |out| out.write_all(&sheet))?;
     Ok(folder)
 }

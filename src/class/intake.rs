@@ -4,15 +4,15 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::adjust::{Decision, Decisions, lies_in};
-use super::layout::{Item, Layout, Sender};
+use super::layout::{Layout, Sender, SentFile};
+use super::matching::{ProblemMatch, ProblemMatcher, UnmatchedFile};
 use super::names::{self, ProblemNames};
-use super::owners::Directory;
-use super::parcel;
-use super::placing::{Leftover, Placement, Placer};
-use super::roster::{MOST_STUDENTS, Member, Roster};
-use super::upload::{Kind, Upload};
+use super::roster::{MAX_STUDENTS, Roster, RosterEntry};
+use super::roster_index::RosterIndex;
+use super::student_files;
+use super::upload::{EntryKind, Upload};
 use crate::files;
-use crate::model::class::{ClassInfo, Student, Unplaced};
+use crate::model::class::{ClassInfo, Student, UngradedFile};
 use crate::model::{
     Context, Course, Error, GIB, Result, Status, Submission, SubmissionResult, text,
 };
@@ -42,29 +42,31 @@ pub struct Intake {
 type Owners = Vec<std::result::Result<Vec<usize>, String>>;
 
 impl Request<'_> {
-    pub fn take_in(&self, host: &Host) -> Result<Intake> {
+    pub fn read_upload(&self, host: &Host) -> Result<Intake> {
         let names = ProblemNames::of(self.course);
         let on_roster = self.roster.map_or(&[][..], |roster| &roster.members);
-        let known = Directory::of(on_roster, self.roster);
+        let known = RosterIndex::of(on_roster, self.roster);
         let layout =
-            Layout { problems: &names, languages: &self.course.languages, directory: &known };
+            Layout { problems: &names, languages: &self.course.languages, roster_index: &known };
         let mut upload = self.open(&layout, host)?;
         let items = layout.items(&upload.entries);
         let from_upload = if self.roster.is_none() { self.senders(&items)? } else { Vec::new() };
         let members = self.roster.map_or(&from_upload, |roster| &roster.members);
-        let directory = Directory::of(members, self.roster);
+        let roster_index = RosterIndex::of(members, self.roster);
 
         let mut intake = Intake::default();
         intake.class.students = members.iter().map(|member| member.student.clone()).collect();
-        let decided = self.apply_decisions(&directory, &mut intake.class.students)?;
-        let mut sent: Vec<Vec<&Item>> = vec![Vec::new(); members.len()];
-        for (item, owners) in items.iter().zip(self.owners(&items, &directory, &decided)?) {
+        let decided = self.apply_decisions(&roster_index, &mut intake.class.students)?;
+        let mut sent: Vec<Vec<&SentFile>> = vec![Vec::new(); members.len()];
+        for (item, owners) in items.iter().zip(self.owners(&items, &roster_index, &decided)?) {
             match owners {
                 Ok(owners) => owners.into_iter().for_each(|owner| sent[owner].push(item)),
                 Err(_)
-                    if matches!(upload.entries[item.entry].kind, Kind::Folder | Kind::Problems) => {
-                }
-                Err(reason) => intake.class.unplaced.push(Unplaced {
+                    if matches!(
+                        upload.entries[item.entry].kind,
+                        EntryKind::Folder | EntryKind::Problems
+                    ) => {}
+                Err(reason) => intake.class.unplaced.push(UngradedFile {
                     file: item.shown.clone(),
                     student: None,
                     reason,
@@ -72,25 +74,29 @@ impl Request<'_> {
                 }),
             }
         }
-        let placer = Placer { course: self.course, chosen: self.chosen, names: &names };
+        let matcher = ProblemMatcher { course: self.course, chosen: self.chosen, names: &names };
         let (store, stage) = (host.new_folder("unpacked")?, host.new_folder("class")?);
         for (index, items) in sent.iter().enumerate() {
             host.cancel.check()?;
-            let (placements, leftovers) = match parcel::gather(&mut upload, items, &store)? {
-                Ok(parcel) => {
+            let (matches, unmatched) = match student_files::collect(&mut upload, items, &store)? {
+                Ok(student_files) => {
                     let stage = stage.join(index.to_string());
-                    placer.place(&parcel, &decided[index], &stage)?
+                    matcher.place(&student_files, &decided[index], &stage)?
                 }
-                Err(dud) => (
-                    self.chosen.iter().map(|_| Placement::refusing(&dud)).collect(),
-                    vec![Leftover { shown: dud.shown, reason: dud.reason, needs_a_look: true }],
+                Err(unreadable) => (
+                    self.chosen.iter().map(|_| ProblemMatch::refusing(&unreadable)).collect(),
+                    vec![UnmatchedFile {
+                        shown: unreadable.shown,
+                        reason: unreadable.reason,
+                        needs_a_look: true,
+                    }],
                 ),
             };
             files::empty_folder(&store).or_judge("cannot clear the work folder")?;
             if items.iter().any(|item| item.is_late) {
                 intake.class.students[index].late.get_or_insert_with(|| "yes".to_owned());
             }
-            self.record(&mut intake, index, placements, leftovers, host);
+            self.record(&mut intake, index, matches, unmatched, host);
         }
         Ok(intake)
     }
@@ -99,9 +105,9 @@ impl Request<'_> {
     fn open(&self, layout: &Layout, host: &Host) -> Result<Upload> {
         let mut upload = Upload::open(self.upload, self.skipped)?;
         let mut files =
-            upload.entries.iter().enumerate().filter(|(_, entry)| entry.kind != Kind::Folder);
+            upload.entries.iter().enumerate().filter(|(_, entry)| entry.kind != EntryKind::Folder);
         if let (Some((index, only)), None) = (files.next(), files.next())
-            && let ([name], Kind::File { size: ..GIB }) = (&only.parts.clone()[..], &only.kind)
+            && let ([name], EntryKind::File { size: ..GIB }) = (&only.parts.clone()[..], &only.kind)
             && names::is_zip(name)
             && !layout.is_a_student(name)
         {
@@ -116,9 +122,9 @@ impl Request<'_> {
     }
 
     /// With no roster, the class is whoever sent something or is given a file.
-    fn senders(&self, items: &[Item]) -> Result<Vec<Member>> {
+    fn senders(&self, items: &[SentFile]) -> Result<Vec<RosterEntry>> {
         let is_given_away =
-            |item: &&Item| self.decisions.0.iter().any(|one| one.covers(&item.shown));
+            |item: &&SentFile| self.decisions.0.iter().any(|one| one.covers(&item.shown));
         let mut names: BTreeMap<&str, &str> = BTreeMap::new();
         for sender in
             items.iter().filter(|item| !is_given_away(item)).filter_map(|item| item.sender.as_ref())
@@ -146,16 +152,16 @@ impl Request<'_> {
                  or hold a folder or a file for each student"
             )));
         }
-        if names.len() > MOST_STUDENTS {
+        if names.len() > MAX_STUDENTS {
             return Err(Error::Usage(format!(
-                "{upload} holds over {MOST_STUDENTS} students; grade it in parts"
+                "{upload} holds over {MAX_STUDENTS} students; grade it in parts"
             )));
         }
-        let member = |(id, name): (&str, &str)| Member {
+        let member = |(id, name): (&str, &str)| RosterEntry {
             student: Student { id: id.to_owned(), name: name.to_owned(), ..Student::default() },
             keys: vec![id.to_owned()],
         };
-        let mut members: Vec<Member> = names.into_iter().map(member).collect();
+        let mut members: Vec<RosterEntry> = names.into_iter().map(member).collect();
         members.sort_by(|a, b| natord::compare(&a.student.id, &b.student.id));
         Ok(members)
     }
@@ -163,13 +169,14 @@ impl Request<'_> {
     /// Gives each student their adjustments, and returns the decisions by student.
     fn apply_decisions(
         &self,
-        directory: &Directory,
+        roster_index: &RosterIndex,
         students: &mut [Student],
     ) -> Result<Vec<Vec<&Decision>>> {
         let mut decided: Vec<Vec<&Decision>> = vec![Vec::new(); students.len()];
         for decision in &self.decisions.0 {
-            let index =
-                directory.find_typed(&decision.student).map_err(|cause| decision.error(cause))?;
+            let index = roster_index
+                .find_typed(&decision.student)
+                .map_err(|cause| decision.error(cause))?;
             let new = &decision.adjustment;
             if students[index].adjustments.iter().any(|old| {
                 old.problem == new.problem
@@ -185,13 +192,13 @@ impl Request<'_> {
 
     fn owners(
         &self,
-        items: &[Item],
-        directory: &Directory,
+        items: &[SentFile],
+        roster_index: &RosterIndex,
         decided: &[Vec<&Decision>],
     ) -> Result<Owners> {
         let mut found: BTreeMap<&Sender, _> = BTreeMap::new();
         for sender in items.iter().filter_map(|item| item.sender.as_ref()) {
-            found.entry(sender).or_insert_with(|| directory.find(sender));
+            found.entry(sender).or_insert_with(|| roster_index.find(sender));
         }
         // Two accounts of one name cannot both be the roster's one student of that name.
         let mut claims: HashMap<usize, usize> = HashMap::new();
@@ -199,7 +206,7 @@ impl Request<'_> {
             *claims.entry(*owner).or_default() += 1;
         }
         for (sender, owners) in &mut found {
-            if matches!(owners.as_deref(), Ok([only]) if claims[only] > 1 && !directory.is_sure(sender, *only))
+            if matches!(owners.as_deref(), Ok([only]) if claims[only] > 1 && !roster_index.is_sure(sender, *only))
             {
                 let name = text::one_line(&sender.name);
                 *owners = Err(format!(
@@ -212,7 +219,7 @@ impl Request<'_> {
             .filter_map(|(student, one)| Some((student, one, one.adjustment.file.as_deref()?)))
             .collect();
         let mut used = HashSet::new();
-        let owners_of = |item: &Item| {
+        let owners_of = |item: &SentFile| {
             let is_zip = names::is_zip(&item.shown);
             let deciding = with_files.iter().enumerate().filter(|(_, (_, decision, file))| {
                 decision.covers(&item.shown) || is_zip && lies_in(file, &item.shown)
@@ -246,14 +253,14 @@ impl Request<'_> {
         &self,
         intake: &mut Intake,
         student: usize,
-        placements: Vec<Placement>,
-        leftovers: Vec<Leftover>,
+        matches: Vec<ProblemMatch>,
+        unmatched: Vec<UnmatchedFile>,
         host: &Host,
     ) {
         let id = &intake.class.students[student].id;
-        for (placement, problem) in placements.into_iter().zip(self.chosen.iter().copied()) {
-            let (status, shown, message) = match placement {
-                Placement::Staged { shown, path } => {
+        for (matched, problem) in matches.into_iter().zip(self.chosen.iter().copied()) {
+            let (status, shown, message) = match matched {
+                ProblemMatch::Staged { shown, path } => {
                     let (label, student) = (text::one_line(&shown), Some(id.clone()));
                     intake.submissions.push(Submission {
                         problem,
@@ -264,8 +271,8 @@ impl Request<'_> {
                     });
                     continue;
                 }
-                Placement::Refused { shown, message } => (Status::Refused, shown, message),
-                Placement::Missing => {
+                ProblemMatch::Refused { shown, message } => (Status::Refused, shown, message),
+                ProblemMatch::Missing => {
                     (Status::Missing, id.clone(), "no file was found for this problem".to_owned())
                 }
             };
@@ -282,11 +289,11 @@ impl Request<'_> {
                 )
             });
         }
-        intake.class.unplaced.extend(leftovers.into_iter().map(|leftover| Unplaced {
-            file: leftover.shown,
+        intake.class.unplaced.extend(unmatched.into_iter().map(|file| UngradedFile {
+            file: file.shown,
             student: Some(id.clone()),
-            reason: text::one_line(&leftover.reason),
-            needs_a_look: leftover.needs_a_look,
+            reason: text::one_line(&file.reason),
+            needs_a_look: file.needs_a_look,
         }));
     }
 }

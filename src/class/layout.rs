@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::names::{self, ProblemNames, is_number};
-use super::owners::Directory;
-use super::upload::{Entry, Kind};
+use super::roster_index::RosterIndex;
+use super::upload::{EntryKind, UploadEntry};
 use crate::model::Languages;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,7 +23,7 @@ pub struct Sender {
     pub name: String,
 }
 
-pub struct Item {
+pub struct SentFile {
     /// An index into `Upload::entries`.
     pub entry: usize,
     /// Its path in the upload, less the folders that wrap the whole of it.
@@ -39,11 +39,11 @@ pub struct Layout<'a> {
     pub problems: &'a ProblemNames,
     pub languages: &'a Languages,
     /// Empty without a roster.
-    pub directory: &'a Directory<'a>,
+    pub roster_index: &'a RosterIndex<'a>,
 }
 
 /// What a name at the top of the upload says.
-struct Claim {
+struct ParsedName {
     sender: Sender,
     is_late: bool,
     /// What is left of the name for the student's own.
@@ -51,17 +51,18 @@ struct Claim {
 }
 
 impl Layout<'_> {
-    pub fn items(&self, entries: &[Entry]) -> Vec<Item> {
+    pub fn items(&self, entries: &[UploadEntry]) -> Vec<SentFile> {
         let wrappers = self.wrappers(entries);
-        let below = |entry: &'_ Entry| -> Vec<String> {
+        let below = |entry: &'_ UploadEntry| -> Vec<String> {
             let is_inside = entry.parts.starts_with(&wrappers);
             entry.parts[if is_inside { wrappers.len() } else { 0 }..].to_vec()
         };
-        let is_a_wrapper =
-            |entry: &Entry| entry.kind == Kind::Folder && wrappers.starts_with(&entry.parts);
+        let is_a_wrapper = |entry: &UploadEntry| {
+            entry.kind == EntryKind::Folder && wrappers.starts_with(&entry.parts)
+        };
         let inside = || entries.iter().filter(|entry| entry.parts.starts_with(&wrappers));
         let tops = tops(inside(), wrappers.len());
-        let from_site = tops.keys().filter(|name| self.site_claim(name).is_some()).count();
+        let from_site = tops.keys().filter(|name| self.parse_site_name(name).is_some()).count();
         let folders =
             tops.iter().filter(|(name, is_folder)| **is_folder || names::is_archive(name));
         let (is_from_site, is_of_files) =
@@ -69,7 +70,7 @@ impl Layout<'_> {
         let mut items = Vec::new();
         for (index, entry) in entries.iter().enumerate().filter(|(_, entry)| !is_a_wrapper(entry)) {
             let parts = below(entry);
-            if parts.is_empty() || entry.kind == Kind::Problems && parts.len() == 1 {
+            if parts.is_empty() || entry.kind == EntryKind::Problems && parts.len() == 1 {
                 continue;
             }
             // As in a course's own `submissions/`, the problem may come first.
@@ -77,18 +78,20 @@ impl Layout<'_> {
                 tops.get(&*parts[0]) == Some(&true) && self.problems.exactly(&parts[0]).is_some(),
             );
             let Some(top) = parts.get(skipped) else { continue };
-            let is_folder = parts.len() > skipped + 1 || entry.kind == Kind::Folder;
-            let may_be_a_student = |claim: &Claim| {
+            let is_folder = parts.len() > skipped + 1 || entry.kind == EntryKind::Folder;
+            let may_be_a_student = |claim: &ParsedName| {
                 let is_work = is_folder || names::is_archive(top) || self.is_source(top);
                 let is_listing = ["", "md", "txt", "csv", "html", "xlsx", "json"]
-                    .contains(&&*names::split_ending(top).1);
-                self.directory.knows(&claim.sender)
+                    .contains(&&*names::split_extension(top).1);
+                self.roster_index.knows(&claim.sender)
                     || !is_from_site && (is_work || (is_of_files || skipped == 1) && !is_listing)
             };
-            let plain = || self.plain_claim(top, is_folder).filter(may_be_a_student);
-            let claim = match self.site_claim(top) {
+            let plain = || self.parse_plain_name(top, is_folder).filter(may_be_a_student);
+            let claim = match self.parse_site_name(top) {
                 _ if !entry.parts.starts_with(&wrappers) => None,
-                Some(claim) if is_from_site || self.directory.knows(&claim.sender) => Some(claim),
+                Some(claim) if is_from_site || self.roster_index.knows(&claim.sender) => {
+                    Some(claim)
+                }
                 Some(claim) if claim.sender.site == Site::Moodle => Some(claim),
                 _ => plain(),
             };
@@ -101,7 +104,7 @@ impl Layout<'_> {
                     .collect(),
                 None => parts.clone(),
             };
-            items.push(Item {
+            items.push(SentFile {
                 entry: index,
                 shown: parts.join("/"),
                 is_late: claim.as_ref().is_some_and(|claim| claim.is_late),
@@ -113,10 +116,12 @@ impl Layout<'_> {
     }
 
     /// The folders that hold the whole class, as unzipping and zipping again leaves them.
-    fn wrappers(&self, entries: &[Entry]) -> Vec<String> {
+    fn wrappers(&self, entries: &[UploadEntry]) -> Vec<String> {
         let mut wrappers: Vec<String> = Vec::new();
         loop {
-            let is_safe = |entry: &&Entry| !matches!(entry.kind, Kind::Unsafe(_) | Kind::Problems);
+            let is_safe = |entry: &&UploadEntry| {
+                !matches!(entry.kind, EntryKind::Unsafe(_) | EntryKind::Problems)
+            };
             let under = |start: &[String]| {
                 tops(
                     entries.iter().filter(is_safe).filter(|entry| entry.parts.starts_with(start)),
@@ -133,7 +138,7 @@ impl Layout<'_> {
             let [(only, true)] = Vec::from_iter(work)[..] else { return wrappers };
             let start = [&wrappers[..], &[only.to_owned()]].concat();
             let is_own_work = |(name, is_folder): (&&str, &bool)| {
-                let stem = names::split_ending(name).0;
+                let stem = names::split_extension(name).0;
                 ["cargo", "src", "main"].contains(&&*stem.to_lowercase())
                     || self.problems.find(stem).is_some() && !(*is_folder && only == "submissions")
             };
@@ -152,29 +157,29 @@ impl Layout<'_> {
     /// Whether the roster or a course site vouches for this name.
     pub fn is_a_student(&self, name: &str) -> bool {
         let is_known = |is_folder| {
-            self.plain_claim(name, is_folder)
-                .is_some_and(|claim| self.directory.knows(&claim.sender))
+            self.parse_plain_name(name, is_folder)
+                .is_some_and(|claim| self.roster_index.knows(&claim.sender))
         };
-        self.site_claim(name).is_some() || is_known(true) || is_known(false)
+        self.parse_site_name(name).is_some() || is_known(true) || is_known(false)
     }
 
     fn is_source(&self, name: &str) -> bool {
         self.languages.of_file(Path::new(name)).is_some()
     }
 
-    fn site_claim(&self, name: &str) -> Option<Claim> {
-        moodle_claim(name).or_else(|| {
+    fn parse_site_name(&self, name: &str) -> Option<ParsedName> {
+        parse_moodle_name(name).or_else(|| {
             // A name can end in digits and a file's can start with them, so there may be several readings.
-            let mut claims = canvas_claims(name);
-            let known = claims.iter().position(|claim| self.directory.has_id(&claim.sender.id));
+            let mut claims = parse_canvas_name(name);
+            let known = claims.iter().position(|claim| self.roster_index.has_id(&claim.sender.id));
             (!claims.is_empty()).then(|| claims.swap_remove(known.unwrap_or(0)))
         })
     }
 
     /// `student-01`, `student-01.rs`, or with the problem before or after, `student-01_sum.rs`.
-    fn plain_claim(&self, name: &str, is_folder: bool) -> Option<Claim> {
-        let (stem, ending) =
-            if is_folder { (name, String::new()) } else { names::split_ending(name) };
+    fn parse_plain_name(&self, name: &str, is_folder: bool) -> Option<ParsedName> {
+        let (stem, extension) =
+            if is_folder { (name, String::new()) } else { names::split_extension(name) };
         let stem = names::without_bracketed_count(stem).unwrap_or(stem);
         if self.problems.exactly(stem).is_some() || name.starts_with('/') || name == ".." {
             return None;
@@ -187,38 +192,41 @@ impl Layout<'_> {
                 !student.is_empty() && self.problems.exactly(problem).is_some()
             })
             .max_by_key(|(_, problem)| problem.len())
-            .filter(|_| !self.directory.has_id(stem));
+            .filter(|_| !self.roster_index.has_id(stem));
         let (id, rest) = match (with_problem, is_folder) {
             (Some((student, problem)), true) => (student, Some(problem.to_owned())),
-            (Some((student, problem)), false) => (student, Some(format!("{problem}.{ending}"))),
+            (Some((student, problem)), false) => (student, Some(format!("{problem}.{extension}"))),
             (None, _) => (stem, (!is_folder).then(|| name.to_owned())),
         };
         let sender = Sender { site: Site::None, id: id.to_owned(), name: String::new() };
-        Some(Claim { sender, is_late: false, rest }).filter(|_| !id.is_empty())
+        Some(ParsedName { sender, is_late: false, rest }).filter(|_| !id.is_empty())
     }
 }
 
 /// The names at one depth, and whether each is a folder.
-fn tops<'a>(entries: impl Iterator<Item = &'a Entry>, depth: usize) -> BTreeMap<&'a str, bool> {
-    let top = |entry: &'a Entry| {
-        let is_folder = entry.parts.len() > depth + 1 || entry.kind == Kind::Folder;
+fn tops<'a>(
+    entries: impl Iterator<Item = &'a UploadEntry>,
+    depth: usize,
+) -> BTreeMap<&'a str, bool> {
+    let top = |entry: &'a UploadEntry| {
+        let is_folder = entry.parts.len() > depth + 1 || entry.kind == EntryKind::Folder;
         Some((entry.parts.get(depth)?.as_str(), is_folder))
     };
     entries.filter_map(top).collect()
 }
 
 /// `Full Name_ID_assignsubmission_file`, then nothing, `_`, or `_` and a file's name.
-fn moodle_claim(name: &str) -> Option<Claim> {
+fn parse_moodle_name(name: &str) -> Option<ParsedName> {
     let (who, plugin) = name.split_once("_assignsubmission_")?;
     let (name, id) = who.rsplit_once('_').filter(|(_, id)| is_number(id)).unwrap_or(("", who));
     let rest =
         plugin.split_once('_').map(|(_, rest)| rest.to_owned()).filter(|rest| !rest.is_empty());
     let sender = Sender { site: Site::Moodle, id: id.to_owned(), name: name.to_owned() };
-    Some(Claim { sender, is_late: false, rest })
+    Some(ParsedName { sender, is_late: false, rest })
 }
 
 /// `name_[LATE_]USERID_FILEID_original`, or `[LATE_]anon_ID_FILEID_original`.
-fn canvas_claims(name: &str) -> Vec<Claim> {
+fn parse_canvas_name(name: &str) -> Vec<ParsedName> {
     let words: Vec<&str> = name.split('_').collect();
     let is_id = |word: &str| is_number(word) && !word.starts_with('0');
     let claim = |at: usize| {
@@ -234,9 +242,13 @@ fn canvas_claims(name: &str) -> Vec<Claim> {
             [name @ .., "LATE"] => (words[at].to_owned(), name.join("_"), true),
             name => (words[at].to_owned(), name.join("_"), false),
         };
-        Some(Claim { sender: Sender { site: Site::Canvas, id, name }, is_late, rest: Some(rest) })
+        Some(ParsedName {
+            sender: Sender { site: Site::Canvas, id, name },
+            is_late,
+            rest: Some(rest),
+        })
     };
-    let mut claims: Vec<Claim> = (1..words.len().min(20)).filter_map(claim).collect();
+    let mut claims: Vec<ParsedName> = (1..words.len().min(20)).filter_map(claim).collect();
     claims.sort_by_key(|claim| !claim.is_late);
     claims
 }

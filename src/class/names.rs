@@ -9,16 +9,16 @@ use crate::model::Course;
 pub struct ProblemNames {
     exact: HashMap<String, usize>,
     /// With no separators at all, as in `NQueens.java`. `None` where two problems would clash.
-    squashed: HashMap<String, Option<usize>>,
+    compact: HashMap<String, Option<usize>>,
 }
 
 impl ProblemNames {
     pub fn of(course: &Course) -> ProblemNames {
-        let mut names = ProblemNames { exact: HashMap::new(), squashed: HashMap::new() };
+        let mut names = ProblemNames { exact: HashMap::new(), compact: HashMap::new() };
         for (index, problem) in course.problems.iter().enumerate() {
             for name in std::iter::once(&problem.id).chain(&problem.aliases) {
                 names.exact.entry(fold(name)).or_insert(index);
-                let known = names.squashed.entry(squash(name)).or_insert(Some(index));
+                let known = names.compact.entry(letters_and_digits(name)).or_insert(Some(index));
                 *known = known.filter(|known| *known == index);
             }
         }
@@ -34,8 +34,8 @@ impl ProblemNames {
     pub fn find(&self, name: &str) -> Option<usize> {
         let forms = || std::iter::successors(Some(name), |name| without_copy_mark(name)).take(4);
         // `hw-1-1` is a copy of `hw-1`, whether or not there is an `hw11`.
-        let squashed = || forms().find_map(|name| *self.squashed.get(&squash(name))?);
-        forms().find_map(|name| self.exactly(name)).or_else(squashed)
+        let compact = || forms().find_map(|name| *self.compact.get(&letters_and_digits(name))?);
+        forms().find_map(|name| self.exactly(name)).or_else(compact)
     }
 }
 
@@ -49,7 +49,7 @@ pub fn lower(name: &str) -> String {
 }
 
 /// Only the letters and digits, in lower case.
-pub fn squash(name: &str) -> String {
+pub fn letters_and_digits(name: &str) -> String {
     lower(name).chars().filter(|character| character.is_alphanumeric()).collect()
 }
 
@@ -81,21 +81,21 @@ pub fn without_copy_marks(name: &str) -> &str {
 }
 
 /// A file's name without its ending, and that ending in lower case.
-pub fn split_ending(name: &str) -> (&str, String) {
-    let (stem, ending) = name.rsplit_once('.').unwrap_or((name, ""));
-    (stem.strip_suffix(".tar").unwrap_or(stem), ending.to_lowercase())
+pub fn split_extension(name: &str) -> (&str, String) {
+    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
+    (stem.strip_suffix(".tar").unwrap_or(stem), extension.to_lowercase())
 }
 
 pub fn is_archive(name: &str) -> bool {
-    ["zip", "rar", "7z", "tar", "gz", "tgz", "bz2", "xz"].contains(&&*split_ending(name).1)
+    ["zip", "rar", "7z", "tar", "gz", "tgz", "bz2", "xz"].contains(&&*split_extension(name).1)
 }
 
 pub fn is_zip(name: &str) -> bool {
-    split_ending(name).1 == "zip"
+    split_extension(name).1 == "zip"
 }
 
 /// How many parts of a path come before what editors, compilers and archivers leave behind.
-pub fn before_clutter(parts: &[String]) -> usize {
+pub fn before_litter(parts: &[String]) -> usize {
     const ANYWHERE: [&str; 8] = [
         "__MACOSX",
         "__pycache__",
@@ -107,12 +107,12 @@ pub fn before_clutter(parts: &[String]) -> usize {
         "gavel.toml",
     ];
     let mut is_in_sources = false;
-    let is_clutter = |part: &String| {
+    let is_litter_name = |part: &String| {
         // Below `src/`, these are a program's own modules.
         is_in_sources |= part == "src";
         part.starts_with('.')
             || ANYWHERE.contains(&part.as_str())
             || !is_in_sources && ["target", "venv", "problems"].contains(&part.as_str())
     };
-    parts.iter().position(is_clutter).unwrap_or(parts.len())
+    parts.iter().position(is_litter_name).unwrap_or(parts.len())
 }

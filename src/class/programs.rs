@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::Path;
 
 use super::names::{self, ProblemNames};
-use super::parcel::File;
+use super::student_files::File;
 use crate::files;
 use crate::model::{Language, Languages, MIB};
 
@@ -13,27 +13,27 @@ const MANIFEST: &str = "Cargo.toml";
 
 /// How plainly a name says that a program is the one to grade.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub enum Standing {
+pub enum NameStrength {
     Other,
     /// A Cargo project, or a file called `main`.
     Main,
     NamedForProblem,
 }
 
-pub struct Program {
+pub struct Candidate {
     /// The source that it starts in, or its manifest. Like the rest, an index into the files.
     pub entry: usize,
     pub shown: String,
     /// By its own name, or else by that of the nearest folder that names one.
     pub problem: Option<usize>,
-    pub standing: Standing,
+    pub strength: NameStrength,
     /// For one of several programs in a Cargo project, its source.
     pub target: Option<usize>,
     /// What a Cargo project holds besides its manifest.
     members: Vec<usize>,
 }
 
-pub struct Finder<'a> {
+pub struct ProgramFinder<'a> {
     files: &'a [File],
     names: &'a ProblemNames,
     facts: Vec<Facts<'a>>,
@@ -49,7 +49,7 @@ struct Facts<'a> {
     mentions: BTreeSet<&'a str>,
 }
 
-impl<'a> Finder<'a> {
+impl<'a> ProgramFinder<'a> {
     pub fn new(files: &'a [File], languages: &'a Languages, names: &'a ProblemNames) -> Self {
         let mut by_word: HashMap<&str, Vec<usize>> = HashMap::new();
         for (at, file) in files.iter().enumerate() {
@@ -84,15 +84,15 @@ impl<'a> Finder<'a> {
             Facts { language, has_main, mentions }
         };
         let facts = files.iter().map(study).collect();
-        Finder { files, names, facts, by_word }
+        ProgramFinder { files, names, facts, by_word }
     }
 
     pub fn is_source(&self, file: usize) -> bool {
         self.facts[file].language.is_some()
     }
 
-    pub fn programs(&self) -> Vec<Program> {
-        let mut programs: Vec<Program> =
+    pub fn programs(&self) -> Vec<Candidate> {
+        let mut programs: Vec<Candidate> =
             (0..self.files.len()).flat_map(|at| self.project(at)).collect();
         let taken: BTreeSet<usize> =
             programs.iter().flat_map(|program| &program.members).copied().collect();
@@ -125,36 +125,36 @@ impl<'a> Finder<'a> {
         programs
     }
 
-    fn loose_program(&self, entry: usize) -> Program {
+    fn loose_program(&self, entry: usize) -> Candidate {
         let file = &self.files[entry];
         let by_module = || {
             let named: BTreeSet<usize> =
                 self.closure(entry).keys().filter_map(|at| self.named(*at)).collect();
             named.first().copied().filter(|_| named.len() == 1 && self.is_main(entry))
         };
-        let standing = match self.named(entry) {
-            Some(_) => Standing::NamedForProblem,
-            None if self.is_main(entry) => Standing::Main,
-            None => Standing::Other,
+        let strength = match self.named(entry) {
+            Some(_) => NameStrength::NamedForProblem,
+            None if self.is_main(entry) => NameStrength::Main,
+            None => NameStrength::Other,
         };
         let problem =
             self.named(entry).or_else(|| self.named_folder(file.folder())).or_else(by_module);
-        Program {
+        Candidate {
             entry,
             shown: file.shown.clone(),
             problem,
-            standing,
+            strength,
             target: None,
             members: Vec::new(),
         }
     }
 
     /// The programs of the package whose manifest this is.
-    fn project(&self, entry: usize) -> Vec<Program> {
+    fn project(&self, entry: usize) -> Vec<Candidate> {
         let file = &self.files[entry];
         let manifest = if file.name() == MANIFEST { text_of(file) } else { return Vec::new() };
         let below = |folder: &[String]| -> Vec<usize> {
-            let is_rust = |at: &usize| names::split_ending(self.files[*at].name()).1 == "rs";
+            let is_rust = |at: &usize| names::split_extension(self.files[*at].name()).1 == "rs";
             (0..self.files.len())
                 .filter(|at| self.files[*at].folder().starts_with(folder))
                 .filter(is_rust)
@@ -179,16 +179,16 @@ impl<'a> Finder<'a> {
             let source = &self.files[*at];
             let inner_folder = &source.folder()[file.folder().len()..];
             let problem = self.named(*at).or_else(|| self.named_folder(inner_folder))?;
-            self.facts[*at].has_main.then(|| Program {
+            self.facts[*at].has_main.then(|| Candidate {
                 entry,
                 shown: source.shown.clone(),
                 problem: Some(problem),
-                standing: Standing::NamedForProblem,
+                strength: NameStrength::NamedForProblem,
                 target: Some(*at),
                 members: members.clone(),
             })
         };
-        let mut programs: Vec<Program> = members.iter().filter_map(target).collect();
+        let mut programs: Vec<Candidate> = members.iter().filter_map(target).collect();
         if programs.is_empty() || has_default {
             let table = manifest.parse::<toml::Table>().ok();
             let package =
@@ -197,11 +197,11 @@ impl<'a> Finder<'a> {
             let problem = own_folder
                 .or_else(|| self.names.find(package?))
                 .or_else(|| self.named_folder(file.folder()));
-            programs.push(Program {
+            programs.push(Candidate {
                 entry,
                 shown,
                 problem,
-                standing: Standing::Main,
+                strength: NameStrength::Main,
                 target: None,
                 members,
             });
@@ -210,34 +210,40 @@ impl<'a> Finder<'a> {
     }
 
     /// The files of a program, each with the path that it must have.
-    pub fn bundle(&self, program: &Program, has_harness: bool) -> BTreeMap<usize, Vec<String>> {
+    pub fn program_files(
+        &self,
+        program: &Candidate,
+        has_harness: bool,
+    ) -> BTreeMap<usize, Vec<String>> {
         let own_path = |at: &usize| (*at, self.files[*at].path.clone());
-        let mut bundle = self.closure(program.entry);
+        let mut program_files = self.closure(program.entry);
         for member in &program.members {
             let imports = self.imports(*member, program.entry).into_iter();
-            bundle.extend(imports.filter(|(at, _)| {
+            program_files.extend(imports.filter(|(at, _)| {
                 self.files[*at].folder().starts_with(self.files[program.entry].folder())
             }));
         }
-        bundle.extend(program.members.iter().map(own_path));
+        program_files.extend(program.members.iter().map(own_path));
         let entry = &self.files[program.entry];
         let is_plain_start = |at: &usize| self.facts[*at].has_main == (*at == program.entry);
         if let Some(language) = self.facts[program.entry].language
-            && bundle.len() > 1
+            && program_files.len() > 1
             && !has_harness
             && !compiles_all(language)
-            && (self.is_main(program.entry) || !bundle.keys().all(is_plain_start))
+            && (self.is_main(program.entry) || !program_files.keys().all(is_plain_start))
         {
             let main = [entry.folder(), &[format!("main.{}", language.extensions[0])]].concat();
-            if !bundle.values().any(|path| *path == main) {
-                bundle.insert(program.entry, main);
+            if !program_files.values().any(|path| *path == main) {
+                program_files.insert(program.entry, main);
             }
         }
         let shares = |depth: &usize| {
-            bundle.values().all(|path| path[..path.len() - 1].starts_with(&entry.path[..*depth]))
+            program_files
+                .values()
+                .all(|path| path[..path.len() - 1].starts_with(&entry.path[..*depth]))
         };
         let depth = (0..=entry.folder().len()).rfind(shares).unwrap_or(0);
-        bundle.into_iter().map(|(at, path)| (at, path[depth..].to_vec())).collect()
+        program_files.into_iter().map(|(at, path)| (at, path[depth..].to_vec())).collect()
     }
 
     /// A source, and all that it imports in any number of steps.
@@ -266,7 +272,7 @@ impl<'a> Finder<'a> {
             }
             (Some(own), None) => own.name == "rust",
             (None, _) => !["pdf", "docx", "exe", "o", "class", "toml", ""]
-                .contains(&&*names::split_ending(self.files[*at].name()).1),
+                .contains(&&*names::split_extension(self.files[*at].name()).1),
         };
         let mut found = Vec::new();
         for word in &self.facts[importer].mentions {
@@ -325,11 +331,11 @@ impl<'a> Finder<'a> {
 }
 
 fn stem(file: &File) -> &str {
-    names::split_ending(file.name()).0
+    names::split_extension(file.name()).0
 }
 
 fn is_header(file: &File) -> bool {
-    ["h", "hpp"].contains(&&*names::split_ending(file.name()).1)
+    ["h", "hpp"].contains(&&*names::split_extension(file.name()).1)
 }
 
 fn compiles_all(language: &Language) -> bool {

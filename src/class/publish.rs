@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::gradebook;
-use super::history::{self, Move};
+use super::history::{self, MarkChange};
 use super::names::is_number;
 use crate::cache::Key;
 use crate::files;
@@ -20,7 +20,7 @@ pub const SHEETS: [&str; 3] = ["grades.csv", "gradebook.csv", "unmatched.csv"];
 
 pub struct Published {
     /// `None` on the first run.
-    pub moves: Option<Vec<Move>>,
+    pub changes: Option<Vec<MarkChange>>,
     /// Where the earlier marks went, if they differ.
     pub history: Option<PathBuf>,
     /// The run before had decisions of the teacher's, and this one has none.
@@ -45,7 +45,7 @@ pub fn publish(report: &Report, class: &ClassInfo, out: &Path) -> Result<Publish
         Some(gradebook::unplaced(class).or_judge("cannot list the files")?),
     ];
     let earlier = open_saved(&out.join("report.json")).ok();
-    let moves = earlier.as_ref().map(|earlier| history::moves(earlier, report, &marks));
+    let changes = earlier.as_ref().map(|earlier| history::changes(earlier, report, &marks));
     // Comparing the files themselves also saves what the teacher typed into them.
     let had_gradebook =
         earlier.as_ref().and_then(|run| run.class.as_ref()?.gradebook.as_ref()).is_some();
@@ -55,7 +55,7 @@ pub fn publish(report: &Report, class: &ClassInfo, out: &Path) -> Result<Publish
             && fs::read(out.join(name)).ok() != *new
     };
     let history = (SHEETS.iter().zip(&sheets).take(2).any(would_be_lost))
-        .then(|| history::save(out, &SHEETS[..2], moves.as_deref().unwrap_or(&[])))
+        .then(|| history::save(out, &SHEETS[..2], changes.as_deref().unwrap_or(&[])))
         .transpose()
         .or_judge(failed(&out.join("history")))?;
 
@@ -90,7 +90,7 @@ pub fn publish(report: &Report, class: &ClassInfo, out: &Path) -> Result<Publish
     let has_decisions =
         |students: &[Student]| students.iter().any(|one| !one.adjustments.is_empty());
     let dropped_decisions = has_decisions(earlier_students) && !has_decisions(&class.students);
-    Ok(Published { moves, history, dropped_decisions })
+    Ok(Published { changes, history, dropped_decisions })
 }
 
 /// Saves one part of a run, for `gavel report` to join.

@@ -10,7 +10,7 @@ use super::sheet::{self, Sheet};
 use crate::model::class::Student;
 use crate::model::{Error, Result, text};
 
-pub const MOST_STUDENTS: usize = 20_000;
+pub const MAX_STUDENTS: usize = 20_000;
 
 #[rustfmt::skip]
 const IDS: &[&str] = &[
@@ -39,7 +39,7 @@ const LAST_NAMES: &[&str] = &[
 ];
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
+pub enum RosterFormat {
     Plain,
     /// `points` is the row that says what each assignment is worth.
     Canvas {
@@ -55,11 +55,11 @@ pub enum Kind {
 
 pub struct Roster {
     pub sheet: Sheet,
-    pub kind: Kind,
-    pub members: Vec<Member>,
+    pub kind: RosterFormat,
+    pub members: Vec<RosterEntry>,
 }
 
-pub struct Member {
+pub struct RosterEntry {
     pub student: Student,
     /// The id, and any login or address.
     pub keys: Vec<String>,
@@ -83,11 +83,12 @@ impl Roster {
                 cells.filter(|cell| !cell.is_empty()).map(str::to_owned).collect()
             };
             let (mut keys, name) = (cells(&columns.keys), cells(&columns.name).join(" "));
-            let is_about_assignments = matches!(kind, Kind::Canvas { .. }) && keys.is_empty();
+            let is_about_assignments =
+                matches!(kind, RosterFormat::Canvas { .. }) && keys.is_empty();
             if is_about_assignments || sheet.rows[row] == sheet.headings() {
                 continue;
             }
-            if let (Kind::MoodleWorksheet { .. }, Some(first)) = (kind, keys.first()) {
+            if let (RosterFormat::MoodleWorksheet { .. }, Some(first)) = (kind, keys.first()) {
                 keys.insert(0, participant(first).map_or("", |(_, number)| number).to_owned());
             }
             let Some(id) = keys.first().cloned().filter(|id| !id.is_empty()) else {
@@ -108,30 +109,30 @@ impl Roster {
             let late = lateness(sheet.cell(row, sheet.column(&["status"])));
             let name = if name == id { String::new() } else { name };
             let student = Student { id, name, late, row: Some(row), ..Student::default() };
-            members.push(Member { student, keys });
+            members.push(RosterEntry { student, keys });
         }
         match members.len() {
-            1..=MOST_STUDENTS => Ok(Roster { sheet, kind, members }),
+            1..=MAX_STUDENTS => Ok(Roster { sheet, kind, members }),
             found => Err(Error::Usage(format!(
-                "{} lists {found} students below its headings; a roster has from 1 to {MOST_STUDENTS}",
+                "{} lists {found} students below its headings; a roster has from 1 to {MAX_STUDENTS}",
                 sheet.name
             ))),
         }
     }
 }
 
-fn kind_of(sheet: &Sheet) -> Kind {
+fn kind_of(sheet: &Sheet) -> RosterFormat {
     let has = |heading: &str| sheet.column(&[heading]).is_some();
     let is_points = |row: &usize| sheet.cell(*row, Some(0)).eq_ignore_ascii_case("Points Possible");
     let points = sheet.body().take(3).find(is_points);
     if has("id") && (has("sisloginid") || has("sisuserid") || points.is_some()) {
-        Kind::Canvas { points }
+        RosterFormat::Canvas { points }
     } else if let Some(grade) = worksheet_grade(sheet) {
-        Kind::MoodleWorksheet { grade }
+        RosterFormat::MoodleWorksheet { grade }
     } else if sheet.headings().iter().any(|heading| is_moodle_activity(heading)) {
-        Kind::MoodleGrades
+        RosterFormat::MoodleGrades
     } else {
-        Kind::Plain
+        RosterFormat::Plain
     }
 }
 
@@ -172,7 +173,7 @@ fn worksheet_grade(sheet: &Sheet) -> Option<usize> {
     (is_a_word && sheet.body().all(is_grade)).then_some(maximum - 1)
 }
 
-fn columns(sheet: &Sheet, kind: Kind) -> Result<Columns> {
+fn columns(sheet: &Sheet, kind: RosterFormat) -> Result<Columns> {
     let mut keys: Vec<usize> =
         IDS.iter().chain(LOGINS).filter_map(|heading| sheet.column(&[heading])).collect();
     let mut name = match (sheet.column(FIRST_NAMES), sheet.column(LAST_NAMES)) {
@@ -189,14 +190,14 @@ fn columns(sheet: &Sheet, kind: Kind) -> Result<Columns> {
         && !sheet.headings()[0].trim().is_empty()
         && sheet.body().all(|row| has_digit(sheet.cell(row, Some(0))));
     match kind {
-        Kind::MoodleWorksheet { grade } => {
+        RosterFormat::MoodleWorksheet { grade } => {
             keys.insert(0, 0);
             if name.is_empty() && grade > 2 && sheet.column(&["status"]) != Some(1) {
                 name.push(1);
             }
         }
-        Kind::MoodleGrades if name.is_empty() && keys.is_empty() => name = vec![0, 1],
-        Kind::Plain if keys.is_empty() && starts_with_ids => {
+        RosterFormat::MoodleGrades if name.is_empty() && keys.is_empty() => name = vec![0, 1],
+        RosterFormat::Plain if keys.is_empty() && starts_with_ids => {
             keys.push(0);
             // A `student` column of ids may have a `name` beside it.
             if name.is_empty() && sheet.headings().len() > 1 {

@@ -5,13 +5,13 @@ use std::path::Path;
 
 use encoding_rs::Encoding;
 
-use super::names::squash;
+use super::names::letters_and_digits;
 use crate::files;
 use crate::model::{Context, Error, MIB, Result, text};
 
-const MOST_BYTES: u64 = 32 * MIB;
+const MAX_BYTES: u64 = 32 * MIB;
 /// How far down the headings may lie, below a title.
-const MOST_TITLE_ROWS: usize = 20;
+const MAX_TITLE_ROWS: usize = 20;
 
 pub struct Sheet {
     pub name: String,
@@ -28,13 +28,13 @@ impl Sheet {
     pub fn read(path: &Path, encoding: &'static Encoding, known: &[&[&str]]) -> Result<Sheet> {
         let name = text::one_line(&path.to_string_lossy());
         let content = decode(path, &name, encoding)?;
-        let trials = [b',', b';', b'\t'].map(|separator| {
-            let start = records(&content, separator).take(MOST_TITLE_ROWS + 30);
+        let attempts = [b',', b';', b'\t'].map(|separator| {
+            let start = records(&content, separator).take(MAX_TITLE_ROWS + 30);
             let rows: Vec<Vec<String>> = start.map(|(_, row)| row).collect();
             (find_header(&rows, known), separator)
         });
         // Of equals the last wins, so the comma goes last.
-        let best = trials.into_iter().rev().filter_map(|(found, by)| Some((found?, by)));
+        let best = attempts.into_iter().rev().filter_map(|(found, by)| Some((found?, by)));
         let Some(((_, header), separator)) = best.max_by_key(|((fit, _), _)| *fit) else {
             return Err(Error::Usage(format!("{name} is empty; it needs a row of headings")));
         };
@@ -48,7 +48,8 @@ impl Sheet {
 
     /// The column under the first of these squashed headings that the sheet has.
     pub fn column(&self, headings: &[&str]) -> Option<usize> {
-        let own: Vec<String> = self.headings().iter().map(|heading| squash(heading)).collect();
+        let own: Vec<String> =
+            self.headings().iter().map(|heading| letters_and_digits(heading)).collect();
         headings.iter().find_map(|wanted| own.iter().position(|own| own == wanted))
     }
 
@@ -71,9 +72,9 @@ impl Sheet {
 }
 
 fn decode(path: &Path, name: &str, encoding: &'static Encoding) -> Result<String> {
-    let bytes = match path.canonicalize().and_then(|path| files::read_regular(&path, MOST_BYTES)) {
+    let bytes = match path.canonicalize().and_then(|path| files::read_regular(&path, MAX_BYTES)) {
         Err(cause) if cause.kind() == io::ErrorKind::FileTooLarge => {
-            let most = text::size(MOST_BYTES);
+            let most = text::size(MAX_BYTES);
             return Err(Error::Usage(format!(
                 "{name} is larger than {most}; is it the right file?"
             )));
@@ -120,9 +121,10 @@ fn width(row: &[String]) -> usize {
 
 /// The row with the most known headings, or else the first of the widest; and how well it fits.
 fn find_header(rows: &[Vec<String>], known: &[&[&str]]) -> Option<((usize, usize), usize)> {
-    let is_known = |cell: &&String| known.iter().any(|set| set.contains(&squash(cell).as_str()));
+    let is_known =
+        |cell: &&String| known.iter().any(|set| set.contains(&letters_and_digits(cell).as_str()));
     let fit = |row: &[String]| (row.iter().filter(is_known).count(), width(row));
-    let fits = rows.iter().take(MOST_TITLE_ROWS).map(|row| fit(row)).zip(0..rows.len());
+    let fits = rows.iter().take(MAX_TITLE_ROWS).map(|row| fit(row)).zip(0..rows.len());
     fits.filter(|((_, width), _)| *width > 0)
         .reduce(|best, next| if next.0 > best.0 { next } else { best })
 }

@@ -4,15 +4,15 @@ use std::path::Path;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::history::Move;
+use super::history::MarkChange;
 use super::publish::Published;
 use crate::model::class::{self, ClassInfo, Marks};
 use crate::model::{Report, Shard, Status, text};
-use crate::report::{BAD, BOLD, DIM, GOOD, WARN, inert, tally};
+use crate::report::{BAD, BOLD, DIM, GOOD, WARN, safe_line, verdict_counts};
 
 /// Of any list. The files in `--out` have the rest.
-const MOST_LISTED: usize = 15;
-const MOST_MOVED: usize = 100;
+const MAX_LISTED: usize = 15;
+const MAX_MOVED: usize = 100;
 
 pub fn plan(students: usize, submissions: usize, pending: usize) -> String {
     let (students, all) =
@@ -24,7 +24,7 @@ pub fn plan(students: usize, submissions: usize, pending: usize) -> String {
 }
 
 pub fn shard(path: &Path, out: &Path, shard: &Shard) -> String {
-    let [path, out] = [path, out].map(|path| inert(&path.to_string_lossy()));
+    let [path, out] = [path, out].map(|path| safe_line(&path.to_string_lossy()));
     let (folder, count) = (out.trim_end_matches('/'), shard.count);
     format!(
         "Wrote {path}. When all {count} are done:\n  gavel report {folder}/shard-*-of-{count}.json --out {out}\n"
@@ -33,7 +33,7 @@ pub fn shard(path: &Path, out: &Path, shard: &Shard) -> String {
 
 pub fn whole(report: &Report, class: &ClassInfo, published: &Published, out: &Path) -> String {
     let marks = class.marks(report);
-    let place = |name: &str| inert(&out.join(name).to_string_lossy());
+    let place = |name: &str| safe_line(&out.join(name).to_string_lossy());
     let mut text = format!("\n{}", problems(report));
 
     let doubtful = marks.iter().filter(|row| row.has_doubtful_files());
@@ -42,21 +42,22 @@ pub fn whole(report: &Report, class: &ClassInfo, published: &Published, out: &Pa
     text += &list(
         &format!("{}Needs a look", WARN.bold()),
         doubtful.collect(),
-        MOST_LISTED,
+        MAX_LISTED,
         &place("grades.csv"),
     );
-    let nobodys = class.nobodys().map(|file| format!("{}: {}", file.file, file.reason));
+    let ownerless_files =
+        class.ownerless_files().map(|file| format!("{}: {}", file.file, file.reason));
     let heading = format!("{}Given to no student (name the owner with --adjust)", BAD.bold());
-    text += &list(&heading, nobodys.collect(), MOST_LISTED, &place("unmatched.csv"));
+    text += &list(&heading, ownerless_files.collect(), MAX_LISTED, &place("unmatched.csv"));
 
-    let history = published.history.as_ref().map(|folder| inert(&folder.to_string_lossy()));
-    match published.moves.as_deref() {
+    let history = published.history.as_ref().map(|folder| safe_line(&folder.to_string_lossy()));
+    match published.changes.as_deref() {
         Some([]) => text += "\nNo mark moved since the last run.\n",
-        Some(moves) => {
-            let changes = history
+        Some(changes) => {
+            let rest_in = history
                 .as_ref()
                 .map_or(place("grades.csv"), |folder| format!("{folder}/changes.csv"));
-            text += &list(&format!("{BOLD}Marks that moved"), moved(moves), MOST_MOVED, &changes);
+            text += &list(&format!("{BOLD}Marks that moved"), moved(changes), MAX_MOVED, &rest_in);
         }
         None => {}
     }
@@ -83,9 +84,9 @@ pub fn whole(report: &Report, class: &ClassInfo, published: &Published, out: &Pa
 fn problems(report: &Report) -> String {
     let widest = report.problems.iter().map(|problem| problem.id.width()).max().unwrap_or(0);
     let line = |id: &String| {
-        let counts = tally(report.results.iter().filter(|result| result.problem == *id));
+        let counts = verdict_counts(report.results.iter().filter(|result| result.problem == *id));
         let padding = " ".repeat(widest - id.width());
-        format!("{BOLD}{}{BOLD:#}{padding}  {counts}\n", inert(id))
+        format!("{BOLD}{}{BOLD:#}{padding}  {counts}\n", safe_line(id))
     };
     report.problems.iter().map(|problem| line(&problem.id)).collect()
 }
@@ -105,15 +106,15 @@ fn doubts(row: &Marks) -> Vec<String> {
 }
 
 /// A line for each student.
-fn moved(moves: &[Move]) -> Vec<String> {
+fn moved(changes: &[MarkChange]) -> Vec<String> {
     let show = |mark: Option<f64>| mark.map_or("none".to_owned(), |mark| mark.to_string());
-    let line = |own: &[Move]| {
+    let line = |own: &[MarkChange]| {
         let steps = own
             .iter()
             .map(|one| format!("{} {} → {}", one.column, show(one.before), show(one.after)));
         format!("{}: {}", own[0].student, Vec::from_iter(steps).join(", "))
     };
-    moves.chunk_by(|a, b| a.student == b.student).map(line).collect()
+    changes.chunk_by(|a, b| a.student == b.student).map(line).collect()
 }
 
 /// Each line starts with a bullet, so that no name is read as a `::command::` in a CI log.
@@ -122,7 +123,9 @@ fn list(styled_heading: &str, lines: Vec<String>, most: usize, rest_in: &str) ->
         return String::new();
     }
     let mut text = format!("\n{styled_heading}{BOLD:#}: {}\n", lines.len());
-    text.extend(lines.iter().take(most).map(|line| format!("  {DIM}·{DIM:#} {}\n", inert(line))));
+    text.extend(
+        lines.iter().take(most).map(|line| format!("  {DIM}·{DIM:#} {}\n", safe_line(line))),
+    );
     if lines.len() > most {
         text += &format!("  {DIM}… and {} more, in {rest_in}{DIM:#}\n", lines.len() - most);
     }

@@ -5,32 +5,32 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::names::before_clutter;
+use super::names::before_litter;
 use crate::archive::{self, Archive};
 use crate::model::{Context, Error, Result, text};
 
-const MOST_ENTRIES: usize = 1_000_000;
+const MAX_ENTRIES: usize = 1_000_000;
 
 pub struct Upload {
-    source: Source,
-    pub entries: Vec<Entry>,
+    source: Storage,
+    pub entries: Vec<UploadEntry>,
 }
 
-enum Source {
+enum Storage {
     Zip(Box<Archive>),
     Folder(Vec<PathBuf>),
 }
 
-pub struct Entry {
+pub struct UploadEntry {
     /// Its path, less any clutter at the end: a folder that holds only clutter is still listed.
     pub parts: Vec<String>,
-    pub kind: Kind,
+    pub kind: EntryKind,
     /// Where its source knows it.
     index: usize,
 }
 
 #[derive(Clone, PartialEq)]
-pub enum Kind {
+pub enum EntryKind {
     File {
         size: u64,
     },
@@ -58,19 +58,19 @@ impl Upload {
     pub fn of_zip(path: &Path, name: &str) -> Result<Upload> {
         let archive = Archive::open(path, name)?;
         let listed = archive.entries()?;
-        if listed.len() > MOST_ENTRIES {
+        if listed.len() > MAX_ENTRIES {
             return Err(too_many(name));
         }
-        let describe = |(index, entry): (usize, archive::Entry)| {
+        let describe = |(index, entry): (usize, archive::ArchiveEntry)| {
             let kind = match entry.name.ends_with('/') {
-                true => Kind::Folder,
-                false if entry.is_link => Kind::Unsafe("it is a link".to_owned()),
-                false => Kind::File { size: entry.size },
+                true => EntryKind::Folder,
+                false if entry.is_link => EntryKind::Unsafe("it is a link".to_owned()),
+                false => EntryKind::File { size: entry.size },
             };
-            Entry::new(&entry.name, kind, index)
+            UploadEntry::new(&entry.name, kind, index)
         };
         let entries = listed.into_iter().enumerate().filter_map(describe).collect();
-        Ok(Upload::sorted(Source::Zip(Box::new(archive)), entries))
+        Ok(Upload::sorted(Storage::Zip(Box::new(archive)), entries))
     }
 
     fn of_folder(root: &Path, skipped: &[PathBuf]) -> Result<Upload> {
@@ -82,34 +82,34 @@ impl Upload {
             let relative = found.path().strip_prefix(root).unwrap_or(found.path());
             let name = archive::decode(relative.as_os_str().as_encoded_bytes());
             let kind = match found.file_type() {
-                kind if kind.is_dir() => Kind::Folder,
-                kind if kind.is_file() => {
-                    Kind::File { size: found.metadata().or_usage("cannot read the upload")?.len() }
-                }
-                _ => Kind::Unsafe("it is a link or a special file".to_owned()),
+                kind if kind.is_dir() => EntryKind::Folder,
+                kind if kind.is_file() => EntryKind::File {
+                    size: found.metadata().or_usage("cannot read the upload")?.len(),
+                },
+                _ => EntryKind::Unsafe("it is a link or a special file".to_owned()),
             };
             let is_skipped = skipped.iter().any(|path| path == found.path());
-            let entry = Entry::new(&name, kind, paths.len()).filter(|_| !is_skipped);
+            let entry = UploadEntry::new(&name, kind, paths.len()).filter(|_| !is_skipped);
             let is_entered = entry.as_ref().is_some_and(|entry| {
-                entry.kind == Kind::Folder && entry.parts.len() >= found.depth()
+                entry.kind == EntryKind::Folder && entry.parts.len() >= found.depth()
             });
             if found.file_type().is_dir() && !is_entered {
                 walk.skip_current_dir();
             }
             entries.extend(entry);
             paths.push(found.into_path());
-            if paths.len() > MOST_ENTRIES {
+            if paths.len() > MAX_ENTRIES {
                 return Err(too_many(&root.to_string_lossy()));
             }
         }
-        Ok(Upload::sorted(Source::Folder(paths), entries))
+        Ok(Upload::sorted(Storage::Folder(paths), entries))
     }
 
     /// The order of a zip or of a folder's listing must decide nothing.
-    fn sorted(source: Source, mut entries: Vec<Entry>) -> Upload {
+    fn sorted(source: Storage, mut entries: Vec<UploadEntry>) -> Upload {
         entries.sort_by(|a, b| a.parts.cmp(&b.parts));
         entries.dedup_by(|a, b| {
-            matches!(a.kind, Kind::Folder | Kind::Problems)
+            matches!(a.kind, EntryKind::Folder | EntryKind::Problems)
                 && (&a.parts, &a.kind) == (&b.parts, &b.kind)
         });
         Upload { source, entries }
@@ -119,41 +119,41 @@ impl Upload {
     pub fn fetch(&mut self, entry: usize, spare: PathBuf) -> io::Result<PathBuf> {
         let index = self.entries[entry].index;
         match &mut self.source {
-            Source::Zip(archive) => archive.extract(index, &spare).map(|()| spare),
-            Source::Folder(paths) => Ok(paths[index].clone()),
+            Storage::Zip(archive) => archive.extract(index, &spare).map(|()| spare),
+            Storage::Folder(paths) => Ok(paths[index].clone()),
         }
     }
 }
 
-impl Entry {
+impl UploadEntry {
     /// `None` for clutter at the top.
-    fn new(name: &str, mut kind: Kind, index: usize) -> Option<Entry> {
+    fn new(name: &str, mut kind: EntryKind, index: usize) -> Option<UploadEntry> {
         let parts = name.split('/').filter(|part| !["", "."].contains(part));
         let mut parts: Vec<String> = parts.map(str::to_owned).collect();
-        let kept = before_clutter(&parts);
+        let kept = before_litter(&parts);
         let escapes = name.starts_with('/') || parts.iter().any(|part| part == "..");
         match archive::check_name(name.trim_end_matches('/')) {
             // Depth inside clutter harms nothing.
             Err(cause) if escapes || kept == parts.len() => {
-                kind = Kind::Unsafe(cause.to_string());
+                kind = EntryKind::Unsafe(cause.to_string());
                 if name.starts_with('/') {
                     parts = vec![name.to_owned()];
                 }
             }
             _ if kept > 0 && parts.get(kept).is_some_and(|part| part == "problems") => {
                 parts.truncate(kept + 1);
-                kind = Kind::Problems;
+                kind = EntryKind::Problems;
             }
             _ if kept < parts.len() => {
                 parts.truncate(kept);
-                kind = Kind::Folder;
+                kind = EntryKind::Folder;
             }
             _ => {}
         }
-        (!parts.is_empty()).then_some(Entry { parts, kind, index })
+        (!parts.is_empty()).then_some(UploadEntry { parts, kind, index })
     }
 }
 
 fn too_many(name: &str) -> Error {
-    Error::Usage(format!("{name} holds over {MOST_ENTRIES} files; is it the right upload?"))
+    Error::Usage(format!("{name} holds over {MAX_ENTRIES} files; is it the right upload?"))
 }

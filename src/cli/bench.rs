@@ -7,9 +7,9 @@ use super::options::{self, RunOptions};
 use super::outputs::{self, Destinations};
 use super::progress::{Progress, with_spinner};
 use crate::model::{Course, Error, Result, Verdict};
-use crate::regression::{Baseline, Bench, FEWEST_PAIRS, Revision, Round};
-use crate::report::bench::{self, Benchmark, Timed};
-use crate::report::{inert, json};
+use crate::regression::{Baseline, Bench, MIN_PAIRS, Revision, Round};
+use crate::report::bench::{self, Benchmark, TimedVariant};
+use crate::report::{json, safe_line};
 use crate::run::Selection;
 use crate::spec;
 
@@ -80,13 +80,13 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
 
     let engine = arguments.running.start(course)?;
     let bench = Bench::new(&engine, course, &variants, baseline)?;
-    let progress = Progress::new(course, &bench.entrants, None);
+    let progress = Progress::new(course, &bench.submissions, None);
     let graded =
-        engine.grade(course, &bench.entrants, &selection, &|event| progress.observe(event));
+        engine.grade(course, &bench.submissions, &selection, &|event| progress.observe(event));
     progress.finish();
     let benchmark = with_spinner("timing", |spinner| {
         bench.time(&graded, arguments.repeats.map(usize::from), &|Round { problem, number }| {
-            spinner.set_message(format!("timing {}, round {number}", inert(problem)));
+            spinner.set_message(format!("timing {}, round {number}", safe_line(problem)));
         })
     });
     options::print_warnings(&engine);
@@ -97,7 +97,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     destinations.write(&benchmark)?;
     Ok(if benchmark.variants().any(|variant| variant.verdict == Some(Verdict::Je)) {
         Exit::JudgeError
-    } else if benchmark.variants().any(Timed::fails) {
+    } else if benchmark.variants().any(TimedVariant::fails) {
         Exit::Unexpected
     } else {
         Exit::Success
@@ -107,9 +107,9 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
 impl Arguments {
     fn baseline(&self, course: &Course) -> Result<Option<Baseline>> {
         let Some(name) = &self.against else { return Ok(None) };
-        if self.repeats.is_some_and(|repeats| usize::from(repeats) < FEWEST_PAIRS) {
+        if self.repeats.is_some_and(|repeats| usize::from(repeats) < MIN_PAIRS) {
             return Err(Error::Usage(format!(
-                "--against needs --repeats of at least {FEWEST_PAIRS} to tell a slowdown from noise"
+                "--against needs --repeats of at least {MIN_PAIRS} to tell a slowdown from noise"
             )));
         }
         let revision = Revision::find(&course.root, name)?;

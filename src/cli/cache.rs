@@ -1,7 +1,7 @@
 //! `gavel cache`.
 
 use super::{Exit, console};
-use crate::cache::{Cache, Kind};
+use crate::cache::{Cache, CacheSection};
 use crate::model::{Context, Error, Result, text};
 
 #[derive(clap::Args)]
@@ -23,7 +23,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let folder = Cache::user_folder()
         .ok_or_else(|| Error::Usage("there is no cache folder; set GAVEL_CACHE_DIR".to_owned()))?;
     let cache = Cache::open(Some(folder.clone()))?;
-    let usage = Kind::ALL.map(|kind| (kind.name(), cache.usage(kind)));
+    let usage = CacheSection::ALL.map(|kind| (kind.name(), cache.usage(kind)));
     let total = text::size(usage.iter().map(|(_, (_, bytes))| bytes).sum());
     if arguments.clear || arguments.action == Action::Clear {
         cache.clear().or_judge(format_args!("cannot clear {}", folder.display()))?;

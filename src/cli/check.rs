@@ -4,9 +4,9 @@ use std::time::Instant;
 
 use super::options::{self, RunOptions};
 use super::{Exit, console};
-use crate::author::check::{self, Finding, Standing};
+use crate::author::check::{self, Finding, Severity};
 use crate::model::{Course, Error, Result, Submission, text};
-use crate::report::{BAD, BOLD, DIM, GOOD, WARN, inert};
+use crate::report::{BAD, BOLD, DIM, GOOD, WARN, safe_line};
 use crate::{files, spec};
 
 #[derive(clap::Args)]
@@ -24,16 +24,16 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let submissions = chosen.iter().map(|index| own_submissions(&course, *index));
     let submissions: Vec<Vec<Submission>> = submissions.collect::<Result<_>>()?;
     let (engine, started) = (arguments.running.start(&course)?, Instant::now());
-    let (mut faulty, mut doubts) = (0, 0);
+    let (mut faulty, mut warnings) = (0, 0);
     for (index, submissions) in chosen.iter().zip(&submissions) {
-        console::print(&format!("{BOLD}{}{BOLD:#}\n", inert(&course.problems[*index].id)));
-        let mut worst = Standing::Sound;
+        console::print(&format!("{BOLD}{}{BOLD:#}\n", safe_line(&course.problems[*index].id)));
+        let mut worst = Severity::Ok;
         check::check(&engine, &course, *index, submissions, &mut |finding| {
-            worst = worst.max(finding.standing);
-            doubts += usize::from(finding.standing == Standing::Doubtful);
+            worst = worst.max(finding.severity);
+            warnings += usize::from(finding.severity == Severity::Warning);
             console::print(&shown(&finding));
         })?;
-        faulty += usize::from(worst == Standing::Faulty);
+        faulty += usize::from(worst == Severity::Error);
         console::print("\n");
     }
     options::print_warnings(&engine);
@@ -42,10 +42,13 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         0 => (GOOD.bold(), format!("✓ No fault in {total}")),
         _ => (BAD.bold(), format!("✗ Faults in {faulty} of {total}")),
     };
-    let doubts =
-        if doubts == 0 { String::new() } else { format!(", {}", text::count(doubts, "warning")) };
+    let warnings = if warnings == 0 {
+        String::new()
+    } else {
+        format!(", {}", text::count(warnings, "warning"))
+    };
     let elapsed = text::duration(started.elapsed());
-    console::print(&format!("{style}{headline}{style:#}{doubts} {DIM}({elapsed}){DIM:#}\n"));
+    console::print(&format!("{style}{headline}{style:#}{warnings} {DIM}({elapsed}){DIM:#}\n"));
     Ok(if faulty == 0 { Exit::Success } else { Exit::Unexpected })
 }
 
@@ -63,15 +66,15 @@ fn own_submissions(course: &Course, index: usize) -> Result<Vec<Submission>> {
 }
 
 fn shown(finding: &Finding) -> String {
-    let (style, mark) = match finding.standing {
-        Standing::Sound => (GOOD, '✓'),
-        Standing::Doubtful => (WARN, '!'),
-        Standing::Faulty => (BAD, '✗'),
+    let (style, mark) = match finding.severity {
+        Severity::Ok => (GOOD, '✓'),
+        Severity::Warning => (WARN, '!'),
+        Severity::Error => (BAD, '✗'),
     };
     let Finding { topic, summary, evidence, .. } = finding;
-    let mut text = format!("  {style}{mark}{style:#} {topic:<10}  {}\n", inert(summary));
+    let mut text = format!("  {style}{mark}{style:#} {topic:<10}  {}\n", safe_line(summary));
     for line in evidence.lines() {
-        text += &format!("{:16}{DIM}│{DIM:#} {}\n", "", inert(line));
+        text += &format!("{:16}{DIM}│{DIM:#} {}\n", "", safe_line(line));
     }
     text
 }

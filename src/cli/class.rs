@@ -9,9 +9,9 @@ use super::console::{self, Console};
 use super::options::{self, RunOptions};
 use super::outputs::Outputs;
 use super::progress::Progress;
-use super::spread::Spread;
+use super::sharding::Sharding;
 use super::{Exit, grade};
-use crate::class::{self, Decisions, Intake, Kept, Request, Roster, summary};
+use crate::class::{self, Checkpoint, Decisions, Intake, Request, Roster, summary};
 use crate::model::class::Gradebook;
 use crate::model::{Context, Course, Error, Report, Result, SubmissionResult, Verdict, text};
 use crate::report::DIM;
@@ -43,7 +43,7 @@ pub struct Arguments {
     #[arg(long, value_name = "NAME", default_value = "utf-8", value_parser = encoding)]
     encoding: &'static Encoding,
     #[command(flatten)]
-    spread: Spread,
+    sharding: Sharding,
     #[command(flatten)]
     running: RunOptions,
     #[command(flatten)]
@@ -78,24 +78,24 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let engine = arguments.running.start(course)?;
     [out, upload].iter().try_for_each(|secret| engine.host.keep_secret(secret))?;
     let request = Request { course, chosen, upload, skipped, roster: roster.as_ref(), decisions };
-    let Intake { mut class, submissions, ungraded } = request.take_in(&engine.host)?;
+    let Intake { mut class, submissions, ungraded } = request.read_upload(&engine.host)?;
     (class.gradebook, class.out_of) = (gradebook, arguments.out_of);
 
-    let report = match arguments.spread.dispatch(course, &submissions, console)? {
+    let report = match arguments.sharding.dispatch(course, &submissions, console)? {
         Some(joined) => {
             class::remove_shards(out);
             joined
         }
         None => {
-            let mut report = arguments.spread.grade_share(course, &submissions, |share| {
-                let kept = Kept::look_up(&engine, course, chosen, share, out)?;
+            let mut report = arguments.sharding.grade_share(course, &submissions, |share| {
+                let checkpoint = Checkpoint::look_up(&engine, course, chosen, share, out)?;
                 console.print(&summary::plan(
                     class.students.len(),
                     share.len(),
-                    kept.pending.len(),
+                    checkpoint.pending.len(),
                 ));
-                let progress = Progress::new(course, &kept.pending, None);
-                let (report, warning) = kept.finish(&|event| progress.observe(event));
+                let progress = Progress::new(course, &checkpoint.pending, None);
+                let (report, warning) = checkpoint.finish(&|event| progress.observe(event));
                 progress.finish();
                 warning.iter().for_each(|warning| console::warn(warning));
                 options::print_warnings(&engine);
@@ -172,10 +172,10 @@ impl Arguments {
 
     /// Makes `--out`. Gives the real paths that are the teacher's own, and so no part of the upload.
     fn prepare_out(&self) -> Result<Vec<PathBuf>> {
-        let doing = format!("cannot write in {}", self.out.display());
-        std::fs::create_dir_all(&self.out).or_usage(&doing)?;
-        tempfile::tempfile_in(&self.out).or_usage(&doing)?;
-        let out = self.out.canonicalize().or_usage(&doing)?;
+        let context = format!("cannot write in {}", self.out.display());
+        std::fs::create_dir_all(&self.out).or_usage(&context)?;
+        tempfile::tempfile_in(&self.out).or_usage(&context)?;
+        let out = self.out.canonicalize().or_usage(&context)?;
         let sheets =
             self.roster.iter().chain(&self.adjust).filter_map(|path| path.canonicalize().ok());
         let mut own: Vec<PathBuf> = sheets.collect();

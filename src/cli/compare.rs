@@ -54,5 +54,5 @@ fn whole_run(path: &Path) -> Result<Report> {
         _ if report.interrupted => "is of a run that was interrupted; grade again",
         _ => return Ok(report),
     };
-    Err(Error::Usage(format!("{} {fault}", crate::report::inert(&path.to_string_lossy()))))
+    Err(Error::Usage(format!("{} {fault}", crate::report::safe_line(&path.to_string_lossy()))))
 }

@@ -8,7 +8,7 @@ use super::options::{self, Layer, RunOptions};
 use super::{Exit, console};
 use crate::class::autograder::Autograder;
 use crate::model::{Context, Course, Error, Result, text};
-use crate::report::inert;
+use crate::report::safe_line;
 
 const INSTALLABLE: [&str; 5] = ["rust", "c", "cpp", "python", "java"];
 
@@ -57,7 +57,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let points: f64 = chosen.iter().map(|index| course.problems[*index].points).sum();
     console::print(&format!(
         "Wrote {}: {} in {}.\nUpload it under Configure Autograder, and set Autograder Points to {}.\n",
-        inert(&arguments.zip.to_string_lossy()),
+        safe_line(&arguments.zip.to_string_lossy()),
         text::count(chosen.len(), "problem"),
         text::count(packed, "file"),
         text::round_score(points)

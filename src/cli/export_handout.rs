@@ -9,7 +9,7 @@ use super::options::{self, RunOptions};
 use super::{Exit, console};
 use crate::author::handout::Handout;
 use crate::model::{Context, Error, Problem, Result, text};
-use crate::report::{BOLD, DIM, inert};
+use crate::report::{BOLD, DIM, safe_line};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -30,7 +30,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let course = options::load_course()?;
     let chosen = options::chosen_or_all(&course, &arguments.problems)?;
     let problems: Vec<&Problem> = chosen.iter().map(|index| &course.problems[*index]).collect();
-    let (folder, name) = (&arguments.folder, inert(&arguments.folder.to_string_lossy()));
+    let (folder, name) = (&arguments.folder, safe_line(&arguments.folder.to_string_lossy()));
     // What an earlier handout left there, such as a reference, would go out with this one.
     if folder.exists() && !fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none()) {
         return Err(Error::Usage(format!(
@@ -63,7 +63,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
 }
 
 fn list(rows: impl Iterator<Item = (String, &'static str)>) -> String {
-    let rows: Vec<_> = rows.map(|(path, role)| (inert(&path), role)).collect();
+    let rows: Vec<_> = rows.map(|(path, role)| (safe_line(&path), role)).collect();
     let widest = rows.iter().map(|(path, _)| path.width()).max().unwrap_or(0);
     let row = |(path, role): &(String, &str)| {
         format!("  {path}{}  {DIM}{role}{DIM:#}\n", " ".repeat(widest - path.width()))

@@ -7,14 +7,14 @@ use super::Exit;
 use super::options::{self, RunOptions};
 use super::outputs::Outputs;
 use super::progress::Progress;
-use super::spread::Spread;
+use super::sharding::Sharding;
 use crate::model::{Course, Event, Report, Result, Submission, SubmissionResult, Verdict};
 use crate::report::{self, DIM};
 use crate::run::Selection;
 use crate::{spec, stress};
 
 /// Past this many, failures would only bury the table.
-const MOST_FAILURES_SHOWN: usize = 20;
+const MAX_FAILURES_SHOWN: usize = 20;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -37,10 +37,10 @@ pub struct Arguments {
     #[arg(long)]
     fail_fast: bool,
     /// Grade again whenever a file is saved
-    #[arg(long, conflicts_with = "Spread")]
+    #[arg(long, conflicts_with = "Sharding")]
     watch: bool,
     #[command(flatten)]
-    pub spread: Spread,
+    pub sharding: Sharding,
     #[command(flatten)]
     pub running: RunOptions,
     #[command(flatten)]
@@ -61,9 +61,9 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let Plan { course, submissions, selection } = &arguments.plan()?;
     arguments.outputs.check()?;
     let (started, console) = (Instant::now(), arguments.outputs.console());
-    let report = match arguments.spread.dispatch(course, submissions, console)? {
+    let report = match arguments.sharding.dispatch(course, submissions, console)? {
         Some(joined) => joined,
-        None => arguments.spread.grade_share(course, submissions, |share| {
+        None => arguments.sharding.grade_share(course, submissions, |share| {
             let engine = arguments.running.start(course)?;
             let progress = Progress::new(course, share, Some(console));
             let observe = |event: Event<'_>| progress.observe(event);
@@ -131,7 +131,7 @@ pub fn failures(report: &Report, is_named: impl Fn(&SubmissionResult) -> bool) -
         result.outcome() != "stopped" && (!result.as_expected || is_named(result))
     });
     let mut text: String =
-        shown.by_ref().take(MOST_FAILURES_SHOWN).map(report::submission_failure).collect();
+        shown.by_ref().take(MAX_FAILURES_SHOWN).map(report::submission_failure).collect();
     match shown.count() {
         0 => {}
         more => {

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use super::options::{self, RunOptions};
 use super::progress::Progress;
 use super::{Exit, console};
-use crate::import::{self, Halt, Imported, NewCourse, Package};
+use crate::import::{self, ImportError, Imported, NewCourse, Package};
 use crate::model::{Course, Error, Result, Submission, text};
-use crate::report::{BAD, BOLD, DIM, WARN, inert};
+use crate::report::{BAD, BOLD, DIM, WARN, safe_line};
 use crate::run::{Engine, Selection};
 use crate::spec;
 
@@ -37,15 +37,17 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
                 course.problems.push(outcome.problem);
                 imported += 1;
             }
-            Err(Halt::Unsupported(rule)) => {
-                let (id, rule) = (inert(&package.id), inert(&rule));
+            Err(ImportError::Unsupported(rule)) => {
+                let (id, rule) = (safe_line(&package.id), safe_line(&rule));
                 console::print(&format!("{BOLD}{id}{BOLD:#}: {BAD}not imported{BAD:#}: {rule}\n"));
                 exit = exit.max(Exit::Unexpected);
             }
-            Err(Halt::Failed(error)) if error == Error::Interrupted || packages.len() == 1 => {
+            Err(ImportError::Failed(error))
+                if error == Error::Interrupted || packages.len() == 1 =>
+            {
                 return Err(error);
             }
-            Err(Halt::Failed(error)) => {
+            Err(ImportError::Failed(error)) => {
                 console::error(&error);
                 has_bad_package |= !matches!(error, Error::Judge(_));
                 exit = Exit::JudgeError;
@@ -55,15 +57,15 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     options::print_warnings(&engine);
     if let Some(NewCourse { root, chose_pypy }) = new_course.as_ref().filter(|_| imported > 0) {
         let python = if *chose_pypy { "; its gavel.toml runs Python with PyPy" } else { "" };
-        let root = inert(&root.to_string_lossy());
+        let root = safe_line(&root.to_string_lossy());
         console::print(&format!("\nStarted a course in {root}{python}."));
     }
-    let tally = format!("{imported} of {}", text::count(packages.len(), "package"));
+    let counts = format!("{imported} of {}", text::count(packages.len(), "package"));
     if has_bad_package {
-        return Err(Error::Usage(format!("imported only {tally}")));
+        return Err(Error::Usage(format!("imported only {counts}")));
     }
     let next = if imported > 0 { "Next: gavel grade\n" } else { "" };
-    console::print(&format!("\nImported {tally}.\n{next}"));
+    console::print(&format!("\nImported {counts}.\n{next}"));
     Ok(exit)
 }
 
@@ -71,7 +73,7 @@ fn import_one(
     package: &Package,
     course: &Course,
     engine: &Engine,
-) -> std::result::Result<Imported, Halt> {
+) -> std::result::Result<Imported, ImportError> {
     let grade = |staged: &Course, submissions: &[Submission]| {
         let progress = Progress::new(staged, submissions, None);
         let report =
@@ -91,10 +93,10 @@ fn describe(imported: &Imported) -> String {
     facts.extend((problem.groups.len() > 1).then(|| text::count(problem.groups.len(), "group")));
     facts.push(text::count(*solutions, "solution"));
     facts.extend(time_limit.iter().map(|limit| match &limit.derivation {
-        Some(why) => format!("{} s {DIM}({}){DIM:#}", limit.seconds, inert(why)),
+        Some(why) => format!("{} s {DIM}({}){DIM:#}", limit.seconds, safe_line(why)),
         None => format!("{} s", limit.seconds),
     }));
-    let mut text = format!("{BOLD}{}{BOLD:#}: {}\n", inert(&problem.id), facts.join(", "));
-    text.extend(notes.iter().map(|note| format!("  {WARN}note{WARN:#}: {}\n", inert(note))));
+    let mut text = format!("{BOLD}{}{BOLD:#}: {}\n", safe_line(&problem.id), facts.join(", "));
+    text.extend(notes.iter().map(|note| format!("  {WARN}note{WARN:#}: {}\n", safe_line(note))));
     text
 }

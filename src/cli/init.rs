@@ -22,12 +22,12 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let (mut written, mut kept) = (0, 0);
     for (name, content) in BUNDLED {
         let path = arguments.folder.join(name);
-        let doing = format!("cannot write {}", path.display());
-        fs::create_dir_all(files::folder_of(&path)).or_usage(&doing)?;
+        let context = format!("cannot write {}", path.display());
+        fs::create_dir_all(files::folder_of(&path)).or_usage(&context)?;
         match File::create_new(&path) {
             Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => kept += 1,
             file => {
-                file.and_then(|mut file| file.write_all(content)).or_usage(&doing)?;
+                file.and_then(|mut file| file.write_all(content)).or_usage(&context)?;
                 written += 1;
             }
         }

@@ -19,8 +19,8 @@ mod outputs;
 mod progress;
 mod report;
 mod schema;
+mod sharding;
 mod show;
-mod spread;
 mod stress;
 mod verify;
 mod watch;
@@ -41,11 +41,11 @@ struct Cli {
     #[arg(short = 'C', value_name = "DIR", global = true)]
     directory: Option<PathBuf>,
     #[command(subcommand)]
-    command: Command,
+    command: CliCommand,
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum CliCommand {
     /// Grade the given submissions, by default all
     Grade(grade::Arguments),
     /// Judge an output with no program
@@ -106,7 +106,7 @@ impl Exit {
     fn of(report: &Report) -> Exit {
         let is_unexpected = match &report.class {
             // A file that is nobody's is in no shard, so it fails only their join.
-            Some(class) => report.shard.is_none() && class.nobodys().next().is_some(),
+            Some(class) => report.shard.is_none() && class.ownerless_files().next().is_some(),
             None => report.results.iter().any(|result| !result.as_expected),
         };
         if report.interrupted {
@@ -144,23 +144,23 @@ fn run(cli: Cli) -> Result<Exit> {
             .or_usage(format_args!("cannot change to {}", directory.display()))?;
     }
     match cli.command {
-        Command::Grade(arguments) => grade::run(&arguments),
-        Command::Verify(arguments) => verify::run(&arguments),
-        Command::Show(arguments) => show::run(&arguments),
-        Command::Init(arguments) => init::run(&arguments),
-        Command::Class(arguments) => class::run(&arguments),
-        Command::Report(arguments) => report::run(&arguments),
-        Command::Compare(arguments) => compare::run(&arguments),
-        Command::Bench(arguments) => bench::run(&arguments),
-        Command::Stress(arguments) => stress::run(&arguments),
-        Command::New(arguments) => new::run(&arguments),
-        Command::Check(arguments) => check::run(&arguments),
-        Command::Import(arguments) => import::run(&arguments),
-        Command::Schema(arguments) => schema::run(&arguments),
-        Command::Export(Export::Handout(arguments)) => export_handout::run(&arguments),
-        Command::Export(Export::Gradescope(arguments)) => export_gradescope::run(&arguments),
-        Command::Doctor(arguments) => doctor::run(&arguments),
-        Command::Cache(arguments) => cache::run(&arguments),
-        Command::Completions(arguments) => completions::run(&arguments),
+        CliCommand::Grade(arguments) => grade::run(&arguments),
+        CliCommand::Verify(arguments) => verify::run(&arguments),
+        CliCommand::Show(arguments) => show::run(&arguments),
+        CliCommand::Init(arguments) => init::run(&arguments),
+        CliCommand::Class(arguments) => class::run(&arguments),
+        CliCommand::Report(arguments) => report::run(&arguments),
+        CliCommand::Compare(arguments) => compare::run(&arguments),
+        CliCommand::Bench(arguments) => bench::run(&arguments),
+        CliCommand::Stress(arguments) => stress::run(&arguments),
+        CliCommand::New(arguments) => new::run(&arguments),
+        CliCommand::Check(arguments) => check::run(&arguments),
+        CliCommand::Import(arguments) => import::run(&arguments),
+        CliCommand::Schema(arguments) => schema::run(&arguments),
+        CliCommand::Export(Export::Handout(arguments)) => export_handout::run(&arguments),
+        CliCommand::Export(Export::Gradescope(arguments)) => export_gradescope::run(&arguments),
+        CliCommand::Doctor(arguments) => doctor::run(&arguments),
+        CliCommand::Cache(arguments) => cache::run(&arguments),
+        CliCommand::Completions(arguments) => completions::run(&arguments),
     }
 }

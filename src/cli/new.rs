@@ -26,7 +26,7 @@ pub fn run(Arguments { id }: &Arguments) -> Result<Exit> {
     let written = author::scaffold(root.as_deref().unwrap_or(here), id)?;
     let list: String = written.iter().map(|name| format!("  {name}\n")).collect();
     let place = match &root {
-        Some(root) => format!("in {}", crate::report::inert(&root.to_string_lossy())),
+        Some(root) => format!("in {}", crate::report::safe_line(&root.to_string_lossy())),
         None => "in this folder, which is now a course".to_owned(),
     };
     console::print(&format!(

@@ -103,20 +103,20 @@ impl<'a, T> Destinations<'a, T> {
     pub fn check(&self) -> Result<()> {
         let mut seen = Vec::new();
         for &(path, _) in &self.0 {
-            let doing = format!("cannot write a report to {}", path.display());
+            let context = format!("cannot write a report to {}", path.display());
             let place = if is_stdout(path) { PathBuf::from("-") } else { resolved(path) };
             if seen.contains(&place) {
                 return Err(Error::Usage(format!(
-                    "{doing}: another report goes there; give each its own file"
+                    "{context}: another report goes there; give each its own file"
                 )));
             }
             if path.is_dir() || path.to_string_lossy().ends_with('/') {
-                return Err(Error::Usage(format!("{doing}: that is a folder; name a file")));
+                return Err(Error::Usage(format!("{context}: that is a folder; name a file")));
             }
             if !is_stdout(path) && !is_stream(path) {
                 let folder = files::folder_of(&place);
                 tempfile::tempfile_in(folder).or_usage(format_args!(
-                    "{doing}; check that the folder {} exists and is writable",
+                    "{context}; check that the folder {} exists and is writable",
                     folder.display()
                 ))?;
             }

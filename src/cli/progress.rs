@@ -9,21 +9,21 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use super::console::Console;
 use crate::memo::lock;
 use crate::model::{Course, Event, Submission, SubmissionResult};
-use crate::report::Table;
+use crate::report::TerminalTable;
 
 /// A run that is over sooner shows no bar.
-const PATIENCE: Duration = Duration::from_millis(300);
+const BAR_DELAY: Duration = Duration::from_millis(300);
 
 pub struct Progress {
     bar: ProgressBar,
     started: Instant,
     /// `None` shows only the bar.
     console: Option<Console>,
-    state: Mutex<State>,
+    state: Mutex<ProgressState>,
 }
 
-struct State {
-    table: Table,
+struct ProgressState {
+    table: TerminalTable,
     /// Cases of each submission that the bar has not counted yet.
     uncounted: Vec<u64>,
     graded: usize,
@@ -42,12 +42,12 @@ impl Progress {
         let cases = Some(uncounted.iter().sum());
         let bar = styled(ProgressBar::with_draw_target(cases, ProgressDrawTarget::hidden()));
         bar.set_message(format!("0/{} graded", submissions.len()));
-        let table = Table::new(
+        let table = TerminalTable::new(
             submissions
                 .iter()
                 .map(|submission| (problem_of(submission).id.as_str(), submission.label.as_str())),
         );
-        let state = State {
+        let state = ProgressState {
             table,
             uncounted,
             graded: 0,
@@ -60,7 +60,7 @@ impl Progress {
 
     pub fn observe(&self, event: Event<'_>) {
         let state = &mut *lock(&self.state);
-        if !state.is_drawn && self.started.elapsed() > PATIENCE {
+        if !state.is_drawn && self.started.elapsed() > BAR_DELAY {
             state.is_drawn = true;
             self.bar.set_draw_target(ProgressDrawTarget::stderr());
             if !self.bar.is_hidden() {
@@ -107,8 +107,8 @@ pub fn styled(bar: ProgressBar) -> ProgressBar {
 }
 
 /// Shows on a terminal that `work` is under way. The work may say more by the spinner's message.
-pub fn with_spinner<T>(doing: &str, work: impl FnOnce(&ProgressBar) -> T) -> T {
-    let spinner = ProgressBar::new_spinner().with_message(doing.to_owned());
+pub fn with_spinner<T>(context: &str, work: impl FnOnce(&ProgressBar) -> T) -> T {
+    let spinner = ProgressBar::new_spinner().with_message(context.to_owned());
     if !spinner.is_hidden() {
         spinner.enable_steady_tick(Duration::from_millis(250));
     }

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use super::console::Console;
 use super::outputs::Outputs;
 use super::{Exit, class, grade};
-use crate::cluster::{self, Saved};
+use crate::cluster::{self, NamedReport};
 use crate::model::{Context, Error, Report, Result, text};
-use crate::report::{self, Table};
+use crate::report::{self, TerminalTable};
 use crate::run::open_saved;
 
 #[derive(clap::Args)]
@@ -57,14 +57,14 @@ fn show(report: &Report, console: Console) -> Exit {
     Exit::of(report)
 }
 
-fn open(path: &Path) -> Result<Saved> {
+fn open(path: &Path) -> Result<NamedReport> {
     let name = text::one_line(&path.to_string_lossy());
-    Ok(Saved { name, report: open_saved(path)? })
+    Ok(NamedReport { name, report: open_saved(path)? })
 }
 
 /// The rows that a run prints as it goes.
 pub fn table(report: &Report) -> String {
     let names = report.results.iter().map(|result| (&*result.problem, &*result.submission));
-    let mut table = Table::new(names);
+    let mut table = TerminalTable::new(names);
     report.results.iter().map(|result| table.row(result)).collect()
 }

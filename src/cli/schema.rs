@@ -5,18 +5,18 @@ use schemars::schema_for;
 use super::{Exit, console};
 use crate::model::{Report, Result};
 use crate::report::bench::Benchmark;
-use crate::report::comparison::Comparison;
+use crate::report::comparison::RunComparison;
 use crate::spec;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The kind of file
     #[arg(ignore_case = true)]
-    kind: Kind,
+    kind: SchemaName,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Kind {
+enum SchemaName {
     /// A run saved with --json
     Report,
     /// problems/ID.toml
@@ -32,11 +32,11 @@ enum Kind {
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
     let schema = match arguments.kind {
-        Kind::Report => schema_for!(Report),
-        Kind::Problem => spec::problem_schema(),
-        Kind::Config => spec::config_schema(),
-        Kind::Bench => schema_for!(Benchmark),
-        Kind::Compare => schema_for!(Comparison),
+        SchemaName::Report => schema_for!(Report),
+        SchemaName::Problem => spec::problem_schema(),
+        SchemaName::Config => spec::config_schema(),
+        SchemaName::Bench => schema_for!(Benchmark),
+        SchemaName::Compare => schema_for!(RunComparison),
     };
     console::print(&format!("{:#}\n", schema.as_value()));
     Ok(Exit::Success)

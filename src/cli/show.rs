@@ -5,7 +5,7 @@ use super::{Exit, console};
 use crate::files;
 use crate::model::{Checker, Compare, Context, Course, MIB, Problem, Result, text};
 use crate::report::{BOLD, DIM, block};
-use crate::run::Prepared;
+use crate::run::PreparedProblem;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -119,7 +119,7 @@ fn samples(course: &Course, problem: &Problem, running: &RunOptions) -> Result<S
     let samples = || problem.cases.iter().enumerate().filter(|(_, case)| case.sample);
     let engine =
         running.start_if(samples().any(|(_, case)| problem.needs_a_program_for(case)), course)?;
-    let prepared = Prepared::new(&engine, course, problem);
+    let prepared = PreparedProblem::new(&engine, course, problem);
     let mut shown = String::new();
     for (index, case) in samples() {
         let data = engine.with_worker(|worker| prepared.case(index, worker))?;

@@ -7,9 +7,9 @@ use super::options::{self, RunOptions};
 use super::progress::with_spinner;
 use super::{Exit, console};
 use crate::model::{Context, Course, Error, Result, Submission, Verdict, text};
-use crate::report::{self, BAD, BOLD, DIM, GOOD, inert};
-use crate::run::Prepared;
-use crate::stress::{Failure, Found, Rig, Search, Shrunk};
+use crate::report::{self, BAD, BOLD, DIM, GOOD, safe_line};
+use crate::run::PreparedProblem;
+use crate::stress::{Failure, FoundFailure, Search, ShrinkEnd, StressTarget};
 use crate::{files, spec};
 
 #[derive(clap::Args)]
@@ -61,33 +61,34 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     }
     arguments.check_save(&submission)?;
     let engine = arguments.running.start(&course)?;
-    let prepared = Prepared::new(&engine, &course, problem);
+    let prepared = PreparedProblem::new(&engine, &course, problem);
     let seed = arguments.seed.unwrap_or_else(|| fastrand::u64(..1_000_000_000));
     console::print(&format!(
         "{BOLD}{}{BOLD:#} on {}, with --seed {seed}\n",
-        inert(&submission.label),
-        inert(&problem.id)
+        safe_line(&submission.label),
+        safe_line(&problem.id)
     ));
-    let rig = match with_spinner("building", |_| Rig::new(&prepared, &submission.path))? {
-        Ok(rig) => rig,
+    let target = match with_spinner("building", |_| StressTarget::new(&prepared, &submission.path))?
+    {
+        Ok(target) => target,
         Err(rejection) => {
             console::print(&report::block("it cannot be run", &rejection.to_string()));
             return Ok(Exit::Unexpected);
         }
     };
-    if !rig.finds_wrong_answers {
+    if !target.finds_wrong_answers {
         console::warn(
             "this problem has no reference to take answers from, so stress cannot find wrong answers; it looks for crashes and timeouts",
         );
     }
     let search = Search::new(seed, arguments.max_size, arguments.runs.unwrap_or(u64::MAX));
     let started = Instant::now();
-    let found = with_spinner("searching", |_| search.run(&rig, started + arguments.time))?;
+    let found = with_spinner("searching", |_| search.run(&target, started + arguments.time))?;
     let exit = match found {
-        Some(found) => arguments.present(&rig, &search, found)?,
+        Some(found) => arguments.present(&target, &search, found)?,
         None => {
             let (inputs, size) = search.passed();
-            let what = if rig.finds_wrong_answers { "failure" } else { "crash or timeout" };
+            let what = if target.finds_wrong_answers { "failure" } else { "crash or timeout" };
             console::print(&format!(
                 "{GOOD}✓ No {what} found{GOOD:#}: {} up to size {size}, in {}\n",
                 text::count(inputs, "different input"),
@@ -114,26 +115,33 @@ impl Arguments {
     /// Finds a bad destination before the search rather than after it.
     fn check_save(&self, submission: &Submission) -> Result<()> {
         let Some(path) = &self.save else { return Ok(()) };
-        let doing = format!("cannot save the input as {}", path.display());
+        let context = format!("cannot save the input as {}", path.display());
         let is_source = path.canonicalize().is_ok_and(|path| path == submission.path);
         if is_source || path.metadata().is_ok_and(|found| !found.is_file()) {
-            return Err(Error::Usage(format!("{doing}; name a file for it, such as failing.in")));
+            return Err(Error::Usage(format!("{context}; name a file for it, such as failing.in")));
         }
-        tempfile::tempfile_in(files::folder_of(path)).map(drop).or_usage(doing)
+        tempfile::tempfile_in(files::folder_of(path)).map(drop).or_usage(context)
     }
 
-    fn present(&self, rig: &Rig<'_>, search: &Search, found: Found) -> Result<Exit> {
-        let Found { number, draw, mut failure } = found;
+    fn present(
+        &self,
+        target: &StressTarget<'_>,
+        search: &Search,
+        found: FoundFailure,
+    ) -> Result<Exit> {
+        let FoundFailure { number, generator_args, mut failure } = found;
         let (verdict, before) = (failure.result.verdict, failure.size());
         console::print(&format!(
-            "{BAD}✗ Found {verdict}{BAD:#} at try {}, on the input from {draw} ({})\n",
+            "{BAD}✗ Found {verdict}{BAD:#} at try {}, on the input from {generator_args} ({})\n",
             number + 1,
             size(before)
         ));
         let deadline = Instant::now() + self.shrink_time;
         // A judge error is the problem's fault, and its author wants the input as it was made.
         let shrunk = (verdict != Verdict::Je).then(|| {
-            with_spinner("shrinking", |_| rig.shrink(&mut failure, (search, draw.size), deadline))
+            with_spinner("shrinking", |_| {
+                target.shrink(&mut failure, (search, generator_args.size), deadline)
+            })
         });
         if failure.size() != before {
             console::print(&format!("  Shrunk to {}\n", size(failure.size())));
@@ -142,12 +150,12 @@ impl Arguments {
         if let Some(remark) = shrunk.and_then(remark) {
             console::print(&format!("  {DIM}{remark}{DIM:#}\n"));
         }
-        rig.explain(&mut failure);
-        let shown = report::case_failure(&failure.result, Some(rig.time_limit_ms()));
+        target.explain(&mut failure);
+        let shown = report::case_failure(&failure.result, Some(target.time_limit_ms()));
         console::print(&format!("\n{shown}"));
         self.keep(&failure)?;
         Ok(match verdict {
-            _ if rig.prepared.engine.host.cancel.is_interrupted() => Exit::Interrupted,
+            _ if target.prepared.engine.host.cancel.is_interrupted() => Exit::Interrupted,
             Verdict::Je => Exit::JudgeError,
             _ => Exit::Unexpected,
         })
@@ -161,7 +169,7 @@ impl Arguments {
         let input = &failure.data.input;
         files::write_atomically(path, |out| files::copy(&mut input.open()?, out).map(drop))
             .or_usage(format_args!("cannot save the input as {}", path.display()))?;
-        console::print(&format!("\nSaved the input as {}\n", inert(&path.to_string_lossy())));
+        console::print(&format!("\nSaved the input as {}\n", safe_line(&path.to_string_lossy())));
         Ok(())
     }
 }
@@ -170,15 +178,17 @@ fn size((tokens, bytes): (usize, usize)) -> String {
     format!("{}, {}", text::count(tokens, "token"), text::size(bytes as u64))
 }
 
-fn remark(shrunk: Shrunk) -> Option<&'static str> {
+fn remark(shrunk: ShrinkEnd) -> Option<&'static str> {
     match shrunk {
-        Shrunk::Fully => None,
-        Shrunk::OutOfTime => Some("Shrinking ran out of time; a longer --shrink-time may do more."),
-        Shrunk::Interrupted => Some("Shrinking was interrupted."),
-        Shrunk::NoValidator => {
+        ShrinkEnd::Fully => None,
+        ShrinkEnd::OutOfTime => {
+            Some("Shrinking ran out of time; a longer --shrink-time may do more.")
+        }
+        ShrinkEnd::Interrupted => Some("Shrinking was interrupted."),
+        ShrinkEnd::NoValidator => {
             Some("The problem has no validator, so only inputs from the generator were tried.")
         }
-        Shrunk::NotText => {
+        ShrinkEnd::NotText => {
             Some("The input is binary or too large to edit, so only the generator's were tried.")
         }
     }

@@ -9,7 +9,7 @@ use super::options::{self, RunOptions};
 use crate::judge;
 use crate::model::{Context, Error, Result, Verdict, text};
 use crate::report;
-use crate::run::{Blob, Prepared};
+use crate::run::{Blob, PreparedProblem};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -46,10 +46,10 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
 
     let runs_a_program = case.checker.program().is_some() || problem.needs_a_program_for(case);
     let engine = arguments.running.start_if(runs_a_program, &course)?;
-    let prepared = Prepared::new(&engine, &course, problem);
-    let trial = engine
+    let prepared = PreparedProblem::new(&engine, &course, problem);
+    let judged = engine
         .with_worker(|worker| prepared.verify(&prepared.case(index, worker)?, &output, worker))?;
-    let mut result = trial.into_result(&case.name, judge::case_worth(problem, index));
+    let mut result = judged.into_result(&case.name, judge::case_worth(problem, index));
     if let Some(detail) = result.detail.as_mut().filter(|_| result.verdict == Verdict::Ac) {
         detail.input = None;
     }

@@ -10,10 +10,10 @@ use super::grade::{self, Plan};
 use super::progress::Progress;
 use super::{Exit, options};
 use crate::model::{CaseResult, Course, Error, Event, Report, Result, text};
-use crate::report::{DIM, Table, inert, verdict_style};
+use crate::report::{DIM, TerminalTable, safe_line, verdict_style};
 use crate::run::{Engine, Selection};
 use crate::{spec, stress};
-use saves::{Interest, Saves};
+use saves::{Saves, WatchedPaths};
 
 /// An editor may remove a file before it writes the new one. That is not worth an error.
 const GRACE: Duration = Duration::from_millis(200);
@@ -38,17 +38,17 @@ pub fn run(arguments: &grade::Arguments) -> Result<Exit> {
     let (engine, console) = (arguments.running.start(&bare)?, arguments.outputs.console());
     let mut saves = Saves::new(&engine.host.cancel)?;
     let mut session = Session { arguments, engine, console, failing: Vec::new() };
-    let mut interest = interest(arguments, &bare, None);
+    let mut watched_paths = watched_paths(arguments, &bare, None);
     loop {
         let started = Instant::now();
         let outcome = arguments.plan().and_then(|plan| {
-            interest = self::interest(arguments, &plan.course, Some(&plan));
-            saves.watch(&interest)?;
+            watched_paths = self::watched_paths(arguments, &plan.course, Some(&plan));
+            saves.watch(&watched_paths)?;
             session.grade(&plan, started)
         });
         let mut saved = None;
         if let Err(error) = outcome {
-            saves.watch(&interest)?;
+            saves.watch(&watched_paths)?;
             saved = saves.next(GRACE)?;
             if saved.is_none() && error != Error::Interrupted {
                 console::error(&error);
@@ -58,13 +58,17 @@ pub fn run(arguments: &grade::Arguments) -> Result<Exit> {
             console.print(&format!("{DIM}Watching for a save; Ctrl-C stops.{DIM:#}\n"));
             saved = saves.next(Duration::MAX)?;
         }
-        let name = inert(&bare.label(&saved.unwrap_or_default()));
+        let name = safe_line(&bare.label(&saved.unwrap_or_default()));
         console.print(&format!("\n{DIM}━━ {name} changed{DIM:#}\n"));
     }
 }
 
 /// With no plan, as when a spec is bad from the start, the course is all that is known.
-fn interest(arguments: &grade::Arguments, course: &Course, plan: Option<&Plan>) -> Interest {
+fn watched_paths(
+    arguments: &grade::Arguments,
+    course: &Course,
+    plan: Option<&Plan>,
+) -> WatchedPaths {
     let mut own = vec![course.root.join("problems"), course.root.join("gavel.toml")];
     let mut submissions: Vec<PathBuf> =
         arguments.paths.iter().filter_map(|path| path.canonicalize().ok()).collect();
@@ -84,7 +88,7 @@ fn interest(arguments: &grade::Arguments, course: &Course, plan: Option<&Plan>) 
             submissions.push(submission.path.clone());
         }
     }
-    Interest { course: own, submissions, languages: course.languages.clone() }
+    WatchedPaths { course: own, submissions, languages: course.languages.clone() }
 }
 
 impl Session<'_> {
@@ -120,7 +124,7 @@ impl Session<'_> {
             }
             Event::Graded { result, .. } if self.engine.host.cancel.check().is_ok() => {
                 let row = (result.problem.as_str(), result.submission.as_str());
-                self.console.print(&Table::new([row].into_iter()).row(result));
+                self.console.print(&TerminalTable::new([row].into_iter()).row(result));
             }
             _ => {}
         })
@@ -143,6 +147,6 @@ impl Session<'_> {
 fn case_line(case: &CaseResult) -> String {
     let (verdict, style) = (case.verdict, verdict_style(Some(case.verdict)));
     let kind = if case.sample { "sample" } else { "failed last time" };
-    let (name, time) = (inert(&case.name), text::time(case.cpu_ms));
+    let (name, time) = (safe_line(&case.name), text::time(case.cpu_ms));
     format!("{style}{verdict:<3}{style:#} on case {name} {DIM}({kind}, {time}){DIM:#}\n")
 }

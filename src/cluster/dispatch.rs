@@ -5,20 +5,20 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::folder::{Invocation, SharedFolder};
-use super::slurm::{self, Array, State};
-use super::{Saved, join};
+use super::slurm::{self, Array, TaskState};
+use super::{NamedReport, join};
 use crate::model::{Cancel, Error, Report, Result};
 use crate::report::block;
 use crate::run::open_saved;
 
-const MOST_ATTEMPTS: usize = 3;
+const MAX_ATTEMPTS: usize = 3;
 /// A cluster's controller is everyone's, so the longer a run lasts the more seldom we ask it.
-const SHORTEST_PAUSE: Duration = Duration::from_millis(500);
-const LONGEST_PAUSE: Duration = Duration::from_secs(15);
+const MIN_PAUSE: Duration = Duration::from_millis(500);
+const MAX_PAUSE: Duration = Duration::from_secs(15);
 /// How long NFS, by default, may hide a file that another machine has written, and a little more.
 const FILE_DELAY: Duration = Duration::from_secs(70);
 /// How long the controller may be out of reach, as when it restarts.
-const LONGEST_SILENCE: Duration = Duration::from_secs(600);
+const MAX_SILENCE: Duration = Duration::from_secs(600);
 
 pub struct Dispatch<'a> {
     pub shards: usize,
@@ -27,18 +27,18 @@ pub struct Dispatch<'a> {
     /// Where to make the shared folder.
     pub parent: &'a Path,
     pub cancel: &'a Cancel,
-    pub observe: &'a dyn Fn(News),
+    pub observe: &'a dyn Fn(DispatchEvent),
 }
 
-pub enum News {
+pub enum DispatchEvent {
     Submitted { job: u64, shards: usize },
-    Tally(Tally),
+    Progress(ShardCounts),
     Warning(String),
 }
 
 /// Of shards.
 #[derive(Clone, Default, PartialEq)]
-pub struct Tally {
+pub struct ShardCounts {
     pub done: usize,
     pub running: usize,
     pub queued: usize,
@@ -47,7 +47,7 @@ pub struct Tally {
 }
 
 /// The latest try at a shard that has no report yet.
-struct Attempt {
+struct ShardAttempt {
     array: Array,
     number: usize,
     ended: Option<Instant>,
@@ -56,8 +56,8 @@ struct Attempt {
 struct Watch<'a> {
     dispatch: &'a Dispatch<'a>,
     folder: &'a SharedFolder,
-    open: BTreeMap<usize, Attempt>,
-    done: Vec<Saved>,
+    open: BTreeMap<usize, ShardAttempt>,
+    done: Vec<NamedReport>,
     /// Arrays that lost a task. Slurm may yet start that task again by itself.
     abandoned: BTreeSet<Array>,
     last_answer: Instant,
@@ -84,7 +84,7 @@ impl Dispatch<'_> {
         let outcome = watch.wait().and_then(|()| join(std::mem::take(&mut watch.done)));
         for array in watch.arrays().union(&watch.abandoned) {
             if let Err(cause) = array.cancel() {
-                (self.observe)(News::Warning(format!(
+                (self.observe)(DispatchEvent::Warning(format!(
                     "job {} is not cancelled: {cause}",
                     array.id
                 )));
@@ -111,10 +111,10 @@ impl Watch<'_> {
 
     fn submit(&mut self, shards: &[usize]) -> Result<()> {
         let array = Array::submit(&self.folder.script(), shards, self.dispatch.sbatch_options)?;
-        (self.dispatch.observe)(News::Submitted { job: array.id, shards: shards.len() });
+        (self.dispatch.observe)(DispatchEvent::Submitted { job: array.id, shards: shards.len() });
         for shard in shards {
             let number = self.open.get(shard).map_or(1, |earlier| earlier.number + 1);
-            self.open.insert(*shard, Attempt { array: array.clone(), number, ended: None });
+            self.open.insert(*shard, ShardAttempt { array: array.clone(), number, ended: None });
         }
         Ok(())
     }
@@ -122,8 +122,7 @@ impl Watch<'_> {
     fn wait(&mut self) -> Result<()> {
         let started = Instant::now();
         while !self.open.is_empty() {
-            let wake =
-                Instant::now() + (started.elapsed() / 20).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
+            let wake = Instant::now() + (started.elapsed() / 20).clamp(MIN_PAUSE, MAX_PAUSE);
             while Instant::now() < wake {
                 self.dispatch.cancel.check()?;
                 std::thread::sleep(Duration::from_millis(50));
@@ -133,14 +132,14 @@ impl Watch<'_> {
             self.collect()?;
             self.dispatch.cancel.check()?;
             if let Some(states) = states {
-                self.take_stock(&states)?;
+                self.poll_tasks(&states)?;
             }
         }
         Ok(())
     }
 
     /// `None` while Slurm does not answer.
-    fn ask(&mut self) -> Result<Option<HashMap<u64, HashMap<usize, State>>>> {
+    fn ask(&mut self) -> Result<Option<HashMap<u64, HashMap<usize, TaskState>>>> {
         match self
             .arrays()
             .iter()
@@ -151,10 +150,12 @@ impl Watch<'_> {
                 (self.last_answer, self.is_silent) = (Instant::now(), false);
                 Ok(Some(states))
             }
-            Err(cause) if self.last_answer.elapsed() > LONGEST_SILENCE => Err(cause),
+            Err(cause) if self.last_answer.elapsed() > MAX_SILENCE => Err(cause),
             Err(cause) => {
                 if !std::mem::replace(&mut self.is_silent, true) {
-                    (self.dispatch.observe)(News::Warning(format!("{cause}; still waiting")));
+                    (self.dispatch.observe)(DispatchEvent::Warning(format!(
+                        "{cause}; still waiting"
+                    )));
                 }
                 Ok(None)
             }
@@ -165,38 +166,38 @@ impl Watch<'_> {
         for shard in self.folder.finished()? {
             if self.open.remove(&shard).is_some() {
                 let report = open_saved(&self.folder.report(shard))?;
-                self.done.push(Saved { name: format!("shard {shard}"), report });
+                self.done.push(NamedReport { name: format!("shard {shard}"), report });
             }
         }
         Ok(())
     }
 
-    fn take_stock(&mut self, states: &HashMap<u64, HashMap<usize, State>>) -> Result<()> {
-        let mut tally = Tally { done: self.done.len(), ..Tally::default() };
+    fn poll_tasks(&mut self, states: &HashMap<u64, HashMap<usize, TaskState>>) -> Result<()> {
+        let mut counts = ShardCounts { done: self.done.len(), ..ShardCounts::default() };
         let mut lost = Vec::new();
         for (shard, attempt) in &mut self.open {
             let ending = match states[&attempt.array.id].get(shard) {
-                Some(State::Running) => None,
-                Some(State::Queued(reason)) => {
-                    tally.queued += 1;
-                    tally.reason = Some(reason.clone()).filter(|reason| reason != "None");
+                Some(TaskState::Running) => None,
+                Some(TaskState::Queued(reason)) => {
+                    counts.queued += 1;
+                    counts.reason = Some(reason.clone()).filter(|reason| reason != "None");
                     continue;
                 }
-                Some(State::Ended(ending)) if ending != "COMPLETED" => Some(ending.as_str()),
+                Some(TaskState::Ended(ending)) if ending != "COMPLETED" => Some(ending.as_str()),
                 // Slurm keeps no record of a task that was cancelled in the queue, and it has no log.
-                None if self.folder.last_words(*shard).is_none() => Some("it left the queue"),
+                None if self.folder.log_tail(*shard).is_none() => Some("it left the queue"),
                 _ => (attempt.ended.get_or_insert_with(Instant::now).elapsed() > FILE_DELAY)
                     .then_some("it left no report"),
             };
             match ending {
-                None => tally.running += 1,
-                Some(ending) if attempt.number == MOST_ATTEMPTS => {
+                None => counts.running += 1,
+                Some(ending) if attempt.number == MAX_ATTEMPTS => {
                     return Err(given_up(self.folder, *shard, ending));
                 }
                 Some(ending) => {
                     let warning = format!("shard {shard} was lost ({ending}); submitting it again");
-                    (self.dispatch.observe)(News::Warning(warning));
-                    tally.queued += 1;
+                    (self.dispatch.observe)(DispatchEvent::Warning(warning));
+                    counts.queued += 1;
                     lost.push(*shard);
                     self.abandoned.insert(attempt.array.clone());
                 }
@@ -205,16 +206,16 @@ impl Watch<'_> {
         if !lost.is_empty() {
             self.submit(&lost)?;
         }
-        (self.dispatch.observe)(News::Tally(tally));
+        (self.dispatch.observe)(DispatchEvent::Progress(counts));
         Ok(())
     }
 }
 
 fn given_up(folder: &SharedFolder, shard: usize, ending: &str) -> Error {
-    let evidence = match folder.last_words(shard) {
+    let evidence = match folder.log_tail(shard) {
         Some(log) => anstream::adapter::strip_str(&block("the end of its log", &log)).to_string(),
         None => "It wrote no log. Do the nodes share that folder? Name another with --slurm-dir."
             .to_owned(),
     };
-    Error::Judge(format!("shard {shard} was lost {MOST_ATTEMPTS} times ({ending})\n{evidence}"))
+    Error::Judge(format!("shard {shard} was lost {MAX_ATTEMPTS} times ({ending})\n{evidence}"))
 }

@@ -30,19 +30,19 @@ fn quoted(words: &[OsString]) -> Result<Vec<u8>> {
 
 impl SharedFolder {
     pub fn create(parent: &Path, invocation: &Invocation, shards: usize) -> Result<SharedFolder> {
-        let doing = format!(
+        let context = format!(
             "cannot make a folder in {}; name one that the cluster's nodes share with --slurm-dir",
             parent.display()
         );
-        let parent = parent.canonicalize().or_usage(&doing)?;
+        let parent = parent.canonicalize().or_usage(&context)?;
         // Reports hold students' work and hidden cases.
         let folder = tempfile::Builder::new()
             .prefix(".gavel-slurm-")
             .permissions(Permissions::from_mode(0o700))
             .tempdir_in(parent)
-            .or_usage(&doing)?;
+            .or_usage(&context)?;
         let script = script(folder.path(), invocation, shards)?;
-        std::fs::write(folder.path().join("job.sh"), script).or_usage(&doing)?;
+        std::fs::write(folder.path().join("job.sh"), script).or_usage(&context)?;
         Ok(SharedFolder(folder.keep()))
     }
 
@@ -69,7 +69,7 @@ impl SharedFolder {
         Ok(entries.iter().filter_map(shard).collect())
     }
 
-    pub fn last_words(&self, shard: usize) -> Option<String> {
+    pub fn log_tail(&self, shard: usize) -> Option<String> {
         const LINES: usize = 8;
         let log = files::read_regular(&self.0.join(format!("shard-{shard}.log")), 64 * MIB).ok()?;
         let log = String::from_utf8_lossy(&log);

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::split::MOST_SHARDS;
+use super::split::MAX_SHARDS;
 use crate::model::{Error, Report, Result, Shard, SubmissionResult, text};
 
 /// A run, and what to call it in a message.
-pub struct Saved {
+pub struct NamedReport {
     pub name: String,
     pub report: Report,
 }
@@ -18,14 +18,14 @@ struct Piece {
 }
 
 /// One whole run comes back as it is. Otherwise the runs must be all the shards of one, each once.
-pub fn join(mut runs: Vec<Saved>) -> Result<Report> {
+pub fn join(mut runs: Vec<NamedReport>) -> Result<Report> {
     if runs.len() == 1 && runs[0].report.shard.is_none() {
         return Ok(runs.remove(0).report);
     }
     let mut pieces = runs.into_iter().map(Piece::of).collect::<Result<Vec<_>>>()?;
     pieces.sort_by_key(|piece| piece.shard.index);
     for pair in pieces.windows(2) {
-        check_kinship(&pair[0], &pair[1])?;
+        check_same_run(&pair[0], &pair[1])?;
     }
     check_time_factors(&pieces)?;
     check_all_present(&pieces)?;
@@ -33,14 +33,14 @@ pub fn join(mut runs: Vec<Saved>) -> Result<Report> {
 }
 
 impl Piece {
-    fn of(Saved { name, mut report }: Saved) -> Result<Piece> {
+    fn of(NamedReport { name, mut report }: NamedReport) -> Result<Piece> {
         let Some(shard) = report.shard.take() else {
             return Err(Error::Usage(format!(
                 "{name} is a whole run, not a shard; only runs made with `--shard K/N` can be joined"
             )));
         };
         let Shard { index, count, .. } = shard;
-        if count > MOST_SHARDS
+        if count > MAX_SHARDS
             || !(1..=count).contains(&index)
             || shard.positions.len() > report.results.len()
         {
@@ -60,7 +60,7 @@ fn damaged(name: &str) -> Error {
 }
 
 /// Refuses two shards that are not different parts of one run.
-fn check_kinship(one: &Piece, other: &Piece) -> Result<()> {
+fn check_same_run(one: &Piece, other: &Piece) -> Result<()> {
     let (a, b) = (&one.shard, &other.shard);
     let differing = |id: &&String| a.problems.get(*id) != b.problems.get(*id);
     let cause = if a.count != b.count {
@@ -87,10 +87,10 @@ fn check_kinship(one: &Piece, other: &Piece) -> Result<()> {
     } else {
         return Ok(());
     };
-    Err(strangers(one, other, &cause))
+    Err(different_runs(one, other, &cause))
 }
 
-fn strangers(one: &Piece, other: &Piece, cause: &str) -> Error {
+fn different_runs(one: &Piece, other: &Piece, cause: &str) -> Error {
     Error::Usage(format!(
         "{} and {} {cause}; run every shard with the same files and the same arguments",
         one.name, other.name
@@ -106,7 +106,7 @@ fn check_time_factors(pieces: &[Piece]) -> Result<()> {
                 *first_uses.entry(&language.name).or_insert((piece, language.time_factor));
             if factor != language.time_factor {
                 let name = text::one_line(&language.name);
-                return Err(strangers(
+                return Err(different_runs(
                     first,
                     piece,
                     &format!("give {name} different time factors"),
@@ -118,7 +118,7 @@ fn check_time_factors(pieces: &[Piece]) -> Result<()> {
 }
 
 fn check_all_present(pieces: &[Piece]) -> Result<()> {
-    const MOST_LISTED: usize = 10;
+    const MAX_LISTED: usize = 10;
     let count = pieces.first().map_or(1, |piece| piece.shard.count);
     let present: BTreeSet<usize> = pieces.iter().map(|piece| piece.shard.index).collect();
     let mut missing: Vec<String> = (1..=count)
@@ -129,8 +129,8 @@ fn check_all_present(pieces: &[Piece]) -> Result<()> {
         0 => return Ok(()),
         1 => format!("shard {} is", missing[0]),
         many => {
-            if many > MOST_LISTED {
-                missing.splice(MOST_LISTED.., [format!("and {} more", many - MOST_LISTED)]);
+            if many > MAX_LISTED {
+                missing.splice(MAX_LISTED.., [format!("and {} more", many - MAX_LISTED)]);
             }
             format!("shards {} are", missing.join(", "))
         }

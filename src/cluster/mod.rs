@@ -6,7 +6,7 @@ mod join;
 mod slurm;
 mod split;
 
-pub use dispatch::{Dispatch, News, Tally};
+pub use dispatch::{Dispatch, DispatchEvent, ShardCounts};
 pub use folder::Invocation;
-pub use join::{Saved, join};
-pub use split::{MOST_SHARDS, Part};
+pub use join::{NamedReport, join};
+pub use split::{MAX_SHARDS, ShardNumber};

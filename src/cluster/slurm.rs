@@ -8,7 +8,7 @@ use std::process::{Command, Stdio};
 use crate::model::{Context, Error, Result};
 
 /// The states in which a task will never run again.
-const ENDINGS: [&str; 9] = [
+const FINAL_STATES: [&str; 9] = [
     "BOOT_FAIL",
     "CANCELLED",
     "COMPLETED",
@@ -28,7 +28,7 @@ pub struct Array {
 }
 
 #[derive(Clone)]
-pub enum State {
+pub enum TaskState {
     /// With Slurm's reason.
     Queued(String),
     Running,
@@ -107,7 +107,7 @@ impl Array {
     }
 
     /// By task. One that ended a while ago is left out, since Slurm forgets it.
-    pub fn states(&self) -> Result<HashMap<usize, State>> {
+    pub fn states(&self) -> Result<HashMap<usize, TaskState>> {
         let printed = match run(self
             .command("squeue")
             .args(["--noheader", "--all", "--array", "--states=all", "--format=%K|%T|%r"])
@@ -119,9 +119,9 @@ impl Array {
         let task = |line: &str| {
             let (task, rest) = line.trim().split_once('|')?;
             let state = match rest.split_once('|')? {
-                (state, _) if ENDINGS.contains(&state) => State::Ended(state.to_owned()),
-                ("RUNNING" | "COMPLETING" | "CONFIGURING", _) => State::Running,
-                (_, reason) => State::Queued(reason.to_owned()),
+                (state, _) if FINAL_STATES.contains(&state) => TaskState::Ended(state.to_owned()),
+                ("RUNNING" | "COMPLETING" | "CONFIGURING", _) => TaskState::Running,
+                (_, reason) => TaskState::Queued(reason.to_owned()),
             };
             Some((task.parse().ok()?, state))
         };

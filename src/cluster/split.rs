@@ -6,30 +6,32 @@ use std::str::FromStr;
 use crate::build;
 use crate::cache::Key;
 use crate::model::{Cancel, Course, Expectation, Isolation, Report, Result, Shard, Submission};
-use crate::run::{Engine, EngineOptions, Prepared};
+use crate::run::{Engine, EngineOptions, PreparedProblem};
 
-pub const MOST_SHARDS: usize = 10_000;
+pub const MAX_SHARDS: usize = 10_000;
 
 /// Part `index` of `count`, counted from 1.
 #[derive(Clone, Copy)]
-pub struct Part {
+pub struct ShardNumber {
     pub index: usize,
     pub count: usize,
 }
 
-impl FromStr for Part {
+impl FromStr for ShardNumber {
     type Err = String;
 
-    fn from_str(text: &str) -> std::result::Result<Part, String> {
+    fn from_str(text: &str) -> std::result::Result<ShardNumber, String> {
         let numbers = text.split_once('/').and_then(|(index, count)| {
             Some((index.trim().parse().ok()?, count.trim().parse().ok()?))
         });
         match numbers {
             None => Err("write K/N for part K of N, like 2/4".to_owned()),
-            Some((_, count)) if !(1..=MOST_SHARDS).contains(&count) => {
-                Err(format!("there can be from 1 to {MOST_SHARDS} shards"))
+            Some((_, count)) if !(1..=MAX_SHARDS).contains(&count) => {
+                Err(format!("there can be from 1 to {MAX_SHARDS} shards"))
             }
-            Some((index, count)) if (1..=count).contains(&index) => Ok(Part { index, count }),
+            Some((index, count)) if (1..=count).contains(&index) => {
+                Ok(ShardNumber { index, count })
+            }
             Some((_, count)) => {
                 Err(format!("shards are counted from 1/{count} to {count}/{count}"))
             }
@@ -37,7 +39,7 @@ impl FromStr for Part {
     }
 }
 
-impl Part {
+impl ShardNumber {
     /// The positions of this part's submissions. They are dealt like cards, a problem at a time,
     /// so that no part has two more than another, whether of one problem or in all.
     pub fn positions(self, submissions: &[Submission]) -> Vec<usize> {
@@ -101,7 +103,7 @@ fn fingerprints(
     let options = EngineOptions { jobs: 1, isolation, use_cache: false, time_scale: 1.0 };
     let engine = Engine::start(&course.root, options, &Cancel::default())?;
     for problem in others.into_iter().map(|index| &course.problems[index]) {
-        let prepared = Prepared::new(&engine, course, problem);
+        let prepared = PreparedProblem::new(&engine, course, problem);
         let fingerprint = engine.with_worker(|worker| prepared.fingerprint(worker));
         known.insert(problem.id.clone(), fingerprint.to_string());
     }

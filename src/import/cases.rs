@@ -6,26 +6,26 @@ use std::path::PathBuf;
 
 use super::data::TestData;
 use super::package::Package;
-use super::scoring::Group;
-use super::stage::Stage;
+use super::scoring::ImportedGroup;
+use super::stage::StagedProblem;
 use crate::cache::Key;
 use crate::model::{Result, Scoring};
 
 /// As much as is looked at to tell text from other data.
-const GLIMPSE: u64 = 8 << 10;
+const SNIFF_BYTES: u64 = 8 << 10;
 
-pub struct Case {
+pub struct ImportedCase {
     pub name: String,
     /// The name of the case that holds its files: most often its own.
     pub stored_as: String,
-    pub traits: Traits,
+    pub settings: CaseSettings,
     /// Where it first stands among the package's secret cases.
     first_secret: Option<usize>,
 }
 
 /// What the cases of one `dir` must have in common.
 #[derive(PartialEq)]
-pub struct Traits {
+pub struct CaseSettings {
     pub sample: bool,
     pub groups: Vec<String>,
     pub checker_flags: Vec<String>,
@@ -34,7 +34,7 @@ pub struct Traits {
 
 #[derive(Default)]
 pub struct Cases {
-    pub list: Vec<Case>,
+    pub list: Vec<ImportedCase>,
     /// How many more cases the package has, which repeat one of these.
     pub repeats: usize,
     pub has_raw_bytes: bool,
@@ -51,18 +51,18 @@ pub struct Sharing {
 pub fn copy(
     package: &Package,
     data: &TestData<'_>,
-    groups: &[Group],
+    groups: &[ImportedGroup],
     sharing: &Sharing,
-    stage: &Stage,
+    stage: &StagedProblem,
 ) -> Result<Cases> {
-    let group_of: HashMap<usize, &Group> = groups
+    let group_of: HashMap<usize, &ImportedGroup> = groups
         .iter()
         .flat_map(|group| group.cases.iter().map(move |case| (*case, group)))
         .collect();
     let mut cases = Cases::default();
     let mut digests = HashMap::new();
     let mut stored: HashMap<[Key; 2], String> = HashMap::new();
-    let mut twins: HashMap<_, usize> = HashMap::new();
+    let mut duplicates: HashMap<_, usize> = HashMap::new();
     for (position, index) in data.root.cases().into_iter().enumerate() {
         let (case, group) = (&data.cases[index], group_of.get(&index));
         let content = [
@@ -71,29 +71,30 @@ pub fn copy(
         ];
         let worth = group.filter(|_| sharing.scores_in_points).map(|it| it.case_worth().to_bits());
         let identity = (content, &case.checker_flags, worth);
-        if let Some(twin) = twins.get(&identity).map(|twin| &mut cases.list[*twin]) {
-            let joined = group.filter(|group| twin.traits.groups.last() != Some(&group.name));
+        if let Some(original) = duplicates.get(&identity).map(|original| &mut cases.list[*original])
+        {
+            let joined = group.filter(|group| original.settings.groups.last() != Some(&group.name));
             // In a mean, a repeated case weighs double.
             let must_stay = joined.is_none() && group.is_some_and(|it| it.scoring == Scoring::Mean);
             if !must_stay && !case.is_sample() {
-                twin.traits.groups.extend(joined.map(|group| group.name.clone()));
-                twin.first_secret.get_or_insert(position);
+                original.settings.groups.extend(joined.map(|group| group.name.clone()));
+                original.first_secret.get_or_insert(position);
                 cases.repeats += 1;
                 continue;
             }
         }
-        twins.insert(identity, cases.list.len());
+        duplicates.insert(identity, cases.list.len());
         if !stored.contains_key(&content) {
             for (file, extension) in [(&case.input, "in"), (&case.answer, "ans")] {
                 let name = format!("data/{}.{extension}", case.name);
                 stage.copy_to_problem(&package.resolve(file)?, &name)?;
             }
         }
-        cases.list.push(Case {
+        cases.list.push(ImportedCase {
             name: case.name.clone(),
             stored_as: stored.entry(content).or_insert_with(|| case.name.clone()).clone(),
             first_secret: (!case.is_sample()).then_some(position),
-            traits: Traits {
+            settings: CaseSettings {
                 sample: case.is_sample() && !sharing.hides_samples,
                 groups: Vec::from_iter(group.map(|group| group.name.clone())),
                 checker_flags: case.checker_flags.clone(),
@@ -122,7 +123,7 @@ impl Cases {
             return Ok(*key);
         }
         let (mut file, mut start) = (package.open_file(name)?, Vec::new());
-        let key = (&file).take(GLIMPSE).read_to_end(&mut start).and_then(|_| {
+        let key = (&file).take(SNIFF_BYTES).read_to_end(&mut start).and_then(|_| {
             file.rewind()?;
             Key::of_stream(&mut file)
         });

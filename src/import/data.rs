@@ -6,8 +6,8 @@ use serde_norway::Value;
 
 use super::metadata::Metadata;
 use super::package::{Package, base};
-use super::yaml::Table;
-use super::{Reading, unsupported};
+use super::yaml::YamlTable;
+use super::{ImportResult, unsupported};
 use crate::model::Result;
 
 const KEYS: &str = "on_reject grading grader_flags input_validator_flags output_validator_flags \
@@ -41,7 +41,7 @@ pub struct TestCase {
 
 /// The settings files from `data/` down to one folder or case. The last is its own.
 #[derive(Clone, Default)]
-pub struct Settings<'a>(Vec<Rc<Table<'a>>>);
+pub struct Settings<'a>(Vec<Rc<YamlTable<'a>>>);
 
 pub struct TestData<'a> {
     pub root: Folder<'a>,
@@ -49,12 +49,12 @@ pub struct TestData<'a> {
 }
 
 impl<'a> Settings<'a> {
-    pub fn own(&self) -> &Table<'a> {
+    pub fn own(&self) -> &YamlTable<'a> {
         &self.0[self.0.len() - 1]
     }
 
     /// The nearest file that has this key, or else its own.
-    pub fn nearest(&self, key: &str) -> &Table<'a> {
+    pub fn nearest(&self, key: &str) -> &YamlTable<'a> {
         self.0.iter().rev().find(|table| table.get(key).is_some()).map_or(self.own(), Rc::as_ref)
     }
 
@@ -101,8 +101,8 @@ pub fn read<'a>(
     package: &'a Package,
     metadata: &Metadata,
     notes: &mut Vec<String>,
-) -> Reading<TestData<'a>> {
-    let mut reader = Reader { package, metadata, notes, cases: Vec::new() };
+) -> ImportResult<TestData<'a>> {
+    let mut reader = DataReader { package, metadata, notes, cases: Vec::new() };
     let root = reader.folder("data", &Settings::default())?;
     if reader.cases.iter().all(TestCase::is_sample) {
         let cause = "there is no *.in file here; if a script makes the cases, run it first";
@@ -111,23 +111,23 @@ pub fn read<'a>(
     Ok(TestData { root, cases: reader.cases })
 }
 
-struct Reader<'a, 'b> {
+struct DataReader<'a, 'b> {
     package: &'a Package,
     metadata: &'b Metadata,
     notes: &'b mut Vec<String>,
     cases: Vec<TestCase>,
 }
 
-impl<'a> Reader<'a, '_> {
+impl<'a> DataReader<'a, '_> {
     fn settings(&mut self, file: &str, inherited: &Settings<'a>) -> Result<Settings<'a>> {
         let package = self.package;
         let text = if package.has(file) { package.text(file)? } else { String::new() };
-        let table = Table::parse(package, file, &self.metadata.expand(package, file, &text)?)?;
+        let table = YamlTable::parse(package, file, &self.metadata.expand(package, file, &text)?)?;
         self.notes.extend(table.unknown_keys(KEYS));
         Ok(Settings([&inherited.0[..], &[Rc::new(table)]].concat()))
     }
 
-    fn folder(&mut self, path: &str, inherited: &Settings<'a>) -> Reading<Folder<'a>> {
+    fn folder(&mut self, path: &str, inherited: &Settings<'a>) -> ImportResult<Folder<'a>> {
         let package = self.package;
         let files = ["test_group.yaml", "testdata.yaml"].map(|file| format!("{path}/{file}"));
         let file = files.iter().find(|file| package.has(file)).unwrap_or(&files[0]);
@@ -162,7 +162,12 @@ impl<'a> Reader<'a, '_> {
         })
     }
 
-    fn case(&mut self, input: &str, stem: &str, inherited: &Settings<'a>) -> Reading<TestCase> {
+    fn case(
+        &mut self,
+        input: &str,
+        stem: &str,
+        inherited: &Settings<'a>,
+    ) -> ImportResult<TestCase> {
         let package = self.package;
         let answers = ["ans", "ANS"].map(|extension| format!("{stem}.{extension}"));
         let Some(answer) = answers.into_iter().find(|answer| package.has(answer)) else {

@@ -5,21 +5,21 @@ use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use super::package::{Package, is_clutter};
+use super::package::{Package, is_litter_name};
 use super::unzip::unzip;
 use crate::files;
 use crate::model::{Cancel, Context, Error, Result};
 
 /// How far below the given path a package may lie, as in `contest/day1/problems/hello`.
-const DEEPEST: usize = 4;
+const MAX_DEPTH: usize = 4;
 
-pub struct Found {
+pub struct FoundPackages {
     pub packages: Vec<Package>,
     /// Holds a zip's files for as long as its packages are in use.
     _unpacked: Option<TempDir>,
 }
 
-pub fn find_packages(path: &Path, cancel: &Cancel) -> Result<Found> {
+pub fn find_packages(path: &Path, cancel: &Cancel) -> Result<FoundPackages> {
     let shown = path.display();
     // `gavel import hello/problem.yaml` can mean only one thing.
     let path = if path.ends_with("problem.yaml") { files::folder_of(path) } else { path };
@@ -42,13 +42,13 @@ pub fn find_packages(path: &Path, cancel: &Cancel) -> Result<Found> {
             "there is no problem package in {shown}; a package is a folder with problem.yaml and data/secret/"
         )));
     }
-    Ok(Found { packages, _unpacked: unpacked })
+    Ok(FoundPackages { packages, _unpacked: unpacked })
 }
 
 fn package_folders(top: &Path, cancel: &Cancel) -> Result<Vec<PathBuf>> {
     let mut folders = Vec::new();
-    let mut walk = WalkDir::new(top).max_depth(DEEPEST).into_iter().filter_entry(|entry| {
-        entry.depth() == 0 || entry.file_type().is_dir() && !is_clutter(entry.file_name())
+    let mut walk = WalkDir::new(top).max_depth(MAX_DEPTH).into_iter().filter_entry(|entry| {
+        entry.depth() == 0 || entry.file_type().is_dir() && !is_litter_name(entry.file_name())
     });
     while let Some(entry) = walk.next() {
         cancel.check()?;

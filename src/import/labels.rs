@@ -3,7 +3,7 @@
 use globset::GlobMatcher;
 
 use super::package::Package;
-use super::yaml::Table;
+use super::yaml::YamlTable;
 use crate::model::{Expectation, Result, Verdict};
 
 const RESULTS: [&str; 4] = ["AC", "WA", "TLE", "RTE"];
@@ -20,7 +20,7 @@ const KEYS: [&str; 9] = [
 ];
 
 /// What of the problem bears on the meaning of a label.
-pub struct Judging {
+pub struct LabelRules {
     pub is_legacy: bool,
     pub points: f64,
     pub checker_scores: bool,
@@ -38,15 +38,15 @@ pub struct Label {
 }
 
 pub struct Labels<'a> {
-    judging: Judging,
-    rules: Vec<(String, GlobMatcher, Table<'a>)>,
+    label_rules: LabelRules,
+    rules: Vec<(String, GlobMatcher, YamlTable<'a>)>,
 }
 
-type Results = Vec<&'static str>;
+type AllowedResults = Vec<&'static str>;
 
 impl<'a> Labels<'a> {
-    pub fn read(package: &'a Package, judging: Judging) -> Result<Labels<'a>> {
-        let file = Table::read(package, "submissions/submissions.yaml")?;
+    pub fn read(package: &'a Package, label_rules: LabelRules) -> Result<Labels<'a>> {
+        let file = YamlTable::read(package, "submissions/submissions.yaml")?;
         let rule = |key: &str| {
             let pattern = key.trim_end_matches('/');
             let glob = globset::GlobBuilder::new(pattern).literal_separator(true).build();
@@ -54,12 +54,12 @@ impl<'a> Labels<'a> {
                 glob.map_err(|cause| file.fault(key, format_args!("is no glob: {cause}")))?;
             Ok((pattern.to_owned(), glob.compile_matcher(), file.table(key)?))
         };
-        Ok(Labels { judging, rules: file.keys().map(rule).collect::<Result<_>>()? })
+        Ok(Labels { label_rules, rules: file.keys().map(rule).collect::<Result<_>>()? })
     }
 
     /// The results that any case may have, and those of which one must occur.
-    fn of_folder(&self, folder: &str) -> Option<(Results, Results)> {
-        let worst = self.judging.reports_the_worst;
+    fn of_folder(&self, folder: &str) -> Option<(AllowedResults, AllowedResults)> {
+        let worst = self.label_rules.reports_the_worst;
         let (permitted, required): (&[&str], &[&str]) = match folder {
             "accepted" => (&["AC"], &RESULTS),
             "partially_accepted" => (&RESULTS, &RESULTS),
@@ -90,7 +90,7 @@ impl<'a> Labels<'a> {
         }
         let mut must_fail = !required.contains(&"AC");
         let mut score = (folder == "partially_accepted")
-            .then(|| (0.01, crate::model::text::round_score(self.judging.points - 0.01)));
+            .then(|| (0.01, crate::model::text::round_score(self.label_rules.points - 0.01)));
         let (mut language, mut entry_point, mut timing) = (None, None, None);
         let mut is_simplified = false;
         for (_, _, rule) in rules {
@@ -113,7 +113,7 @@ impl<'a> Labels<'a> {
         let bounds_time_limit = match timing {
             Some("lower") => true,
             Some("false" | "upper") => false,
-            _ if self.judging.is_legacy => folder == "accepted",
+            _ if self.label_rules.is_legacy => folder == "accepted",
             _ => !permitted.contains(&"TLE"),
         };
         permitted.retain(|result| !must_fail || *result != "AC");
@@ -124,7 +124,7 @@ impl<'a> Labels<'a> {
 
     fn expectation(&self, permitted: &[&str], score: Option<(f64, f64)>) -> Expectation {
         let verdicts_for = |result: &&str| match *result {
-            "AC" if self.judging.checker_scores => vec![Verdict::Ac, Verdict::Pa],
+            "AC" if self.label_rules.checker_scores => vec![Verdict::Ac, Verdict::Pa],
             "AC" => vec![Verdict::Ac],
             "WA" => vec![Verdict::Wa],
             "TLE" => vec![Verdict::Tle],
@@ -142,11 +142,11 @@ impl<'a> Labels<'a> {
     }
 }
 
-fn results(rule: &Table<'_>, key: &str) -> Result<Option<Results>> {
+fn results(rule: &YamlTable<'_>, key: &str) -> Result<Option<AllowedResults>> {
     rule.get(key).map(|_| rule.choices(key, &RESULTS)).transpose()
 }
 
-fn score_range(rule: &Table<'_>) -> Result<Option<(f64, f64)>> {
+fn score_range(rule: &YamlTable<'_>) -> Result<Option<(f64, f64)>> {
     let Some(ends) = rule.words("score")? else { return Ok(None) };
     let round = crate::model::text::round_score;
     match ends.iter().map(|end| end.parse::<f64>().map(round)).collect::<Vec<_>>()[..] {

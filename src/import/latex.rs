@@ -1,6 +1,6 @@
 //! The little LaTeX that statements use, as Markdown. Formulas, and commands that are not known, stay.
 
-const DEEPEST: usize = 20;
+const MAX_DEPTH: usize = 20;
 
 /// The problem's name, and the text.
 pub fn to_markdown(source: &str) -> (Option<String>, String) {
@@ -24,7 +24,7 @@ struct Converter {
 
 impl Converter {
     fn text(&mut self, mut rest: &str, depth: usize) -> String {
-        if depth > DEEPEST {
+        if depth > MAX_DEPTH {
             return rest.to_owned();
         }
         let mut text = String::new();
@@ -107,7 +107,7 @@ impl Converter {
                 "\n\n".to_owned()
             }
             "item" => {
-                let indent = "   ".repeat(self.lists.len().saturating_sub(1).min(DEEPEST));
+                let indent = "   ".repeat(self.lists.len().saturating_sub(1).min(MAX_DEPTH));
                 format!("\n{indent}{} ", self.lists.last().unwrap_or(&"-"))
             }
             "\\" if self.in_table => match self.header_breaks.take() {

@@ -1,8 +1,8 @@
 //! What the legacy format's default grader would make of a tree of `testdata.yaml` files.
 
 use super::data::{Child, Folder};
-use super::scoring::{Group, lowest_of};
-use super::{Reading, unsupported};
+use super::scoring::{ImportedGroup, lowest_of};
+use super::{ImportResult, unsupported};
 use crate::model::{Result, Scoring};
 
 fn has_flag(folder: &Folder<'_>, flags: &[&str]) -> bool {
@@ -39,10 +39,10 @@ pub fn groups(
     root: &Folder<'_>,
     checker_scores: bool,
     notes: &mut Vec<String>,
-) -> Reading<Vec<Group>> {
+) -> ImportResult<Vec<ImportedGroup>> {
     let groups = Grader { checker_scores }.folder(root, true)?;
     let secret_forgives = root.folders().any(|it| it.name == "secret" && it.any(&forgives));
-    let scored: Vec<&Group> = groups.iter().filter(|group| group.points > 0.0).collect();
+    let scored: Vec<&ImportedGroup> = groups.iter().filter(|group| group.points > 0.0).collect();
     let is_divisible = scored.len() > 1 || scored.iter().any(|it| it.scoring == Scoring::Mean);
     if is_divisible && !secret_forgives && !forgives(root) {
         notes.push(
@@ -58,14 +58,14 @@ struct Grader {
 }
 
 impl Grader {
-    fn folder(&self, folder: &Folder<'_>, counts: bool) -> Reading<Vec<Group>> {
+    fn folder(&self, folder: &Folder<'_>, counts: bool) -> ImportResult<Vec<ImportedGroup>> {
         let path = &folder.name;
         let flags = folder.settings.words("grader_flags")?;
         let modes =
             flags.iter().filter(|flag| ["sum", "avg", "min", "max"].contains(&flag.as_str()));
         let mode = modes.map(String::as_str).next_back().unwrap_or("sum");
         if !counts {
-            return Ok(vec![Group::new(path, 0.0, Scoring::Min, folder.cases())]);
+            return Ok(vec![ImportedGroup::new(path, 0.0, Scoring::Min, folder.cases())]);
         }
         if folder.settings.nearest("reject_score").number("reject_score")?.unwrap_or(0.0) != 0.0 {
             return unsupported(format!("data/{path} gives points for a failed case"));
@@ -113,7 +113,7 @@ impl Grader {
     }
 
     /// A folder that holds only cases.
-    fn cases(&self, folder: &Folder<'_>, mode: &str) -> Reading<Group> {
+    fn cases(&self, folder: &Folder<'_>, mode: &str) -> ImportResult<ImportedGroup> {
         let (path, cases) = (&folder.name, folder.cases());
         let stated = folder.settings.nearest("accept_score").number("accept_score")?;
         let count = if mode == "sum" { cases.len() as f64 } else { 1.0 };
@@ -142,11 +142,11 @@ impl Grader {
             _ if self.checker_scores => Scoring::Mean,
             _ => Scoring::Min,
         };
-        Ok(Group::new(path, points, scoring, cases))
+        Ok(ImportedGroup::new(path, points, scoring, cases))
     }
 }
 
-fn highest_score(table: &super::yaml::Table<'_>) -> Result<Option<f64>> {
+fn highest_score(table: &super::yaml::YamlTable<'_>) -> Result<Option<f64>> {
     let Some(range) = table.words("range")? else { return Ok(None) };
     match range.iter().map(|end| end.parse::<f64>()).collect::<Vec<_>>()[..] {
         [Ok(_), Ok(highest)] => Ok(Some(highest).filter(|highest| highest.is_finite())),

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde_norway::Value;
 
 use super::package::Package;
-use super::yaml::{self, Table};
-use super::{Reading, unsupported};
+use super::yaml::{self, YamlTable};
+use super::{ImportResult, unsupported};
 use crate::model::{MIB, Result};
 
 const KEYS: &str = "problem_format_version type name uuid version author credits source source_url \
@@ -17,7 +17,7 @@ const LIMIT_KEYS: &str = "time_limit time_resolution time_multiplier time_multip
     validation_memory validation_output validation_passes";
 const CREDIT_KEYS: [&str; 6] =
     ["source", "source_url", "author", "credits", "rights_owner", "license"];
-const LARGEST_EXPANSION: usize = 32 * MIB as usize;
+const MAX_EXPANSION_BYTES: usize = 32 * MIB as usize;
 
 pub struct Metadata {
     pub is_legacy: bool,
@@ -42,8 +42,8 @@ pub struct Metadata {
 }
 
 impl Metadata {
-    pub fn read(package: &Package, notes: &mut Vec<String>) -> Reading<Metadata> {
-        let file = Table::read(package, "problem.yaml")?;
+    pub fn read(package: &Package, notes: &mut Vec<String>) -> ImportResult<Metadata> {
+        let file = YamlTable::read(package, "problem.yaml")?;
         let is_legacy = match file.text("problem_format_version")?.as_deref() {
             None | Some("legacy" | "legacy-icpc") => true,
             Some("2025-09" | "2025-09-draft" | "2023-07" | "2023-07-draft" | "draft") => false,
@@ -120,7 +120,7 @@ impl Metadata {
                 .filter(|_| is_closed)
                 .and_then(|(before, key)| Some([before, self.constants.get(key)?.as_str()]));
             expanded.extend(known.unwrap_or([piece, if is_closed { "}}" } else { "" }]));
-            if expanded.len() > LARGEST_EXPANSION {
+            if expanded.len() > MAX_EXPANSION_BYTES {
                 return Err(package.fault(name, "its constants make it larger than 32 MiB"));
             }
         }
@@ -128,7 +128,7 @@ impl Metadata {
     }
 }
 
-fn constants(table: &Table<'_>) -> Result<BTreeMap<String, String>> {
+fn constants(table: &YamlTable<'_>) -> Result<BTreeMap<String, String>> {
     let mut constants = BTreeMap::new();
     for name in table.keys() {
         let value = if table.get(name).is_some_and(Value::is_mapping) {

@@ -34,7 +34,7 @@ use crate::run::Engine;
 use metadata::Metadata;
 use solutions::Solution;
 use spec_text::Spec;
-use stage::Stage;
+use stage::StagedProblem;
 
 /// Grades the given submissions. It is the caller's, so that it can show progress.
 pub type Grade<'a> = &'a dyn Fn(&Course, &[Submission]) -> Report;
@@ -50,22 +50,22 @@ pub struct Imported {
 }
 
 /// Why a package was not imported. The course is then as it was.
-pub enum Halt {
+pub enum ImportError {
     /// The package is sound, but has a rule that gavel has not.
     Unsupported(String),
     Failed(Error),
 }
 
-impl From<Error> for Halt {
-    fn from(error: Error) -> Halt {
-        Halt::Failed(error)
+impl From<Error> for ImportError {
+    fn from(error: Error) -> ImportError {
+        ImportError::Failed(error)
     }
 }
 
-type Reading<T> = std::result::Result<T, Halt>;
+type ImportResult<T> = std::result::Result<T, ImportError>;
 
-fn unsupported<T>(rule: impl Into<String>) -> Reading<T> {
-    Err(Halt::Unsupported(rule.into()))
+fn unsupported<T>(rule: impl Into<String>) -> ImportResult<T> {
+    Err(ImportError::Unsupported(rule.into()))
 }
 
 /// One package on its way into a course.
@@ -75,7 +75,7 @@ struct Import<'a> {
     course: &'a Course,
     engine: &'a Engine,
     grade: Grade<'a>,
-    stage: Stage,
+    stage: StagedProblem,
     notes: Vec<String>,
     /// Files, by the reason for which they were left out.
     left_out: BTreeMap<String, Vec<String>>,
@@ -86,16 +86,16 @@ pub fn import(
     course: &Course,
     engine: &Engine,
     grade: Grade<'_>,
-) -> std::result::Result<Imported, Halt> {
+) -> std::result::Result<Imported, ImportError> {
     let mut notes = Vec::new();
     let metadata = &Metadata::read(package, &mut notes)?;
-    let stage = Stage::new(course, &package.id)?;
+    let stage = StagedProblem::new(course, &package.id)?;
     Import { package, metadata, course, engine, grade, stage, notes, left_out: BTreeMap::new() }
         .run()
 }
 
 impl Import<'_> {
-    fn run(mut self) -> Reading<Imported> {
+    fn run(mut self) -> ImportResult<Imported> {
         let (package, metadata) = (self.package, self.metadata);
         let data = data::read(package, metadata, &mut self.notes)?;
         let checker = self.checker()?;
@@ -117,18 +117,18 @@ impl Import<'_> {
         }
         let mut checkers = BTreeMap::new();
         for case in &cases.list {
-            let flags = &case.traits.checker_flags[..];
+            let flags = &case.settings.checker_flags[..];
             checkers.insert(flags, self.checker_keys(checker.as_ref(), flags, &case.name)?);
         }
         let is_exact = |flags| comparison::Flags::parse(flags).is_ok_and(|it| it.space_sensitive);
         let is_exact = checker.is_none() && checkers.keys().copied().any(is_exact);
-        let judging = labels::Judging {
+        let label_rules = labels::LabelRules {
             is_legacy: metadata.is_legacy,
             points: groups.iter().map(|group| group.points).sum(),
             checker_scores,
             reports_the_worst: data.root.any(&legacy_scoring::reports_the_worst),
         };
-        let solutions = self.solutions(&labels::Labels::read(package, judging)?, &harnesses)?;
+        let solutions = self.solutions(&labels::Labels::read(package, label_rules)?, &harnesses)?;
         if solutions.iter().any(|solution| self.is_slow_python(solution)) {
             self.notes.push(
                 "juries time Python with PyPy, so its solutions may be too slow here; in gavel.toml, \
@@ -140,7 +140,7 @@ impl Import<'_> {
         for attachment in package.list("attachments")? {
             self.leave_out(&attachment, "a problem has no attachments");
         }
-        let seconds = metadata.time_limit.unwrap_or(timing::AMPLE_SECONDS);
+        let seconds = metadata.time_limit.unwrap_or(timing::TIMING_LIMIT_SECONDS);
         let mut spec = Spec {
             id: &package.id,
             metadata,
@@ -213,7 +213,7 @@ impl Import<'_> {
     /// The lines of the `[checker]` for a case with these flags.
     fn checker_keys(
         &self,
-        program: Option<&tools::CheckerProgram>,
+        program: Option<&tools::ImportedChecker>,
         flags: &[String],
         case: &str,
     ) -> Result<Vec<String>> {

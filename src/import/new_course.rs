@@ -20,15 +20,15 @@ pub struct NewCourse {
 impl NewCourse {
     pub fn start(folder: &Path) -> Result<NewCourse> {
         let root = folder.canonicalize().or_usage(folder.display())?;
-        let doing = format!("cannot start a course in {}", root.display());
-        fs::create_dir(root.join("problems")).or_usage(&doing)?;
+        let context = format!("cannot start a course in {}", root.display());
+        fs::create_dir(root.join("problems")).or_usage(&context)?;
         let mut course = NewCourse { root, chose_pypy: false };
         let path = std::env::var_os("PATH").unwrap_or_default();
         let config = course.root.join("gavel.toml");
         if !config.exists() && std::env::split_paths(&path).any(|it| it.join("pypy3").is_file()) {
-            let mut file = File::create_new(config).or_usage(&doing)?;
+            let mut file = File::create_new(config).or_usage(&context)?;
             course.chose_pypy = true;
-            file.write_all(PYPY_CONFIG.as_bytes()).or_usage(&doing)?;
+            file.write_all(PYPY_CONFIG.as_bytes()).or_usage(&context)?;
         }
         Ok(course)
     }

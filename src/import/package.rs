@@ -8,11 +8,11 @@ use std::path::{Path, PathBuf};
 use crate::files;
 use crate::model::{Cancel, Context, Error, GIB, MIB, Result, text};
 
-pub const MOST_BYTES: u64 = 8 * GIB;
-pub const MOST_FILES: usize = 250_000;
-pub const DEEPEST: usize = 16;
-const LARGEST_TEXT: u64 = MIB;
-const CLUTTER: [&str; 4] = ["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"];
+pub const MAX_BYTES: u64 = 8 * GIB;
+pub const MAX_FILES: usize = 250_000;
+pub const MAX_DEPTH: usize = 16;
+const MAX_TEXT_BYTES: u64 = MIB;
+const LITTER: [&str; 4] = ["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"];
 
 /// Every `name` here is a path from the package's top, with `/` between its parts.
 pub struct Package {
@@ -41,8 +41,8 @@ impl Package {
             label,
             id: words.join("-"),
             cancel: cancel.clone(),
-            bytes_left: Cell::new(MOST_BYTES),
-            files_left: Cell::new(MOST_FILES),
+            bytes_left: Cell::new(MAX_BYTES),
+            files_left: Cell::new(MAX_FILES),
         })
     }
 
@@ -78,17 +78,17 @@ impl Package {
         if !self.has(folder) {
             return Ok(Vec::new());
         }
-        if folder.matches('/').count() > DEEPEST {
-            let cause = format!("folders lie over {DEEPEST} deep; look for a link in a circle");
+        if folder.matches('/').count() > MAX_DEPTH {
+            let cause = format!("folders lie over {MAX_DEPTH} deep; look for a link in a circle");
             return Err(self.fault(folder, cause));
         }
         let mut names = Vec::new();
         for entry in fs::read_dir(self.resolve(folder)?).map_err(|e| self.fault(folder, e))? {
             let name = entry.map_err(|cause| self.fault(folder, cause))?.file_name();
             self.files_left.set(self.files_left.get().checked_sub(1).ok_or_else(|| {
-                self.fault(folder, format_args!("the package has over {MOST_FILES} files"))
+                self.fault(folder, format_args!("the package has over {MAX_FILES} files"))
             })?);
-            if !is_clutter(&name) {
+            if !is_litter_name(&name) {
                 let name = name.to_str().ok_or_else(|| {
                     self.fault(folder, format_args!("the name {name:?} is not UTF-8; rename it"))
                 })?;
@@ -113,28 +113,30 @@ impl Package {
         let file = files::open_regular(&self.resolve(name)?).map_err(|e| self.fault(name, e))?;
         let size = file.metadata().map_err(|cause| self.fault(name, cause))?.len();
         self.bytes_left.set(self.bytes_left.get().checked_sub(size).ok_or_else(|| {
-            self.fault(name, format_args!("the package holds over {}", text::size(MOST_BYTES)))
+            self.fault(name, format_args!("the package holds over {}", text::size(MAX_BYTES)))
         })?);
         Ok(file)
     }
 
-    pub fn bytes(&self, name: &str, most: u64) -> Result<Vec<u8>> {
+    pub fn bytes(&self, name: &str, max_bytes: u64) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        let read = self.open_file(name)?.take(most + 1).read_to_end(&mut bytes);
-        if read.map_err(|cause| self.fault(name, cause))? as u64 > most {
-            return Err(self.fault(name, format_args!("it is larger than {}", text::size(most))));
+        let read = self.open_file(name)?.take(max_bytes + 1).read_to_end(&mut bytes);
+        if read.map_err(|cause| self.fault(name, cause))? as u64 > max_bytes {
+            return Err(
+                self.fault(name, format_args!("it is larger than {}", text::size(max_bytes)))
+            );
         }
         Ok(bytes)
     }
 
     pub fn text(&self, name: &str) -> Result<String> {
-        let bytes = self.bytes(name, LARGEST_TEXT)?;
+        let bytes = self.bytes(name, MAX_TEXT_BYTES)?;
         Ok(encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n"))
     }
 }
 
-pub fn is_clutter(name: &std::ffi::OsStr) -> bool {
-    files::is_hidden(name) || CLUTTER.iter().any(|clutter| name == *clutter)
+pub fn is_litter_name(name: &std::ffi::OsStr) -> bool {
+    files::is_hidden(name) || LITTER.iter().any(|clutter| name == *clutter)
 }
 
 /// The last part of a name.

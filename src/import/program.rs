@@ -6,9 +6,9 @@ use super::Import;
 use super::package::base;
 use crate::model::{Error, Language, MIB, Result};
 
-const LARGEST: u64 = 32 * MIB;
+const MAX_BYTES: u64 = 32 * MIB;
 
-pub struct Program {
+pub struct PackageProgram {
     /// Its file or folder name.
     pub name: String,
     pub is_folder: bool,
@@ -17,7 +17,7 @@ pub struct Program {
 }
 
 /// The two endings that mean something else to Kattis than to gavel.
-fn with_our_ending(name: &str) -> String {
+fn with_our_extension(name: &str) -> String {
     match name.rsplit_once('.') {
         Some((stem, "C")) => format!("{stem}.cpp"),
         Some((stem, "py3")) => format!("{stem}.py"),
@@ -26,31 +26,31 @@ fn with_our_ending(name: &str) -> String {
 }
 
 impl<'a> Import<'a> {
-    pub(super) fn program(&self, path: &str) -> Result<Program> {
-        let (package, mut room) = (self.package, LARGEST);
+    pub(super) fn program(&self, path: &str) -> Result<PackageProgram> {
+        let (package, mut bytes_left) = (self.package, MAX_BYTES);
         let is_folder = package.is_folder(path);
         let mut files = Vec::new();
         for file in package.files(path)? {
-            let mut content = package.bytes(&file, LARGEST)?;
+            let mut content = package.bytes(&file, MAX_BYTES)?;
             if let Some(text) =
                 str::from_utf8(&content).ok().filter(|_| self.metadata.has_constants())
             {
                 content = self.metadata.expand(package, &file, text)?.into_bytes();
             }
-            room = room.checked_sub(content.len() as u64).ok_or_else(|| {
+            bytes_left = bytes_left.checked_sub(content.len() as u64).ok_or_else(|| {
                 package.fault(path, "it is larger than 32 MiB; keep only the sources in it")
             })?;
             let name = if is_folder { &file[path.len() + 1..] } else { base(&file) };
-            files.push((with_our_ending(name), content));
+            files.push((with_our_extension(name), content));
         }
-        let name = if is_folder { base(path).to_owned() } else { with_our_ending(base(path)) };
-        Ok(Program { name, is_folder, files })
+        let name = if is_folder { base(path).to_owned() } else { with_our_extension(base(path)) };
+        Ok(PackageProgram { name, is_folder, files })
     }
 
     /// Its language, or else why it cannot be run here.
     pub(super) fn language_of(
         &self,
-        program: &Program,
+        program: &PackageProgram,
     ) -> Result<std::result::Result<&'a Language, String>> {
         let course = self.course;
         let mut sources = program.files.iter().filter_map(|(name, content)| {
@@ -80,7 +80,7 @@ impl<'a> Import<'a> {
     }
 
     /// Why a checker or a validator cannot be run here.
-    pub(super) fn obstacle_to_tool(&self, tool: &Program) -> Result<Option<String>> {
+    pub(super) fn why_tool_cannot_run(&self, tool: &PackageProgram) -> Result<Option<String>> {
         let has_script = tool.files.iter().any(|(name, _)| name == "build" || name == "run");
         Ok(if has_script { None } else { self.language_of(tool)?.err() })
     }
@@ -91,7 +91,7 @@ fn is_python_2(source: &[u8]) -> bool {
     first_line.starts_with(b"#!") && memchr::memmem::find(first_line, b"python2").is_some()
 }
 
-impl Program {
+impl PackageProgram {
     pub fn mentions(&self, word: &str) -> bool {
         self.files
             .iter()

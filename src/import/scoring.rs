@@ -3,11 +3,11 @@
 use super::data::{Child, Folder, TestData};
 use super::metadata::Metadata;
 use super::package::base;
-use super::{Reading, legacy_scoring, unsupported};
+use super::{ImportResult, legacy_scoring, unsupported};
 use crate::model::Scoring;
 
 #[derive(Clone)]
-pub struct Group {
+pub struct ImportedGroup {
     pub name: String,
     pub points: f64,
     pub scoring: Scoring,
@@ -16,10 +16,10 @@ pub struct Group {
     pub cases: Vec<usize>,
 }
 
-impl Group {
+impl ImportedGroup {
     /// `path` is the folder's, below `data/`.
-    pub fn new(path: &str, points: f64, scoring: Scoring, cases: Vec<usize>) -> Group {
-        Group { name: name_of(path), points, scoring, requires: Vec::new(), cases }
+    pub fn new(path: &str, points: f64, scoring: Scoring, cases: Vec<usize>) -> ImportedGroup {
+        ImportedGroup { name: name_of(path), points, scoring, requires: Vec::new(), cases }
     }
 
     /// What a checker's `score.txt` is out of.
@@ -44,7 +44,7 @@ pub fn groups(
     metadata: &Metadata,
     checker_scores: bool,
     notes: &mut Vec<String>,
-) -> Reading<Vec<Group>> {
+) -> ImportResult<Vec<ImportedGroup>> {
     let states = |keys: &[&str]| {
         data.root.any(&|folder| keys.iter().any(|key| folder.settings.own().get(key).is_some()))
     };
@@ -58,7 +58,7 @@ pub fn groups(
         if data.root.any(&legacy_scoring::forgives) {
             return unsupported("it is pass-fail, yet its `grader_flags` forgive failed cases");
         }
-        return Ok(vec![Group::new("all", 100.0, Scoring::Min, data.root.cases())]);
+        return Ok(vec![ImportedGroup::new("all", 100.0, Scoring::Min, data.root.cases())]);
     }
     // Drafts of 2025-09 still had the legacy keys.
     let mut groups = if metadata.is_legacy || states(&["grader_flags", "accept_score"]) {
@@ -73,22 +73,27 @@ pub fn groups(
 }
 
 /// The lowest of several groups' scores, as one group.
-pub fn lowest_of(path: &str, parts: &[Group], checker_scores: bool) -> Reading<Group> {
+pub fn lowest_of(
+    path: &str,
+    parts: &[ImportedGroup],
+    checker_scores: bool,
+) -> ImportResult<ImportedGroup> {
     let points = parts.iter().map(|part| part.points).fold(f64::INFINITY, f64::min);
-    let fits =
-        |part: &Group| part.scoring == Scoring::Min && (!checker_scores || part.points == points);
+    let fits = |part: &ImportedGroup| {
+        part.scoring == Scoring::Min && (!checker_scores || part.points == points)
+    };
     if !parts.iter().all(fits) {
         return unsupported(format!("data/{path} takes the lowest of scores that can be partial"));
     }
     let cases = parts.iter().flat_map(|part| part.cases.clone()).collect();
-    Ok(Group::new(path, points, Scoring::Min, cases))
+    Ok(ImportedGroup::new(path, points, Scoring::Min, cases))
 }
 
-fn current_groups(root: &Folder<'_>) -> Reading<Vec<Group>> {
+fn current_groups(root: &Folder<'_>) -> ImportResult<Vec<ImportedGroup>> {
     let mut groups = Vec::new();
     for top in root.folders() {
         if top.name == "sample" {
-            groups.push(Group::new("sample", 0.0, Scoring::Min, top.cases()));
+            groups.push(ImportedGroup::new("sample", 0.0, Scoring::Min, top.cases()));
             continue;
         }
         let is_group = |folder: &Folder<'_>| folder.settings.own().keys().next().is_some();
@@ -101,7 +106,7 @@ fn current_groups(root: &Folder<'_>) -> Reading<Vec<Group>> {
         }
         let whole = current_group(top, Some(100.0), "sum")?;
         let parts = top.folders().map(|folder| current_group(folder, None, "pass-fail"));
-        let mut parts = parts.collect::<Reading<Vec<Group>>>()?;
+        let mut parts = parts.collect::<ImportResult<Vec<ImportedGroup>>>()?;
         let inner_requires: Vec<String> = parts.iter().flat_map(|it| it.requires.clone()).collect();
         match aggregation(top, "sum")? {
             "sum" => {}
@@ -110,7 +115,7 @@ fn current_groups(root: &Folder<'_>) -> Reading<Vec<Group>> {
                 parts = vec![lowest_of("secret", &parts, top.folders().any(is_partial))?];
                 parts[0].requires.extend(inner_requires.into_iter().find(|it| it == "sample"));
             }
-            _ => parts = vec![Group { requires: Vec::new(), ..whole.clone() }],
+            _ => parts = vec![ImportedGroup { requires: Vec::new(), ..whole.clone() }],
         }
         for mut part in parts {
             part.requires.extend(whole.requires.iter().cloned());
@@ -124,12 +129,16 @@ fn current_groups(root: &Folder<'_>) -> Reading<Vec<Group>> {
     Ok(groups)
 }
 
-fn aggregation(folder: &Folder<'_>, default: &'static str) -> Reading<&'static str> {
+fn aggregation(folder: &Folder<'_>, default: &'static str) -> ImportResult<&'static str> {
     let own = folder.settings.own();
     Ok(own.choice("score_aggregation", &["pass-fail", "sum", "min"])?.unwrap_or(default))
 }
 
-fn current_group(folder: &Folder<'_>, points: Option<f64>, by: &'static str) -> Reading<Group> {
+fn current_group(
+    folder: &Folder<'_>,
+    points: Option<f64>,
+    by: &'static str,
+) -> ImportResult<ImportedGroup> {
     let own = folder.settings.own();
     let points = match own.text("max_score")?.as_deref() {
         Some("unbounded") => None,
@@ -140,8 +149,8 @@ fn current_group(folder: &Folder<'_>, points: Option<f64>, by: &'static str) -> 
     };
     let scoring = if aggregation(folder, by)? == "sum" { Scoring::Mean } else { Scoring::Min };
     let requires = own.words("require_pass")?.unwrap_or_default();
-    Ok(Group {
+    Ok(ImportedGroup {
         requires: requires.iter().map(|path| name_of(path)).collect(),
-        ..Group::new(&folder.name, points, scoring, folder.cases())
+        ..ImportedGroup::new(&folder.name, points, scoring, folder.cases())
     })
 }

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::Import;
 use super::labels::{Label, Labels};
 use super::package::base;
-use super::program::Program;
+use super::program::PackageProgram;
 use super::tools::{Harnesses, language_name};
 use crate::files;
 use crate::model::{Expectation, Language, Result};
@@ -47,7 +47,7 @@ impl Import<'_> {
             };
             let mut program = self.program(entry)?;
             let language = self.language_of(&program)?.and_then(|language| {
-                obstacle(&program, language, &label, harnesses).map_or(Ok(language), Err)
+                why_unusable(&program, language, &label, harnesses).map_or(Ok(language), Err)
             });
             let language = match language {
                 Ok(language) => language,
@@ -80,8 +80,8 @@ impl Import<'_> {
     }
 }
 
-fn obstacle(
-    program: &Program,
+fn why_unusable(
+    program: &PackageProgram,
     language: &Language,
     label: &Label,
     harnesses: &Harnesses,

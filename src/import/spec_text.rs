@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::cases::{Case, Traits};
+use super::cases::{CaseSettings, ImportedCase};
 use super::metadata::Metadata;
-use super::scoring::Group;
+use super::scoring::ImportedGroup;
 use super::solutions::Solution;
 use super::timing::TimeLimit;
 use crate::model::{Expectation, Scoring, text};
@@ -22,8 +22,8 @@ pub struct Spec<'a> {
     pub has_harness: bool,
     /// The lines of a `[checker]`, for each list of flags that a case has.
     pub checkers: &'a BTreeMap<&'a [String], Vec<String>>,
-    pub cases: &'a [Case],
-    pub groups: &'a [Group],
+    pub cases: &'a [ImportedCase],
+    pub groups: &'a [ImportedGroup],
     pub solutions: &'a [Solution],
 }
 
@@ -51,7 +51,7 @@ impl Spec<'_> {
         }
         let mut uses: BTreeMap<&[String], usize> = BTreeMap::new();
         for case in self.cases {
-            *uses.entry(&case.traits.checker_flags).or_default() += 1;
+            *uses.entry(&case.settings.checker_flags).or_default() += 1;
         }
         let usual = uses.into_iter().max_by_key(|(_, count)| *count).unwrap_or_default().0;
         let checker = [&["[checker]".to_owned()], &self.checkers[usual][..]].concat();
@@ -92,7 +92,8 @@ impl Spec<'_> {
 
     /// One `dir` table for a folder whose cases are all alike, and else a table for each case.
     fn case_tables(&self, usual_flags: &[String]) -> Vec<Vec<String>> {
-        let folder_of = |case: &Case| case.name.rsplit_once('/').unwrap_or_default().0.to_owned();
+        let folder_of =
+            |case: &ImportedCase| case.name.rsplit_once('/').unwrap_or_default().0.to_owned();
         let mut below: HashMap<&str, usize> = HashMap::new();
         for case in self.cases {
             for (at, _) in case.name.match_indices('/') {
@@ -101,21 +102,26 @@ impl Spec<'_> {
         }
         let mut tables = Vec::new();
         for run in self.cases.chunk_by(|a, b| folder_of(a) == folder_of(b)) {
-            let (folder, traits) = (folder_of(&run[0]), &run[0].traits);
-            let file = |case: &Case| format!("{}.in", case.name);
+            let (folder, settings) = (folder_of(&run[0]), &run[0].settings);
+            let file = |case: &ImportedCase| format!("{}.in", case.name);
             let is_whole = below[folder.as_str()] == run.len()
-                && run.iter().all(|case| case.traits == *traits && case.stored_as == case.name)
+                && run.iter().all(|case| case.settings == *settings && case.stored_as == case.name)
                 && run.is_sorted_by(|a, b| natord::compare(&file(a), &file(b)).is_lt());
             let data =
                 |key, name: &str| format!("{key} = {}", quote(&self.path(&format!("data/{name}"))));
             if is_whole {
-                tables.push(self.case_table(&folder, &[data("dir", &folder)], traits, usual_flags));
+                tables.push(self.case_table(
+                    &folder,
+                    &[data("dir", &folder)],
+                    settings,
+                    usual_flags,
+                ));
                 continue;
             }
             for case in run {
                 let files = [("input_file", "in"), ("answer_file", "ans")]
                     .map(|(key, extension)| data(key, &format!("{}.{extension}", case.stored_as)));
-                tables.push(self.case_table(&case.name, &files, &case.traits, usual_flags));
+                tables.push(self.case_table(&case.name, &files, &case.settings, usual_flags));
             }
         }
         tables
@@ -125,27 +131,27 @@ impl Spec<'_> {
         &self,
         name: &str,
         data: &[String],
-        traits: &Traits,
+        settings: &CaseSettings,
         usual: &[String],
     ) -> Vec<String> {
         let mut lines = vec!["[[case]]".to_owned(), format!("name = {}", quote(name))];
-        lines.extend(traits.sample.then(|| "sample = true".to_owned()));
+        lines.extend(settings.sample.then(|| "sample = true".to_owned()));
         lines.extend_from_slice(data);
-        if !traits.groups.is_empty() {
-            lines.push(format!("group = {}", one_or_list(&traits.groups)));
+        if !settings.groups.is_empty() {
+            lines.push(format!("group = {}", one_or_list(&settings.groups)));
         }
-        if traits.checker_flags != usual {
-            let keys = self.checkers[&traits.checker_flags[..]].join(", ");
+        if settings.checker_flags != usual {
+            let keys = self.checkers[&settings.checker_flags[..]].join(", ");
             lines.push(format!("checker = {{ {keys} }}"));
         }
-        if !traits.validator_flags.is_empty() && !self.validators.is_empty() {
-            lines.push(format!("validator_args = {}", list(&traits.validator_flags)));
+        if !settings.validator_flags.is_empty() && !self.validators.is_empty() {
+            lines.push(format!("validator_args = {}", list(&settings.validator_flags)));
         }
         lines
     }
 }
 
-fn group(group: &Group) -> Vec<String> {
+fn group(group: &ImportedGroup) -> Vec<String> {
     let mut lines = vec![
         "[[group]]".to_owned(),
         format!("name = {}", quote(&group.name)),

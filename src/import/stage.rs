@@ -5,19 +5,19 @@ use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use super::program::Program;
+use super::program::PackageProgram;
 use crate::model::{Context, Course, Error, Result};
 use crate::{files, spec};
 
-pub struct Stage {
+pub struct StagedProblem {
     folder: tempfile::TempDir,
     root: PathBuf,
     id: String,
 }
 
-impl Stage {
+impl StagedProblem {
     /// Refuses an id that would replace anything.
-    pub fn new(course: &Course, id: &str) -> Result<Stage> {
+    pub fn new(course: &Course, id: &str) -> Result<StagedProblem> {
         let spec = course.find_problem(id).map(|taken| course.problems[taken].spec.clone());
         let places =
             [format!("problems/{id}.toml"), format!("problems/{id}"), format!("submissions/{id}")];
@@ -28,9 +28,9 @@ impl Stage {
                 course.label(&place)
             )));
         }
-        let folder = tempfile::Builder::new().prefix(files::DRAFT_PREFIX).tempdir_in(&course.root);
+        let folder = tempfile::Builder::new().prefix(files::TEMP_PREFIX).tempdir_in(&course.root);
         let folder = folder.or_usage(format_args!("cannot write in {}", course.root.display()))?;
-        Ok(Stage { folder, root: course.root.clone(), id: id.to_owned() })
+        Ok(StagedProblem { folder, root: course.root.clone(), id: id.to_owned() })
     }
 
     fn problem(&self) -> PathBuf {
@@ -50,11 +50,11 @@ impl Stage {
         write(&self.problem().join(name), &mut &*content)
     }
 
-    pub fn write_to_problem(&self, name: &str, program: &Program) -> Result<()> {
+    pub fn write_to_problem(&self, name: &str, program: &PackageProgram) -> Result<()> {
         write_program(&self.problem().join(name), program)
     }
 
-    pub fn write_submission(&self, name: &str, program: &Program) -> Result<()> {
+    pub fn write_submission(&self, name: &str, program: &PackageProgram) -> Result<()> {
         write_program(&self.submissions().join(name), program)
     }
 
@@ -79,11 +79,11 @@ impl Stage {
                     moved.push((home.join(&self.id), from));
                 }
             }
-            let mut draft = tempfile::Builder::new()
+            let mut temporary = tempfile::Builder::new()
                 .permissions(Permissions::from_mode(0o666))
                 .tempfile_in(self.folder.path())?;
-            draft.write_all(spec.as_bytes())?;
-            draft.persist_noclobber(self.root.join(format!("problems/{}.toml", self.id)))?;
+            temporary.write_all(spec.as_bytes())?;
+            temporary.persist_noclobber(self.root.join(format!("problems/{}.toml", self.id)))?;
             Ok(())
         };
         let outcome = move_in();
@@ -94,7 +94,7 @@ impl Stage {
     }
 }
 
-fn write_program(path: &Path, program: &Program) -> Result<()> {
+fn write_program(path: &Path, program: &PackageProgram) -> Result<()> {
     program.files.iter().try_for_each(|(name, content)| {
         let path = if program.is_folder { &path.join(name) } else { path };
         write(path, &mut content.as_slice())

@@ -5,7 +5,7 @@ use super::solutions::Solution;
 use crate::model::{Course, Error, Result, Verdict, text};
 
 /// The seconds that a solution gets while it is being timed.
-pub const AMPLE_SECONDS: f64 = 60.0;
+pub const TIMING_LIMIT_SECONDS: f64 = 60.0;
 
 pub struct TimeLimit {
     pub seconds: f64,
@@ -52,7 +52,7 @@ impl Import<'_> {
                 continue;
             }
             // The time scale and the language's factor will be applied to the limit again.
-            let stretch = result.time_limit_ms.map_or(1.0, |ms| ms / 1000.0 / AMPLE_SECONDS);
+            let stretch = result.time_limit_ms.map_or(1.0, |ms| ms / 1000.0 / TIMING_LIMIT_SECONDS);
             let time = result.cases.iter().map(|case| case.cpu_ms / stretch).fold(0.0, f64::max);
             if slowest.is_none_or(|(most, _)| time > most) {
                 slowest = Some((time, &result.submission));

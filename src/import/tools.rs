@@ -2,8 +2,8 @@
 
 use super::data::TestData;
 use super::package::{Package, base};
-use super::program::Program;
-use super::{Import, Reading, unsupported};
+use super::program::PackageProgram;
+use super::{Import, ImportResult, unsupported};
 use crate::model::Result;
 
 /// What starts a process, in the languages that harnesses are written in.
@@ -22,7 +22,7 @@ const PROCESS_CALLS: [&str; 12] = [
     "multiprocessing",
 ];
 
-pub struct CheckerProgram {
+pub struct ImportedChecker {
     /// From the problem's folder.
     pub path: String,
     pub may_write_points: bool,
@@ -53,7 +53,7 @@ pub fn validator_entries(package: &Package) -> Result<Vec<String>> {
 }
 
 impl Import<'_> {
-    pub(super) fn checker(&mut self) -> Reading<Option<CheckerProgram>> {
+    pub(super) fn checker(&mut self) -> ImportResult<Option<ImportedChecker>> {
         let package = self.package;
         let mut entries = package.list("output_validators")?;
         if package.has("output_validator") {
@@ -72,24 +72,24 @@ impl Import<'_> {
             }
             return Ok(None);
         }
-        let (mut programs, mut obstacle) = (Vec::new(), None);
+        let (mut programs, mut why_unusable) = (Vec::new(), None);
         for entry in &entries {
             let program = self.program(entry)?;
-            match self.obstacle_to_tool(&program)? {
+            match self.why_tool_cannot_run(&program)? {
                 None => programs.push(program),
-                Some(_) if is_litter(&program) => {}
-                Some(cause) => obstacle = Some(format!("{entry} cannot be run: {cause}")),
+                Some(_) if is_not_a_program(&program) => {}
+                Some(cause) => why_unusable = Some(format!("{entry} cannot be run: {cause}")),
             }
         }
-        match (obstacle, &programs[..]) {
-            (Some(obstacle), _) => unsupported(obstacle),
+        match (why_unusable, &programs[..]) {
+            (Some(why_unusable), _) => unsupported(why_unusable),
             (None, [program]) => {
                 let path = match program.is_folder {
                     true => "checker".to_owned(),
                     false => format!("checker/{}", program.name),
                 };
                 self.stage.write_to_problem(&path, program)?;
-                Ok(Some(CheckerProgram { path, may_write_points: program.mentions("score.txt") }))
+                Ok(Some(ImportedChecker { path, may_write_points: program.mentions("score.txt") }))
             }
             (None, []) if entries.is_empty() && !self.metadata.declares_checker => Ok(None),
             (None, []) => {
@@ -107,7 +107,7 @@ impl Import<'_> {
         for entry in validator_entries(self.package)? {
             let program = self.program(&entry)?;
             let path = format!("validators/{}", program.name);
-            match self.obstacle_to_tool(&program)? {
+            match self.why_tool_cannot_run(&program)? {
                 Some(cause) => self.leave_out(&entry, cause),
                 None if flags_differ => self.leave_out(&entry, "each validator has its own flags"),
                 None if paths.contains(&path) => self.leave_out(&entry, "its name is taken"),
@@ -120,7 +120,7 @@ impl Import<'_> {
         Ok(paths)
     }
 
-    pub(super) fn harnesses(&mut self) -> Reading<Harnesses> {
+    pub(super) fn harnesses(&mut self) -> ImportResult<Harnesses> {
         let mut harnesses = Harnesses::default();
         let mut refused = Vec::new();
         let mut entries = self.package.list("include")?;
@@ -153,13 +153,13 @@ impl Import<'_> {
 }
 
 /// A compiled copy, a header or a README beside the real program.
-fn is_litter(program: &Program) -> bool {
+fn is_not_a_program(program: &PackageProgram) -> bool {
     let is_prose =
         [".h", ".hpp", ".md", ".txt", "README"].iter().any(|it| program.name.ends_with(it));
     is_prose || program.files.iter().all(|(_, content)| content.contains(&0))
 }
 
-fn starts_processes(harness: &Program) -> bool {
+fn starts_processes(harness: &PackageProgram) -> bool {
     let is_call = |line: &str, call: &&str| {
         let is_in_a_name =
             |at: usize| line[..at].ends_with(|it: char| it.is_alphanumeric() || it == '_');

@@ -7,8 +7,8 @@ use std::path::Path;
 
 use tempfile::TempDir;
 
-use super::package::{MOST_BYTES, MOST_FILES};
-use crate::archive::{self, Archive, Entry};
+use super::package::{MAX_BYTES, MAX_FILES};
+use crate::archive::{self, Archive, ArchiveEntry};
 use crate::files;
 use crate::model::{Context, Error, GIB, Result, text};
 
@@ -30,15 +30,15 @@ pub fn unzip(zip: &Path) -> Result<TempDir> {
     entries.retain(|(_, it)| !it.name.split('/').any(|part| ["__MACOSX", ".git"].contains(&part)));
     entries.iter().try_for_each(|(_, it)| check(&it.name, archive::check_name(&it.name)))?;
     entries.retain(|(_, entry)| !entry.name.ends_with('/'));
-    if entries.len() > MOST_FILES {
-        return Err(Error::Usage(format!("{} holds over {MOST_FILES} files", zip.display())));
+    if entries.len() > MAX_FILES {
+        return Err(Error::Usage(format!("{} holds over {MAX_FILES} files", zip.display())));
     }
 
-    let (mut bytes_left, mut links) = (MOST_BYTES, Vec::new());
-    for (index, Entry { name, size, is_link }) in entries {
-        let (room, path) = (bytes_left.min(GIB), root.join(&name));
-        let outcome = if size > room {
-            Err(io::Error::other(format!("it unpacks to more than {}", text::size(room))))
+    let (mut bytes_left, mut links) = (MAX_BYTES, Vec::new());
+    for (index, ArchiveEntry { name, size, is_link }) in entries {
+        let (max_size, path) = (bytes_left.min(GIB), root.join(&name));
+        let outcome = if size > max_size {
+            Err(io::Error::other(format!("it unpacks to more than {}", text::size(max_size))))
         } else if is_link {
             fs::create_dir_all(files::folder_of(&path))
                 .and_then(|()| archive.link_target(index))

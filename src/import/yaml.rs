@@ -6,25 +6,25 @@ use super::package::Package;
 use crate::model::{Error, Result, text};
 
 /// The parser's time grows with the square of this.
-const MOST_BRACKETS: usize = 5000;
+const MAX_BRACKETS: usize = 5000;
 
 #[derive(Clone)]
-pub struct Table<'a> {
+pub struct YamlTable<'a> {
     package: &'a Package,
     pub file: String,
     entries: Mapping,
 }
 
-impl<'a> Table<'a> {
+impl<'a> YamlTable<'a> {
     /// A missing file is an empty table.
-    pub fn read(package: &'a Package, file: &str) -> Result<Table<'a>> {
+    pub fn read(package: &'a Package, file: &str) -> Result<YamlTable<'a>> {
         let text = if package.has(file) { package.text(file)? } else { String::new() };
-        Table::parse(package, file, &text)
+        YamlTable::parse(package, file, &text)
     }
 
-    pub fn parse(package: &'a Package, file: &str, text: &str) -> Result<Table<'a>> {
-        if text.matches(['[', '{']).count() > MOST_BRACKETS {
-            return Err(package.fault(file, format_args!("it has over {MOST_BRACKETS} brackets")));
+    pub fn parse(package: &'a Package, file: &str, text: &str) -> Result<YamlTable<'a>> {
+        if text.matches(['[', '{']).count() > MAX_BRACKETS {
+            return Err(package.fault(file, format_args!("it has over {MAX_BRACKETS} brackets")));
         }
         let not_yaml = |cause| package.fault(file, format_args!("this is not valid YAML: {cause}"));
         let mut value: Value = serde_norway::from_str(text).map_err(not_yaml)?;
@@ -34,7 +34,7 @@ impl<'a> Table<'a> {
             Value::Mapping(entries) => entries,
             _ => return Err(package.fault(file, "write lines of the form `key: value`")),
         };
-        Ok(Table { package, file: file.to_owned(), entries })
+        Ok(YamlTable { package, file: file.to_owned(), entries })
     }
 
     pub fn fault(&self, key: &str, cause: impl std::fmt::Display) -> Error {
@@ -60,13 +60,13 @@ impl<'a> Table<'a> {
         self.entries.get(key).filter(|value| !value.is_null())
     }
 
-    pub fn table(&self, key: &str) -> Result<Table<'a>> {
+    pub fn table(&self, key: &str) -> Result<YamlTable<'a>> {
         let entries = match self.get(key) {
             None => Mapping::new(),
             Some(Value::Mapping(entries)) => entries.clone(),
             Some(_) => return Err(self.fault(key, "must hold indented lines of `key: value`")),
         };
-        Ok(Table { package: self.package, file: self.file.clone(), entries })
+        Ok(YamlTable { package: self.package, file: self.file.clone(), entries })
     }
 
     pub fn text(&self, key: &str) -> Result<Option<String>> {

@@ -3,23 +3,23 @@
 use std::io::{self, Read};
 use std::path::Path;
 
-use super::Ruling;
+use super::CaseVerdict;
 use crate::files;
-use crate::matcher::{self, Slip};
+use crate::matcher::{self, MismatchKind};
 use crate::model::{Comparison, KIB, Protocol, Verdict, text};
-use crate::sandbox::{Ending, Stop, Usage};
+use crate::sandbox::{ExitStatus, Measurements, StopReason};
 
-const LARGEST_MESSAGE: u64 = 4 * KIB;
-const LARGEST_IMAGE: u64 = 256 * KIB;
+const MAX_MESSAGE_BYTES: u64 = 4 * KIB;
+const MAX_IMAGE_BYTES: u64 = 256 * KIB;
 
 pub struct Check {
-    pub ruling: Ruling,
+    pub ruling: CaseVerdict,
     /// A score in points. What share that is depends on the case's worth, which is no part of the run.
     pub points: Option<f64>,
 }
 
-impl From<Ruling> for Check {
-    fn from(ruling: Ruling) -> Check {
+impl From<CaseVerdict> for Check {
+    fn from(ruling: CaseVerdict) -> Check {
         Check { ruling, points: None }
     }
 }
@@ -33,15 +33,15 @@ pub fn by_comparison(
     output: Open<'_>,
 ) -> io::Result<Check> {
     let Some(mismatch) = matcher::compare(comparison, &mut answer()?, &mut output()?)? else {
-        return Ok(Ruling::new(Verdict::Ac, "").into());
+        return Ok(CaseVerdict::new(Verdict::Ac, "").into());
     };
-    let message = match mismatch.slip {
-        Slip::Differs => "the output differs from the answer",
-        Slip::EndsEarly => "the output ends before the answer does",
-        Slip::GoesOn => "the output goes on after the answer ends",
-        Slip::OutsideTolerance => "a number is outside the tolerance",
+    let message = match mismatch.kind {
+        MismatchKind::Differs => "the output differs from the answer",
+        MismatchKind::EndsEarly => "the output ends before the answer does",
+        MismatchKind::GoesOn => "the output goes on after the answer ends",
+        MismatchKind::OutsideTolerance => "a number is outside the tolerance",
     };
-    let mut ruling = Ruling::new(Verdict::Wa, message);
+    let mut ruling = CaseVerdict::new(Verdict::Wa, message);
     ruling.detail.diff = Some(matcher::diff(comparison, mismatch, &mut answer()?, &mut output()?)?);
     Ok(ruling.into())
 }
@@ -55,62 +55,67 @@ pub fn accepting_codes(protocol: Protocol) -> &'static [i32] {
 }
 
 /// `feedback` is the folder that the checker wrote in. `stderr` is already escaped.
-pub fn by_program(protocol: Protocol, usage: &Usage, stderr: &str, feedback: &Path) -> Check {
-    let read = |name: &str, most: u64| {
+pub fn by_program(
+    protocol: Protocol,
+    measured: &Measurements,
+    stderr: &str,
+    feedback: &Path,
+) -> Check {
+    let read = |name: &str, max_bytes: u64| {
         let mut bytes = Vec::new();
         files::open_regular(&feedback.join(name))
             .ok()?
-            .take(most + 1)
+            .take(max_bytes + 1)
             .read_to_end(&mut bytes)
             .ok()?;
         Some(bytes)
     };
     let message = |bytes: &[u8]| {
-        Some(text::excerpt(bytes.trim_ascii_end(), 60, LARGEST_MESSAGE as usize))
+        Some(text::excerpt(bytes.trim_ascii_end(), 60, MAX_MESSAGE_BYTES as usize))
             .filter(|text| !text.is_empty())
     };
     let number = |name: &str| {
         read(name, 100)
             .map(|bytes| String::from_utf8_lossy(&bytes).trim().parse().unwrap_or(f64::NAN))
     };
-    let broken = |message: &'static str| Ruling::new(Verdict::Je, message).into();
-    let mut check = match (usage.stopped, usage.ending, protocol) {
-        (Some(Stop::Cpu | Stop::Wall | Stop::Starved), ..) => {
+    let broken = |message: &'static str| CaseVerdict::new(Verdict::Je, message).into();
+    let mut check = match (measured.stopped, measured.status, protocol) {
+        (Some(StopReason::Cpu | StopReason::Wall | StopReason::Starved), ..) => {
             broken("the checker ran over its time limit")
         }
         (Some(_), ..) => broken("the checker passed its limit on memory, output or files"),
-        (None, Ending::Signal(_), _) => broken("the checker crashed"),
-        (None, Ending::Exit(42), Protocol::Kattis) => {
+        (None, ExitStatus::Signal(_), _) => broken("the checker crashed"),
+        (None, ExitStatus::Exit(42), Protocol::Kattis) => {
             match (number("score_multiplier.txt"), number("score.txt")) {
-                (Some(share), _) => Ruling::for_share(share).into(),
+                (Some(share), _) => CaseVerdict::for_share(share).into(),
                 (None, Some(points)) if points.is_finite() => {
-                    Check { ruling: Ruling::for_share(1.0), points: Some(points) }
+                    Check { ruling: CaseVerdict::for_share(1.0), points: Some(points) }
                 }
-                (None, other) => Ruling::for_share(other.unwrap_or(1.0)).into(),
+                (None, other) => CaseVerdict::for_share(other.unwrap_or(1.0)).into(),
             }
         }
-        (None, Ending::Exit(43), Protocol::Kattis) => rejected().into(),
-        (None, Ending::Exit(_), Protocol::Kattis) if testlib_verdict(stderr).is_some() => {
+        (None, ExitStatus::Exit(43), Protocol::Kattis) => rejected().into(),
+        (None, ExitStatus::Exit(_), Protocol::Kattis) if testlib_verdict(stderr).is_some() => {
             broken("the checker answers as testlib does; set `protocol = \"testlib\"` for it")
         }
-        (None, Ending::Exit(_), Protocol::Kattis) => {
+        (None, ExitStatus::Exit(_), Protocol::Kattis) => {
             broken("the checker ended with a code other than 42 (accept) or 43 (reject)")
         }
-        (None, Ending::Exit(code), Protocol::Testlib) => testlib(code, stderr).into(),
+        (None, ExitStatus::Exit(code), Protocol::Testlib) => testlib(code, stderr).into(),
     };
     let is_broken = check.ruling.verdict == Verdict::Je;
     let detail = &mut check.ruling.detail;
     detail.checker_message =
-        read("teammessage.txt", LARGEST_MESSAGE).and_then(|bytes| message(&bytes));
+        read("teammessage.txt", MAX_MESSAGE_BYTES).and_then(|bytes| message(&bytes));
     detail.judge_message =
-        read("judgemessage.txt", LARGEST_MESSAGE).and_then(|bytes| message(&bytes));
-    let image =
-        read("teamimage.svg", LARGEST_IMAGE).filter(|image| image.len() as u64 <= LARGEST_IMAGE);
+        read("judgemessage.txt", MAX_MESSAGE_BYTES).and_then(|bytes| message(&bytes));
+    let image = read("teamimage.svg", MAX_IMAGE_BYTES)
+        .filter(|image| image.len() as u64 <= MAX_IMAGE_BYTES);
     detail.image = image.and_then(|image| String::from_utf8(image).ok());
     if is_broken {
         let said = detail.judge_message.take().unwrap_or_default();
         detail.judge_message = message(
-            format!("the checker ended with {}\n{said}\n{stderr}", usage.ending)
+            format!("the checker ended with {}\n{said}\n{stderr}", measured.status)
                 .replace("\n\n", "\n")
                 .as_bytes(),
         );
@@ -120,8 +125,8 @@ pub fn by_program(protocol: Protocol, usage: &Usage, stderr: &str, feedback: &Pa
     check
 }
 
-fn rejected() -> Ruling {
-    Ruling::new(Verdict::Wa, "the checker rejected the output")
+fn rejected() -> CaseVerdict {
+    CaseVerdict::new(Verdict::Wa, "the checker rejected the output")
 }
 
 /// The line in which testlib gives its verdict. What follows it may be quoted from the program.
@@ -138,7 +143,7 @@ fn testlib_verdict(stderr: &str) -> Option<&str> {
     stderr.lines().find(|line| STARTS.iter().any(|start| line.starts_with(start)))
 }
 
-fn testlib(code: i32, stderr: &str) -> Ruling {
+fn testlib(code: i32, stderr: &str) -> CaseVerdict {
     let verdict = testlib_verdict(stderr);
     let number_after = |words: &str| -> Option<f64> {
         let rest = verdict?.strip_prefix(words)?;
@@ -148,35 +153,35 @@ fn testlib(code: i32, stderr: &str) -> Ruling {
     if let Some(percent) =
         number_after("partially correct (").filter(|percent| *percent == f64::from(code))
     {
-        return Ruling::for_share(percent / 100.0);
+        return CaseVerdict::for_share(percent / 100.0);
     }
     // Python and Java exit with 1 when they crash.
     let crashed = stderr.lines().take_while(|line| Some(*line) != verdict).any(|line| {
         line.starts_with("Traceback (most recent") || line.starts_with("Exception in thread")
     });
     match code {
-        0 => Ruling::for_share(1.0),
-        1 if crashed => Ruling::new(Verdict::Je, "the checker crashed"),
+        0 => CaseVerdict::for_share(1.0),
+        1 if crashed => CaseVerdict::new(Verdict::Je, "the checker crashed"),
         1 | 2 | 4 | 8 => rejected(),
-        7 => Ruling::for_share(number_after("points ").unwrap_or(f64::NAN)),
-        _ => Ruling::new(Verdict::Je, "the checker reported a failure of its own"),
+        7 => CaseVerdict::for_share(number_after("points ").unwrap_or(f64::NAN)),
+        _ => CaseVerdict::new(Verdict::Je, "the checker reported a failure of its own"),
     }
 }
 
-impl Ruling {
+impl CaseVerdict {
     /// The ruling for an output that a checker accepted, with this share of the case's worth.
-    pub fn for_share(share: f64) -> Ruling {
+    pub fn for_share(share: f64) -> CaseVerdict {
         // A checker that prints a score rounds it.
-        const SLACK: f64 = 1e-6;
-        if (share - 1.0).abs() <= SLACK {
-            Ruling::new(Verdict::Ac, "")
+        const ROUNDING_ERROR: f64 = 1e-6;
+        if (share - 1.0).abs() <= ROUNDING_ERROR {
+            CaseVerdict::new(Verdict::Ac, "")
         } else if (0.0..1.0).contains(&share) {
-            Ruling {
+            CaseVerdict {
                 fraction: share,
-                ..Ruling::new(Verdict::Pa, "the checker gave partial credit")
+                ..CaseVerdict::new(Verdict::Pa, "the checker gave partial credit")
             }
         } else {
-            Ruling::new(
+            CaseVerdict::new(
                 Verdict::Je,
                 "the checker's score is not a number from nothing to the case's full worth",
             )

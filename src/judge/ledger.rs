@@ -10,7 +10,7 @@ use crate::model::{
 #[derive(Clone, Copy)]
 pub struct Skipping {
     /// Skip a group's cases once it can earn nothing.
-    pub hopeless_groups: bool,
+    pub groups_at_zero: bool,
     /// Skip all cases after a failed one.
     pub after_failure: bool,
 }
@@ -56,22 +56,22 @@ impl<'a> Ledger<'a> {
         self.chosen.map_or(position, |chosen| chosen[position])
     }
 
-    pub fn is_settled(&self) -> bool {
+    pub fn is_complete(&self) -> bool {
         self.entered == self.results.len()
     }
 
     /// Whether this case's result may still count.
     pub fn wants(&self, position: usize) -> bool {
-        position >= self.entered && self.group_excuse(position).is_none()
+        position >= self.entered && self.skip_reason(position).is_none()
     }
 
     pub fn record(&mut self, position: usize, result: CaseResult) {
         if position >= self.entered {
             self.results[position] = Some(result);
         }
-        while !self.is_settled() {
+        while !self.is_complete() {
             let position = self.entered;
-            if let Some(reason) = self.group_excuse(position) {
+            if let Some(reason) = self.skip_reason(position) {
                 self.skip(position, reason);
             } else if self.has_failed && self.skipping.after_failure {
                 self.was_cut_short = true;
@@ -97,17 +97,17 @@ impl<'a> Ledger<'a> {
         self.problem.groups[group].requires.iter().any(|required| self.short[*required])
     }
 
-    fn is_hopeless(&self, group: usize) -> bool {
-        self.skipping.hopeless_groups
+    fn is_at_zero(&self, group: usize) -> bool {
+        self.skipping.groups_at_zero
             && self.at_zero[group]
             && self.problem.groups[group].scoring == Scoring::Min
     }
 
     /// Why no group needs this case, if it is in any and none does.
-    fn group_excuse(&self, position: usize) -> Option<&'static str> {
+    fn skip_reason(&self, position: usize) -> Option<&'static str> {
         let groups = self.groups_at(position);
         if groups.is_empty()
-            || !groups.iter().all(|group| self.is_locked(*group) || self.is_hopeless(*group))
+            || !groups.iter().all(|group| self.is_locked(*group) || self.is_at_zero(*group))
         {
             return None;
         }
@@ -126,7 +126,7 @@ impl<'a> Ledger<'a> {
 
     /// Fills in the cases, the verdict and the score. An unsettled ledger gives what it has.
     pub fn close(mut self, result: &mut SubmissionResult) {
-        let was_interrupted = !self.is_settled();
+        let was_interrupted = !self.is_complete();
         self.skip_what_was_locked_later();
         for position in self.entered..self.results.len() {
             if self.results[position].is_none() {
@@ -153,7 +153,7 @@ impl<'a> Ledger<'a> {
     fn skip_what_was_locked_later(&mut self) {
         self.at_zero.fill(false);
         for position in 0..self.entered {
-            if let Some(reason) = self.group_excuse(position) {
+            if let Some(reason) = self.skip_reason(position) {
                 self.skip(position, reason);
             } else if self.results[position]
                 .as_ref()

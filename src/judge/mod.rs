@@ -11,7 +11,7 @@ pub use ledger::{Ledger, Skipping, case_worth, meets};
 use crate::model::{Detail, Verdict};
 
 /// A verdict on one case, before its measurements are added.
-pub struct Ruling {
+pub struct CaseVerdict {
     pub verdict: Verdict,
     pub fraction: f64,
     /// Fixed words: a hidden case shows them to the student.
@@ -19,9 +19,9 @@ pub struct Ruling {
     pub detail: Detail,
 }
 
-impl Ruling {
-    pub fn new(verdict: Verdict, message: &'static str) -> Ruling {
-        Ruling {
+impl CaseVerdict {
+    pub fn new(verdict: Verdict, message: &'static str) -> CaseVerdict {
+        CaseVerdict {
             verdict,
             fraction: if verdict == Verdict::Ac { 1.0 } else { 0.0 },
             message,

@@ -6,18 +6,18 @@ use super::cursor::Cursor;
 use crate::model::{Compare, Comparison, Tolerance};
 
 /// A longer token is compared as text.
-const LONGEST_NUMBER: usize = 64 << 10;
+const MAX_NUMBER_LENGTH: usize = 64 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Mismatch {
     /// Byte offsets of the first difference that counts.
     pub in_answer: u64,
     pub in_output: u64,
-    pub slip: Slip,
+    pub kind: MismatchKind,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Slip {
+pub enum MismatchKind {
     Differs,
     EndsEarly,
     GoesOn,
@@ -30,7 +30,7 @@ pub fn compare(
     answer: &mut dyn Read,
     output: &mut dyn Read,
 ) -> io::Result<Option<Mismatch>> {
-    let mut pair = Pair {
+    let mut pair = StreamPair {
         comparison,
         answer: Cursor::new(answer),
         output: Cursor::new(output),
@@ -39,17 +39,17 @@ pub fn compare(
         other_token: Vec::new(),
     };
     loop {
-        let (expected, got) = pair.pass_what_is_equal()?;
+        let (expected, got) = pair.skip_equal_bytes()?;
         if expected.is_none() && got.is_none() {
             return Ok(None);
         }
         let (in_answer, in_output) = (pair.answer.offset(), pair.output.offset());
-        let slip = match comparison.by {
-            Compare::Lines => pair.excuse_line_ends()?,
-            Compare::Tokens | Compare::Exact => pair.excuse_token(expected, got)?,
+        let kind = match comparison.by {
+            Compare::Lines => pair.allow_line_ends()?,
+            Compare::Tokens | Compare::Exact => pair.allow_token(expected, got)?,
         };
-        if let Some(slip) = slip {
-            return Ok(Some(Mismatch { in_answer, in_output, slip }));
+        if let Some(kind) = kind {
+            return Ok(Some(Mismatch { in_answer, in_output, kind }));
         }
     }
 }
@@ -62,7 +62,7 @@ fn is_blank(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t')
 }
 
-struct Pair<'a> {
+struct StreamPair<'a> {
     comparison: Comparison,
     answer: Cursor<'a>,
     output: Cursor<'a>,
@@ -73,10 +73,10 @@ struct Pair<'a> {
     other_token: Vec<u8>,
 }
 
-impl Pair<'_> {
+impl StreamPair<'_> {
     /// Returns the first two bytes that differ. `None` is the end of a stream.
     #[inline]
-    fn pass_what_is_equal(&mut self) -> io::Result<(Option<u8>, Option<u8>)> {
+    fn skip_equal_bytes(&mut self) -> io::Result<(Option<u8>, Option<u8>)> {
         loop {
             let (answer, output) = (self.answer.ahead()?, self.output.ahead()?);
             let shared = &answer[..shared_length(answer, output, self.comparison.ignore_case)];
@@ -89,7 +89,7 @@ impl Pair<'_> {
                 if last_space.is_some() {
                     self.token.clear();
                 }
-                if self.token.len() <= LONGEST_NUMBER {
+                if self.token.len() <= MAX_NUMBER_LENGTH {
                     self.token.extend_from_slice(&shared[last_space.map_or(0, |at| at + 1)..]);
                 }
             }
@@ -104,23 +104,23 @@ impl Pair<'_> {
     }
 
     /// Under `lines`, the sides may differ only in blanks before a line's end, or in final empty lines.
-    fn excuse_line_ends(&mut self) -> io::Result<Option<Slip>> {
+    fn allow_line_ends(&mut self) -> io::Result<Option<MismatchKind>> {
         let is_filler = |byte: u8| is_blank(byte) || byte == b'\n';
         Ok(match (self.answer.skip(is_blank)?, self.output.skip(is_blank)?) {
             (Some(b'\n'), Some(b'\n')) => None,
-            (None, _) => self.output.skip(is_filler)?.map(|_| Slip::GoesOn),
-            (_, None) => self.answer.skip(is_filler)?.map(|_| Slip::EndsEarly),
-            _ => Some(Slip::Differs),
+            (None, _) => self.output.skip(is_filler)?.map(|_| MismatchKind::GoesOn),
+            (_, None) => self.answer.skip(is_filler)?.map(|_| MismatchKind::EndsEarly),
+            _ => Some(MismatchKind::Differs),
         })
     }
 
     /// Numbers may differ within the tolerance and, under `tokens`, the spaces between tokens may.
     #[inline]
-    fn excuse_token(
+    fn allow_token(
         &mut self,
         mut expected: Option<u8>,
         mut got: Option<u8>,
-    ) -> io::Result<Option<Slip>> {
+    ) -> io::Result<Option<MismatchKind>> {
         let is_token = |byte: Option<u8>| byte.is_some_and(|byte| !is_space(byte));
         let is_between_tokens = match self.in_token {
             true => !is_token(expected) && !is_token(got),
@@ -135,30 +135,30 @@ impl Pair<'_> {
             }
         }
         Ok(match (self.comparison.tolerance, expected, got) {
-            (Some(tolerance), ..) if !is_between_tokens => self.excuse_number(tolerance)?,
-            (_, None, _) => Some(Slip::GoesOn),
-            (_, _, None) => Some(Slip::EndsEarly),
-            _ => Some(Slip::Differs),
+            (Some(tolerance), ..) if !is_between_tokens => self.allow_number(tolerance)?,
+            (_, None, _) => Some(MismatchKind::GoesOn),
+            (_, _, None) => Some(MismatchKind::EndsEarly),
+            _ => Some(MismatchKind::Differs),
         })
     }
 
-    fn excuse_number(&mut self, tolerance: Tolerance) -> io::Result<Option<Slip>> {
+    fn allow_number(&mut self, tolerance: Tolerance) -> io::Result<Option<MismatchKind>> {
         self.other_token.clone_from(&self.token);
-        self.answer.take_while(|byte| !is_space(byte), &mut self.token, LONGEST_NUMBER)?;
-        self.output.take_while(|byte| !is_space(byte), &mut self.other_token, LONGEST_NUMBER)?;
+        self.answer.take_while(|byte| !is_space(byte), &mut self.token, MAX_NUMBER_LENGTH)?;
+        self.output.take_while(|byte| !is_space(byte), &mut self.other_token, MAX_NUMBER_LENGTH)?;
         let numbers = number(&self.token).zip(number(&self.other_token));
         self.in_token = false;
         self.token.clear();
-        let Some((expected, got)) = numbers else { return Ok(Some(Slip::Differs)) };
+        let Some((expected, got)) = numbers else { return Ok(Some(MismatchKind::Differs)) };
         let error = (expected - got).abs();
         let is_close = error <= tolerance.absolute || error <= tolerance.relative * expected.abs();
-        Ok((!is_close).then_some(Slip::OutsideTolerance))
+        Ok((!is_close).then_some(MismatchKind::OutsideTolerance))
     }
 }
 
 /// `inf` and `nan` are not numbers.
 fn number(token: &[u8]) -> Option<f64> {
-    let text = str::from_utf8(token).ok().filter(|text| text.len() <= LONGEST_NUMBER)?;
+    let text = str::from_utf8(token).ok().filter(|text| text.len() <= MAX_NUMBER_LENGTH)?;
     text.parse().ok().filter(|number: &f64| number.is_finite())
 }
 

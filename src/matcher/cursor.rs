@@ -4,7 +4,7 @@ use std::io::{self, Read};
 
 /// Most cases are tiny, so the window starts small and grows only when a read fills it.
 const FIRST_WINDOW: usize = 1 << 10;
-const LARGEST_WINDOW: usize = 128 << 10;
+const MAX_WINDOW_BYTES: usize = 128 << 10;
 
 pub struct Cursor<'a> {
     source: &'a mut dyn Read,
@@ -35,7 +35,7 @@ impl<'a> Cursor<'a> {
 
     #[cold]
     fn refill(&mut self) -> io::Result<()> {
-        if self.end > self.window.len() / 2 && self.window.len() < LARGEST_WINDOW {
+        if self.end > self.window.len() / 2 && self.window.len() < MAX_WINDOW_BYTES {
             self.window.resize(self.window.len() * 2, 0);
         }
         self.base += self.end as u64;

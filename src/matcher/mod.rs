@@ -7,6 +7,6 @@ mod normalise;
 #[cfg(test)]
 mod tests;
 
-pub use compare::{Mismatch, Slip, compare};
+pub use compare::{Mismatch, MismatchKind, compare};
 pub use diff::diff;
 pub use normalise::{saved_text, without_bom, without_crlf};

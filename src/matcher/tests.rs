@@ -74,7 +74,7 @@ const PIECES: &[&str] = &[
 ];
 
 /// Two texts made of mostly the same pieces, so that matches and near misses are both common.
-fn near_twins() -> impl Strategy<Value = (String, String)> {
+fn similar_texts() -> impl Strategy<Value = (String, String)> {
     let pair =
         (0..PIECES.len(), prop::option::weighted(0.25, -2..=2_isize)).prop_map(|(index, shift)| {
             let other = (index as isize + shift.unwrap_or(0)).rem_euclid(PIECES.len() as isize);
@@ -101,7 +101,7 @@ proptest! {
     #![proptest_config(Config { cases: 1000, rng_seed: RngSeed::Fixed(8), failure_persistence: None, ..Config::default() })]
 
     #[test]
-    fn every_comparison_agrees_with_the_naive_one_at_every_chunk_boundary((answer, output) in near_twins()) {
+    fn every_comparison_agrees_with_the_naive_one_at_every_chunk_boundary((answer, output) in similar_texts()) {
         let (a, b) = (answer.as_bytes(), output.as_bytes());
         for comparison in comparisons() {
             let whole = compare(comparison, &mut &*a, &mut &*b).unwrap();

@@ -13,7 +13,7 @@ pub struct ClassInfo {
     /// In the roster's order, or else by id. A result's `student` is the `id` of one of them.
     pub students: Vec<Student>,
     /// The files that were not graded.
-    pub unplaced: Vec<Unplaced>,
+    pub unplaced: Vec<UngradedFile>,
     /// The `--out-of` in force.
     pub out_of: Option<f64>,
     pub gradebook: Option<Gradebook>,
@@ -46,7 +46,7 @@ pub struct Adjustment {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Unplaced {
+pub struct UngradedFile {
     /// Its path in the upload.
     pub file: String,
     /// Null if it is nobody's.
@@ -70,13 +70,13 @@ pub struct Gradebook {
 pub struct Marks<'a> {
     pub student: &'a Student,
     /// One for each of `Report::problems`.
-    pub cells: Vec<Cell<'a>>,
+    pub cells: Vec<MarkCell<'a>>,
     /// `None` while a cell has no mark.
     pub total: Option<f64>,
-    pub unplaced: Vec<&'a Unplaced>,
+    pub unplaced: Vec<&'a UngradedFile>,
 }
 
-pub struct Cell<'a> {
+pub struct MarkCell<'a> {
     pub result: Option<&'a SubmissionResult>,
     /// After the teacher's decisions. `None` after a judge error.
     pub mark: Option<f64>,
@@ -88,7 +88,7 @@ impl ClassInfo {
             Some(((result.student.as_deref()?, result.problem.as_str()), result))
         };
         let results: HashMap<_, _> = report.results.iter().filter_map(by_place).collect();
-        let mut unplaced: HashMap<Option<&str>, Vec<&Unplaced>> = HashMap::new();
+        let mut unplaced: HashMap<Option<&str>, Vec<&UngradedFile>> = HashMap::new();
         for file in &self.unplaced {
             unplaced.entry(file.student.as_deref()).or_default().push(file);
         }
@@ -99,9 +99,9 @@ impl ClassInfo {
                     Status::Graded => result.score,
                     Status::Missing | Status::Refused => Some(0.0),
                 });
-                Cell { result, mark: student.adjust(Some(&problem.id), earned) }
+                MarkCell { result, mark: student.adjust(Some(&problem.id), earned) }
             };
-            let cells: Vec<Cell> = report.problems.iter().map(cell).collect();
+            let cells: Vec<MarkCell> = report.problems.iter().map(cell).collect();
             let total = student.adjust(None, cells.iter().map(|cell| cell.mark).sum());
             let unplaced = unplaced.remove(&Some(student.id.as_str())).unwrap_or_default();
             Marks { student, cells, total, unplaced }
@@ -119,7 +119,7 @@ impl ClassInfo {
         }
     }
 
-    pub fn nobodys(&self) -> impl Iterator<Item = &Unplaced> {
+    pub fn ownerless_files(&self) -> impl Iterator<Item = &UngradedFile> {
         self.unplaced.iter().filter(|file| file.student.is_none())
     }
 }
@@ -189,7 +189,7 @@ impl Marks<'_> {
                 }
             }));
         }
-        let is_news = |file: &&&Unplaced| {
+        let is_news = |file: &&&UngradedFile| {
             file.needs_a_look && !results().any(|result| result.message.contains(&file.reason))
         };
         let files = self.unplaced.iter().filter(is_news);

@@ -36,7 +36,7 @@ impl Course {
     /// The index of the problem that has this id or alias.
     pub fn find_problem(&self, name: &str) -> Option<usize> {
         let exact = self.problems.iter().position(|problem| problem.id == name);
-        exact.or_else(|| self.problems.iter().position(|problem| problem.answers_to(name)))
+        exact.or_else(|| self.problems.iter().position(|problem| problem.has_name(name)))
     }
 
     /// As `find_problem`, for a name that the user typed.

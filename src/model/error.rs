@@ -28,16 +28,16 @@ impl Display for Error {
 
 /// Turns a library's error into ours, after words that say what was being done.
 pub trait Context<T> {
-    fn or_usage(self, doing: impl Display) -> Result<T>;
-    fn or_judge(self, doing: impl Display) -> Result<T>;
+    fn or_usage(self, context: impl Display) -> Result<T>;
+    fn or_judge(self, context: impl Display) -> Result<T>;
 }
 
 impl<T, E: std::error::Error> Context<T> for std::result::Result<T, E> {
-    fn or_usage(self, doing: impl Display) -> Result<T> {
-        self.map_err(|cause| Error::Usage(format!("{doing}: {cause}")))
+    fn or_usage(self, context: impl Display) -> Result<T> {
+        self.map_err(|cause| Error::Usage(format!("{context}: {cause}")))
     }
 
-    fn or_judge(self, doing: impl Display) -> Result<T> {
-        self.map_err(|cause| Error::Judge(format!("{doing}: {cause}")))
+    fn or_judge(self, context: impl Display) -> Result<T> {
+        self.map_err(|cause| Error::Judge(format!("{context}: {cause}")))
     }
 }

@@ -35,7 +35,7 @@ pub struct Problem {
 
 impl Problem {
     /// Whether `name` is its id or an alias, forgiving letter case and `_` for `-`.
-    pub fn answers_to(&self, name: &str) -> bool {
+    pub fn has_name(&self, name: &str) -> bool {
         let fold = |name: &str| name.to_lowercase().replace('_', "-");
         let name = fold(name);
         std::iter::once(&self.id).chain(&self.aliases).any(|own| fold(own) == name)
@@ -46,8 +46,8 @@ impl Problem {
         if let Some(exact) = self.cases.iter().position(|case| case.name == name) {
             return vec![exact];
         }
-        let ending = format!("/{name}");
-        (0..self.cases.len()).filter(|case| self.cases[*case].name.ends_with(&ending)).collect()
+        let suffix = format!("/{name}");
+        (0..self.cases.len()).filter(|case| self.cases[*case].name.ends_with(&suffix)).collect()
     }
 
     /// Whether the generator or the reference must run to make this case.

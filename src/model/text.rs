@@ -42,9 +42,9 @@ pub fn one_line(text: &str) -> String {
 }
 
 /// The escaped start of `bytes`, with a note if more follows.
-pub fn excerpt(bytes: &[u8], most_lines: usize, most_bytes: usize) -> String {
-    let lines = bytes.split_inclusive(|byte| *byte == b'\n').take(most_lines);
-    let mut end = lines.map(<[u8]>::len).sum::<usize>().min(most_bytes);
+pub fn excerpt(bytes: &[u8], max_lines: usize, max_bytes: usize) -> String {
+    let lines = bytes.split_inclusive(|byte| *byte == b'\n').take(max_lines);
+    let mut end = lines.map(<[u8]>::len).sum::<usize>().min(max_bytes);
     if end == bytes.len() {
         return escape(bytes);
     }
@@ -59,15 +59,15 @@ pub fn is_continuation(byte: u8) -> bool {
 
 /// The remedy for a mistyped name: the nearest known one, or else the choices.
 pub fn suggest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    const MOST_LISTED: usize = 20;
+    const MAX_LISTED: usize = 20;
     let known: Vec<&str> = known.into_iter().collect();
     let typed: String = typed.to_lowercase().chars().take(100).collect();
     let likeness = |name: &str| strsim::jaro_winkler(&typed, &name.to_lowercase());
     match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
         None => "there are none".to_owned(),
         Some(nearest) if likeness(nearest) > 0.8 => format!("did you mean `{nearest}`?"),
-        Some(_) if known.len() > MOST_LISTED => {
-            format!("use one of {}, …", known[..MOST_LISTED].join(", "))
+        Some(_) if known.len() > MAX_LISTED => {
+            format!("use one of {}, …", known[..MAX_LISTED].join(", "))
         }
         Some(_) => format!("use one of {}", known.join(", ")),
     }

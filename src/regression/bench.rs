@@ -8,9 +8,9 @@ use super::timing::{Round, Runner, Schedule, Variant};
 use crate::build;
 use crate::model::{Course, Problem, Report, Result, Submission, Verdict};
 use crate::report::bench::{
-    Against, BENCH_FORMAT, Benchmark, CaseTimes, Pace, Paired, Ranking, Timed, Trend,
+    Against, BENCH_FORMAT, Benchmark, CaseTimes, Paired, Ranking, Speed, TimedVariant, Trend,
 };
-use crate::run::{Engine, Prepared};
+use crate::run::{Engine, PreparedProblem};
 
 /// The revision to compare with.
 pub struct Baseline {
@@ -18,7 +18,7 @@ pub struct Baseline {
     pub threshold_percent: f64,
 }
 
-enum Past {
+enum OldVersion {
     Absent,
     Same,
     /// At this index among the entrants.
@@ -30,9 +30,9 @@ pub struct Bench<'a> {
     course: &'a Course,
     baseline: Option<Baseline>,
     /// The variants, and after them their older selves. All must be graded before they are timed.
-    pub entrants: Vec<Submission>,
+    pub submissions: Vec<Submission>,
     /// For each variant.
-    pasts: Vec<Past>,
+    old_versions: Vec<OldVersion>,
 }
 
 impl<'a> Bench<'a> {
@@ -42,7 +42,7 @@ impl<'a> Bench<'a> {
         variants: &[Submission],
         baseline: Option<Baseline>,
     ) -> Result<Self> {
-        let (mut entrants, mut pasts) = (variants.to_vec(), Vec::new());
+        let (mut submissions, mut old_versions) = (variants.to_vec(), Vec::new());
         for variant in variants {
             let path = match &baseline {
                 Some(Baseline { revision, .. }) => {
@@ -50,16 +50,18 @@ impl<'a> Bench<'a> {
                 }
                 None => None,
             };
-            pasts.push(match path {
-                None => Past::Absent,
-                Some(path) if build::digest(&path) == build::digest(&variant.path) => Past::Same,
+            old_versions.push(match path {
+                None => OldVersion::Absent,
+                Some(path) if build::digest(&path) == build::digest(&variant.path) => {
+                    OldVersion::Same
+                }
                 Some(path) => {
-                    entrants.push(Submission { path, ..variant.clone() });
-                    Past::Different(entrants.len() - 1)
+                    submissions.push(Submission { path, ..variant.clone() });
+                    OldVersion::Different(submissions.len() - 1)
                 }
             });
         }
-        Ok(Bench { engine, course, baseline, entrants, pasts })
+        Ok(Bench { engine, course, baseline, submissions, old_versions })
     }
 
     /// `graded` is the report of the entrants.
@@ -71,9 +73,9 @@ impl<'a> Bench<'a> {
     ) -> Result<Benchmark> {
         self.engine.host.cancel.check()?;
         let threshold = self.baseline.as_ref().map_or(0.0, |baseline| baseline.threshold_percent);
-        let schedule = Schedule { rounds, bar: 1.0 + threshold / 100.0 };
+        let schedule = Schedule { rounds, threshold_ratio: 1.0 + threshold / 100.0 };
         let problems: BTreeSet<usize> =
-            self.entrants.iter().map(|entrant| entrant.problem).collect();
+            self.submissions.iter().map(|submission| submission.problem).collect();
         let ranking = |problem| self.time_problem(problem, graded, &schedule, announce);
         Ok(Benchmark {
             format: BENCH_FORMAT,
@@ -96,15 +98,21 @@ impl<'a> Bench<'a> {
         announce: &dyn Fn(Round<'_>),
     ) -> Result<Ranking> {
         let problem = &self.course.problems[index];
-        let prepared = Prepared::new(self.engine, self.course, problem);
-        let pasts = self.pasts.iter().enumerate();
-        let pasts: Vec<_> = pasts.filter(|(own, _)| self.entrants[*own].problem == index).collect();
+        let prepared = PreparedProblem::new(self.engine, self.course, problem);
+        let old_versions = self.old_versions.iter().enumerate();
+        let old_versions: Vec<_> =
+            old_versions.filter(|(own, _)| self.submissions[*own].problem == index).collect();
         let variants = self.engine.with_worker(|worker| {
-            let mut runner =
-                |at: usize| Runner::new(&prepared, &self.entrants[at], &graded.results[at], worker);
+            let mut runner = |at: usize| {
+                Runner::new(&prepared, &self.submissions[at], &graded.results[at], worker)
+            };
             let mut variants = Vec::new();
-            for (own, past) in &pasts {
-                let old = if let Past::Different(at) = past { Some(runner(*at)?) } else { None };
+            for (own, old_version) in &old_versions {
+                let old = if let OldVersion::Different(at) = old_version {
+                    Some(runner(*at)?)
+                } else {
+                    None
+                };
                 variants.push(Variant { new: runner(*own)?, old });
             }
             schedule.run(&prepared, &mut variants, worker, announce).map(|()| variants)
@@ -112,9 +120,12 @@ impl<'a> Bench<'a> {
         // Only rounds that all took part in were fair to all.
         let rounds = variants.iter().map(|variant| variant.new.rounds());
         let rounds = rounds.filter(|rounds| *rounds > 0).min().unwrap_or(0);
-        let timed = variants.into_iter().zip(pasts).map(|(variant, (_, past))| {
-            let change = self.baseline.as_ref().map(|_| change(&variant, past, schedule.bar));
-            Timed { change, ..summarise(problem, variant.new, rounds) }
+        let timed = variants.into_iter().zip(old_versions).map(|(variant, (_, old_version))| {
+            let change = self
+                .baseline
+                .as_ref()
+                .map(|_| change(&variant, old_version, schedule.threshold_ratio));
+            TimedVariant { change, ..summarise(problem, variant.new, rounds) }
         });
         let (id, title) = (problem.id.clone(), problem.title.clone());
         Ok(Ranking { id, title, rounds, variants: ranked(timed.collect()) })
@@ -125,7 +136,7 @@ fn hundredths(milliseconds: f64) -> f64 {
     (milliseconds * 100.0).round() / 100.0
 }
 
-fn summarise(problem: &Problem, runner: Runner<'_>, rounds: usize) -> Timed {
+fn summarise(problem: &Problem, runner: Runner<'_>, rounds: usize) -> TimedVariant {
     let result = &runner.result;
     let times: HashMap<&str, &[f64]> = runner
         .times
@@ -143,7 +154,7 @@ fn summarise(problem: &Problem, runner: Runner<'_>, rounds: usize) -> Timed {
     });
     let pace = (!times.is_empty() && times.len() == result.cases.len()).then(|| {
         let totals = &runner.totals(&Vec::from_iter(runner.times.keys().copied()))[..rounds];
-        Pace {
+        Speed {
             rank: 0,
             median_ms: hundredths(median(totals)),
             spread_ms: hundredths(spread(totals)),
@@ -151,7 +162,7 @@ fn summarise(problem: &Problem, runner: Runner<'_>, rounds: usize) -> Timed {
             ratio: 1.0,
         }
     });
-    Timed {
+    TimedVariant {
         submission: result.submission.clone(),
         verdict: result.verdict,
         score: result.score,
@@ -164,8 +175,8 @@ fn summarise(problem: &Problem, runner: Runner<'_>, rounds: usize) -> Timed {
 }
 
 /// By score and then by time, with those that fail a case last. Speed does not make up for marks.
-fn ranked(mut variants: Vec<Timed>) -> Vec<Timed> {
-    let key = |variant: &Timed| {
+fn ranked(mut variants: Vec<TimedVariant>) -> Vec<TimedVariant> {
+    let key = |variant: &TimedVariant| {
         let time = variant.pace.as_ref().map(|pace| pace.median_ms);
         (time.is_none(), variant.verdict != Some(Verdict::Ac), -variant.score.unwrap_or(0.0), time)
     };
@@ -178,15 +189,15 @@ fn ranked(mut variants: Vec<Timed>) -> Vec<Timed> {
     variants
 }
 
-fn change(variant: &Variant<'_>, past: &Past, bar: f64) -> Trend {
+fn change(variant: &Variant<'_>, old_version: &OldVersion, threshold_ratio: f64) -> Trend {
     let Some(old) = &variant.old else {
-        return if matches!(past, Past::Same) { Trend::Unchanged } else { Trend::New };
+        return if matches!(old_version, OldVersion::Same) { Trend::Unchanged } else { Trend::New };
     };
     // A case that no longer ends has no time to pair, and `[expect]` may already allow a TLE.
     let limit = old.result.time_limit_ms.unwrap_or(0.0);
     let was_quick: BTreeSet<&str> = (old.result.cases.iter())
         .filter(|case| matches!(case.verdict, Verdict::Ac | Verdict::Pa))
-        .filter(|case| case.cpu_ms * bar.max(2.0) < limit)
+        .filter(|case| case.cpu_ms * threshold_ratio.max(2.0) < limit)
         .map(|case| &*case.name)
         .collect();
     let mut too_slow = variant.new.result.cases.iter().filter(|case| case.verdict == Verdict::Tle);
@@ -207,11 +218,11 @@ fn change(variant: &Variant<'_>, past: &Past, bar: f64) -> Trend {
     };
     if pairs.is_negligible() {
         Trend::Level(paired)
-    } else if ratio.is_above(bar) {
+    } else if ratio.is_above(threshold_ratio) {
         Trend::Slower(paired)
-    } else if ratio.inverse().is_above(bar) {
+    } else if ratio.inverse().is_above(threshold_ratio) {
         Trend::Faster(paired)
-    } else if ratio.is_clear_of(bar) {
+    } else if ratio.is_clear_of(threshold_ratio) {
         Trend::Level(paired)
     } else {
         Trend::Unsettled(paired)

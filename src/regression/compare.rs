@@ -5,27 +5,27 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use crate::model::{CaseResult, Report, SubmissionResult, Verdict, text};
 use crate::report::comparison::{
-    COMPARISON_FORMAT, CaseChange, Change, Comparison, Direction, Standing,
+    COMPARISON_FORMAT, CaseChange, Change, Direction, ResultSummary, RunComparison,
 };
 
 /// The band on each side of the time limit in which the judge, too, distrusts one timing.
 const CLOSE: f64 = 0.2;
 
-type Pair<'a> = (&'a SubmissionResult, &'a SubmissionResult);
+type ResultPair<'a> = (&'a SubmissionResult, &'a SubmissionResult);
 
-pub fn compare(old: &Report, new: &Report) -> Comparison {
+pub fn compare(old: &Report, new: &Report) -> RunComparison {
     let mut unmatched: HashMap<_, _> = identities(old).zip(&old.results).collect();
     let (mut pairs, mut changes) = (Vec::new(), Vec::new());
     for (identity, result) in identities(new).zip(&new.results) {
         match unmatched.remove(&identity) {
             Some(before) => pairs.push((before, result)),
             None => {
-                changes.push(Change { new: standing(result), ..of(result, Direction::Appeared) })
+                changes.push(Change { new: summary_of(result), ..of(result, Direction::Appeared) })
             }
         }
     }
     for result in identities(old).filter_map(|identity| unmatched.get(&identity)) {
-        changes.push(Change { old: standing(result), ..of(result, Direction::Vanished) });
+        changes.push(Change { old: summary_of(result), ..of(result, Direction::Vanished) });
     }
     changes.extend(pairs.iter().copied().filter_map(submission_change));
     changes.extend(cases_only_in(
@@ -37,7 +37,7 @@ pub fn compare(old: &Report, new: &Report) -> Comparison {
     changes.extend(cases_only_in(old, new, pairs.iter().copied(), Direction::Vanished));
     changes.sort_by_key(|change| change.direction);
     let notes = notes(old, new, &pairs);
-    Comparison { format: COMPARISON_FORMAT, compared: pairs.len(), changes, notes }
+    RunComparison { format: COMPARISON_FORMAT, compared: pairs.len(), changes, notes }
 }
 
 /// A student's work is the same submission whatever its file is called. The number tells twins apart.
@@ -61,12 +61,16 @@ fn of(result: &SubmissionResult, direction: Direction) -> Change {
     }
 }
 
-fn standing(result: &SubmissionResult) -> Option<Standing> {
-    Some(Standing { outcome: result.outcome(), score: result.score, max_score: result.max_score })
+fn summary_of(result: &SubmissionResult) -> Option<ResultSummary> {
+    Some(ResultSummary {
+        outcome: result.outcome(),
+        score: result.score,
+        max_score: result.max_score,
+    })
 }
 
 /// Higher is better. `None` where the result says nothing of the program.
-fn merit(outcome: &str) -> Option<u8> {
+fn rank_key(outcome: &str) -> Option<u8> {
     match outcome {
         "JE" | "SKIP" | "stopped" => None,
         "AC" => Some(3),
@@ -84,7 +88,7 @@ fn direction_of(new_to_old: Ordering) -> Option<Direction> {
     }
 }
 
-fn submission_change((old, new): Pair<'_>) -> Option<Change> {
+fn submission_change((old, new): ResultPair<'_>) -> Option<Change> {
     let before: HashMap<&str, &CaseResult> =
         old.cases.iter().map(|case| (&*case.name, case)).collect();
     let changed = |case: &CaseResult| case_change((old, new), before.get(&*case.name)?, case);
@@ -96,12 +100,12 @@ fn submission_change((old, new): Pair<'_>) -> Option<Change> {
     // A case that noise may have flipped takes the verdict and the score with it.
     let overall = overall((old, new)).filter(|_| !has(Direction::TooClose) || fails_a_new_case);
     let direction = cases.first().map(|case| case.direction).into_iter().chain(overall).min()?;
-    Some(Change { old: standing(old), new: standing(new), cases, ..of(new, direction) })
+    Some(Change { old: summary_of(old), new: summary_of(new), cases, ..of(new, direction) })
 }
 
-fn overall((old, new): Pair<'_>) -> Option<Direction> {
+fn overall((old, new): ResultPair<'_>) -> Option<Direction> {
     let is_other_outcome = old.outcome() != new.outcome();
-    let Some((before, after)) = merit(old.outcome()).zip(merit(new.outcome())) else {
+    let Some((before, after)) = rank_key(old.outcome()).zip(rank_key(new.outcome())) else {
         return is_other_outcome.then_some(Direction::Changed);
     };
     // A partial run can show that a submission fails, but not that it passes.
@@ -119,7 +123,7 @@ fn overall((old, new): Pair<'_>) -> Option<Direction> {
     [by_verdict, by_score, differs.then_some(Direction::Changed)].into_iter().flatten().min()
 }
 
-fn case_change(results: Pair<'_>, old: &CaseResult, new: &CaseResult) -> Option<CaseChange> {
+fn case_change(results: ResultPair<'_>, old: &CaseResult, new: &CaseResult) -> Option<CaseChange> {
     if old.verdict == Verdict::Skip || new.verdict == Verdict::Skip {
         return None;
     }
@@ -127,7 +131,7 @@ fn case_change(results: Pair<'_>, old: &CaseResult, new: &CaseResult) -> Option<
         result.time_limit_ms.is_some_and(|limit| (case.cpu_ms - limit).abs() < limit * CLOSE)
     };
     let crossed_the_limit = (old.verdict == Verdict::Tle) != (new.verdict == Verdict::Tle);
-    let direction = match merit(old.verdict.code()).zip(merit(new.verdict.code())) {
+    let direction = match rank_key(old.verdict.code()).zip(rank_key(new.verdict.code())) {
         _ if crossed_the_limit && is_close(old, results.0) && is_close(new, results.1) => {
             Some(Direction::TooClose)
         }
@@ -137,16 +141,16 @@ fn case_change(results: Pair<'_>, old: &CaseResult, new: &CaseResult) -> Option<
         Some((before, after)) => direction_of(after.cmp(&before)),
         None => None,
     };
-    let standing = |case: &CaseResult| {
+    let summary_of = |case: &CaseResult| {
         // A report need not give the fraction.
         let share = if case.verdict == Verdict::Ac { 1.0 } else { case.fraction };
-        Some(Standing { outcome: case.verdict.code(), score: Some(share), max_score: 1.0 })
+        Some(ResultSummary { outcome: case.verdict.code(), score: Some(share), max_score: 1.0 })
     };
     Some(CaseChange {
         direction: direction.or((old.verdict != new.verdict).then_some(Direction::Changed))?,
         name: new.name.clone(),
-        old: standing(old),
-        new: standing(new),
+        old: summary_of(old),
+        new: summary_of(new),
     })
 }
 
@@ -154,7 +158,7 @@ fn case_change(results: Pair<'_>, old: &CaseResult, new: &CaseResult) -> Option<
 fn cases_only_in<'a>(
     one: &'a Report,
     other: &'a Report,
-    pairs: impl Iterator<Item = Pair<'a>>,
+    pairs: impl Iterator<Item = ResultPair<'a>>,
     direction: Direction,
 ) -> Vec<Change> {
     let mut extra: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
@@ -191,7 +195,7 @@ fn cases_only_in<'a>(
     extra.into_iter().filter(|(_, names)| !names.is_empty()).map(change).collect()
 }
 
-fn notes(old: &Report, new: &Report, pairs: &[Pair<'_>]) -> Vec<String> {
+fn notes(old: &Report, new: &Report, pairs: &[ResultPair<'_>]) -> Vec<String> {
     let mut notes = Vec::new();
     for problem in &new.problems {
         if old.problem(&problem.id).is_some_and(|twin| twin.fingerprint != problem.fingerprint) {
@@ -201,7 +205,7 @@ fn notes(old: &Report, new: &Report, pairs: &[Pair<'_>]) -> Vec<String> {
     if old.time_scale != new.time_scale {
         notes.push(format!("--time-scale was {} and is {}", old.time_scale, new.time_scale));
     }
-    let mut tally = |words: &str, applies: fn(&Pair<'_>) -> bool| match pairs
+    let mut tally = |words: &str, applies: fn(&ResultPair<'_>) -> bool| match pairs
         .iter()
         .filter(|pair| applies(pair))
         .count()

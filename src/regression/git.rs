@@ -9,7 +9,7 @@ use std::process::{Command, Stdio};
 use crate::files;
 use crate::model::{Context, Error, MIB, Result, text};
 
-const LARGEST_SOLVER: u64 = 256 * MIB;
+const MAX_SOLVER_BYTES: u64 = 256 * MIB;
 
 pub struct Revision {
     /// As the user typed it.
@@ -72,12 +72,13 @@ impl Revision {
         let path = self.former_names.get(path).map_or(path, PathBuf::as_path);
         let listing =
             git(&self.top, &["ls-tree", "-r", "-l", "-z", &self.commit, "--"], Some(path))?;
-        let blobs: Vec<Blob<'_>> = listing.split(|byte| *byte == 0).filter_map(Blob::of).collect();
-        if blobs.iter().map(|blob| blob.size).sum::<u64>() > LARGEST_SOLVER {
+        let blobs: Vec<GitFile<'_>> =
+            listing.split(|byte| *byte == 0).filter_map(GitFile::of).collect();
+        if blobs.iter().map(|blob| blob.size).sum::<u64>() > MAX_SOLVER_BYTES {
             return Err(Error::Usage(format!(
                 "{} is larger than {} at {}",
                 path.display(),
-                text::size(LARGEST_SOLVER),
+                text::size(MAX_SOLVER_BYTES),
                 self.name
             )));
         }
@@ -93,21 +94,21 @@ impl Revision {
 }
 
 /// A regular file in a revision.
-struct Blob<'a> {
+struct GitFile<'a> {
     id: &'a str,
     size: u64,
     path: &'a Path,
 }
 
-impl<'a> Blob<'a> {
+impl<'a> GitFile<'a> {
     /// Reads `MODE TYPE ID SIZE<tab>PATH`.
-    fn of(entry: &'a [u8]) -> Option<Blob<'a>> {
+    fn of(entry: &'a [u8]) -> Option<GitFile<'a>> {
         let (facts, path) = entry.split_at(entry.iter().position(|byte| *byte == b'\t')?);
         let path = path_of(&path[1..]);
         let stays_inside = path.components().all(|part| matches!(part, Component::Normal(_)));
         match str::from_utf8(facts).ok()?.split_whitespace().collect::<Vec<_>>()[..] {
             ["100644" | "100755", "blob", id, size] if stays_inside => {
-                Some(Blob { id, size: size.parse().ok()?, path })
+                Some(GitFile { id, size: size.parse().ok()?, path })
             }
             _ => None,
         }

@@ -9,5 +9,5 @@ mod timing;
 pub use bench::{Baseline, Bench};
 pub use compare::compare;
 pub use git::Revision;
-pub use statistics::FEWEST_PAIRS;
+pub use statistics::MIN_PAIRS;
 pub use timing::Round;

@@ -1,9 +1,9 @@
 //! Medians, and how far one can be trusted. Nothing here assumes how the noise is distributed.
 
 /// The chance that the true median lies beyond one end of its interval.
-const DOUBT: f64 = 0.001;
+const TAIL_PROBABILITY: f64 = 0.001;
 /// With fewer, even the lowest and the highest value leave more doubt than that.
-pub const FEWEST_PAIRS: usize = 10;
+pub const MIN_PAIRS: usize = 10;
 
 fn sorted(values: &[f64]) -> Vec<f64> {
     let mut values = values.to_vec();
@@ -41,7 +41,7 @@ pub fn estimate(values: &[f64]) -> Option<Estimate> {
     let is_unlikely = |heads: &usize| {
         at_most += exactly.exp();
         exactly += ((count - heads) as f64 / (heads + 1) as f64).ln();
-        at_most <= DOUBT
+        at_most <= TAIL_PROBABILITY
     };
     let outside = (0..count).take_while(is_unlikely).last()?;
     Some(Estimate {
@@ -52,14 +52,14 @@ pub fn estimate(values: &[f64]) -> Option<Estimate> {
 }
 
 impl Estimate {
-    /// Of a ratio of times: whether more pairs could hardly move it across `bar`.
-    pub fn is_clear_of(self, bar: f64) -> bool {
-        self.low > bar || self.high < bar
+    /// Of a ratio of times: whether more pairs could hardly move it across `threshold_ratio`.
+    pub fn is_clear_of(self, threshold_ratio: f64) -> bool {
+        self.low > threshold_ratio || self.high < threshold_ratio
     }
 
-    /// Of a ratio of times: it is surely above 1, and more likely than not above `bar`.
-    pub fn is_above(self, bar: f64) -> bool {
-        self.low > 1.0 && self.median > bar
+    /// Of a ratio of times: it is surely above 1, and more likely than not above `threshold_ratio`.
+    pub fn is_above(self, threshold_ratio: f64) -> bool {
+        self.low > 1.0 && self.median > threshold_ratio
     }
 
     pub fn inverse(self) -> Estimate {
@@ -77,8 +77,8 @@ mod tests {
             let ranks: Vec<f64> = (1..=count).rev().map(|rank| rank as f64).collect();
             estimate(&ranks).map(|found| (found.low, found.high))
         };
-        assert_eq!(ends(FEWEST_PAIRS - 1), None);
-        assert_eq!(ends(FEWEST_PAIRS), Some((1.0, 10.0)));
+        assert_eq!(ends(MIN_PAIRS - 1), None);
+        assert_eq!(ends(MIN_PAIRS), Some((1.0, 10.0)));
         // At most 2 heads in 20 throws has a chance of 211 in 2^20, and at most 3 of 1351.
         assert_eq!(ends(20), Some((3.0, 18.0)));
         assert!(ends(5000).is_some_and(|(low, _)| (2380.0..2400.0).contains(&low)));

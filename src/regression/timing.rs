@@ -7,19 +7,19 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::statistics::{self, Estimate, FEWEST_PAIRS};
+use super::statistics::{self, Estimate, MIN_PAIRS};
 use crate::build::Program;
 use crate::judge;
 use crate::model::{Error, Result, Submission, SubmissionResult, Verdict};
-use crate::run::{Prepared, Worker};
+use crate::run::{PreparedProblem, Worker};
 
 const USUAL_ROUNDS: usize = 10;
 /// Slow variants get no more than this once `USUAL_TIME` is spent.
-const FEWEST_ROUNDS: usize = 5;
+const MIN_ROUNDS: usize = 5;
 const USUAL_TIME: Duration = Duration::from_secs(10);
 /// A comparison that is still open goes on until one of these is reached.
-const MOST_ROUNDS: usize = 100;
-const MOST_TIME: Duration = Duration::from_secs(60);
+const MAX_ROUNDS: usize = 100;
+const MAX_TIME: Duration = Duration::from_secs(60);
 
 /// Announces a round that is about to start.
 pub struct Round<'a> {
@@ -50,7 +50,7 @@ pub struct Variant<'a> {
 
 impl<'a> Runner<'a> {
     pub fn new(
-        prepared: &Prepared<'_>,
+        prepared: &PreparedProblem<'_>,
         submission: &'a Submission,
         result: &SubmissionResult,
         worker: &mut Worker,
@@ -90,13 +90,18 @@ impl<'a> Runner<'a> {
         (0..rounds).map(total).collect()
     }
 
-    fn time(&mut self, prepared: &Prepared<'_>, index: usize, worker: &mut Worker) -> Result<()> {
+    fn time(
+        &mut self,
+        prepared: &PreparedProblem<'_>,
+        index: usize,
+        worker: &mut Worker,
+    ) -> Result<()> {
         let (Some(program), Some(times)) = (&self.program, self.times.get_mut(&index)) else {
             return Ok(());
         };
         let (case, data) = (&prepared.problem.cases[index], prepared.case(index, worker)?);
-        let trial = prepared.trial(program, &data, case.sample, worker)?;
-        let repeat = trial.into_result(&case.name, judge::case_worth(prepared.problem, index));
+        let judged = prepared.run_and_judge(program, &data, case.sample, worker)?;
+        let repeat = judged.into_result(&case.name, judge::case_worth(prepared.problem, index));
         let graded = &mut self.result.cases[self.places[&index]];
         // Noise can carry a run that was near the limit over it. That is a slow time, not a fault.
         let limit = self.result.time_limit_ms.unwrap_or(f64::MAX);
@@ -160,7 +165,7 @@ pub struct Schedule {
     /// `None` leaves the number of rounds to us.
     pub rounds: Option<usize>,
     /// The ratio of new to old that a comparison must settle on one side of.
-    pub bar: f64,
+    pub threshold_ratio: f64,
 }
 
 impl Schedule {
@@ -172,16 +177,16 @@ impl Schedule {
             return done < rounds;
         }
         let Some(pairs) = variant.pairs() else {
-            return done < FEWEST_ROUNDS || done < USUAL_ROUNDS && spent < USUAL_TIME;
+            return done < MIN_ROUNDS || done < USUAL_ROUNDS && spent < USUAL_TIME;
         };
-        let is_settled =
-            pairs.is_negligible() || pairs.ratio().is_some_and(|ratio| ratio.is_clear_of(self.bar));
-        done < FEWEST_PAIRS || !is_settled && done < MOST_ROUNDS && spent < MOST_TIME
+        let is_complete = pairs.is_negligible()
+            || pairs.ratio().is_some_and(|ratio| ratio.is_clear_of(self.threshold_ratio));
+        done < MIN_PAIRS || !is_complete && done < MAX_ROUNDS && spent < MAX_TIME
     }
 
     pub fn run(
         &self,
-        prepared: &Prepared<'_>,
+        prepared: &PreparedProblem<'_>,
         variants: &mut [Variant<'_>],
         worker: &mut Worker,
         announce: &dyn Fn(Round<'_>),

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{inert, plain};
+use super::{plain, safe_line};
 use crate::model::{Report, SourceFile, SubmissionResult, text};
 
 /// GitHub shows no more errors than this for one step.
-const MOST_SHOWN: usize = 10;
+const MAX_SHOWN: usize = 10;
 /// GitHub cuts a message at 4,096 characters.
 const EXPLANATION_BYTES: usize = 3000;
 
@@ -71,12 +71,12 @@ fn place_of_fault(result: &SubmissionResult) -> Option<(&SourceFile, u64)> {
 /// GitHub wants each path relative to the `checkout`, in which the `course` lies.
 pub fn commands(annotations: &[Annotation], course: &Path, checkout: &Path) -> String {
     let data = |text: &str| {
-        let lines: Vec<String> = text.trim_end().lines().map(inert).collect();
+        let lines: Vec<String> = text.trim_end().lines().map(safe_line).collect();
         lines.join("\n").replace('%', "%25").replace('\n', "%0A")
     };
-    let property = |text: &str| data(&inert(text)).replace(':', "%3A").replace(',', "%2C");
+    let property = |text: &str| data(&safe_line(text)).replace(':', "%3A").replace(',', "%2C");
     let mut commands = String::new();
-    for Annotation { file, line, title, message } in annotations.iter().take(MOST_SHOWN) {
+    for Annotation { file, line, title, message } in annotations.iter().take(MAX_SHOWN) {
         let file = course.join(file);
         commands += &format!(
             "::error file={},line={},title={}::{}\n",
@@ -86,8 +86,8 @@ pub fn commands(annotations: &[Annotation], course: &Path, checkout: &Path) -> S
             data(message)
         );
     }
-    if annotations.len() > MOST_SHOWN {
-        let more = text::count(annotations.len() - MOST_SHOWN, "more submission");
+    if annotations.len() > MAX_SHOWN {
+        let more = text::count(annotations.len() - MAX_SHOWN, "more submission");
         commands += &format!("::notice title=gavel::{more} failed; see the log\n");
     }
     commands

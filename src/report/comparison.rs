@@ -5,16 +5,16 @@ use std::io::{self, Write};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{BAD, BOLD, DIM, GOOD, WARN, inert, markdown, plain};
+use super::{BAD, BOLD, DIM, GOOD, WARN, markdown, plain, safe_line};
 use crate::model::text;
 
 pub const COMPARISON_FORMAT: u32 = 1;
 /// More changed cases of one submission would bury the next. The JSON has all.
-const MOST_CASES_SHOWN: usize = 5;
+const MAX_CASES_SHOWN: usize = 5;
 
 /// What differs between two runs of gavel.
 #[derive(Serialize, JsonSchema)]
-pub struct Comparison {
+pub struct RunComparison {
     pub format: u32,
     /// How many submissions are in both runs.
     pub compared: usize,
@@ -44,8 +44,8 @@ pub struct Change {
     pub problem: String,
     pub submission: Option<String>,
     pub student: Option<String>,
-    pub old: Option<Standing>,
-    pub new: Option<Standing>,
+    pub old: Option<ResultSummary>,
+    pub new: Option<ResultSummary>,
     pub cases: Vec<CaseChange>,
 }
 
@@ -53,12 +53,12 @@ pub struct Change {
 pub struct CaseChange {
     pub direction: Direction,
     pub name: String,
-    pub old: Option<Standing>,
-    pub new: Option<Standing>,
+    pub old: Option<ResultSummary>,
+    pub new: Option<ResultSummary>,
 }
 
 #[derive(PartialEq, Serialize, JsonSchema)]
-pub struct Standing {
+pub struct ResultSummary {
     /// A verdict, or `missing`, `refused` or `stopped`.
     pub outcome: &'static str,
     /// For a case, the share that it earned.
@@ -85,9 +85,9 @@ impl Direction {
 
 /// `old → new`, or whichever of them there is.
 fn passage(
-    old: &Option<Standing>,
-    new: &Option<Standing>,
-    show: fn(&Standing) -> String,
+    old: &Option<ResultSummary>,
+    new: &Option<ResultSummary>,
+    show: fn(&ResultSummary) -> String,
 ) -> String {
     [old, new].into_iter().flatten().map(show).collect::<Vec<_>>().join(" → ")
 }
@@ -102,7 +102,7 @@ impl Change {
     }
 
     fn passage(&self) -> String {
-        passage(&self.old, &self.new, |Standing { outcome, score, max_score }| match score {
+        passage(&self.old, &self.new, |ResultSummary { outcome, score, max_score }| match score {
             Some(score) => format!("{outcome} {score}/{max_score}"),
             None => outcome.to_string(),
         })
@@ -111,11 +111,11 @@ impl Change {
     /// A line for each of the first cases, whose name `show` makes safe.
     fn case_lines(&self, show: fn(&str) -> String) -> Vec<String> {
         let line = |case: &CaseChange| {
-            let passage = passage(&case.old, &case.new, |standing| match standing.score {
-                Some(share) if standing.outcome == "PA" => {
+            let passage = passage(&case.old, &case.new, |summary| match summary.score {
+                Some(share) if summary.outcome == "PA" => {
                     format!("PA {}%", text::round_score(share * 100.0))
                 }
-                _ => standing.outcome.to_owned(),
+                _ => summary.outcome.to_owned(),
             });
             let mut line = format!("case {}", show(&case.name));
             if !passage.is_empty() {
@@ -126,15 +126,15 @@ impl Change {
             }
             line
         };
-        let mut lines: Vec<String> = self.cases.iter().take(MOST_CASES_SHOWN).map(line).collect();
-        if self.cases.len() > MOST_CASES_SHOWN {
-            lines.push(format!("… and {} more", self.cases.len() - MOST_CASES_SHOWN));
+        let mut lines: Vec<String> = self.cases.iter().take(MAX_CASES_SHOWN).map(line).collect();
+        if self.cases.len() > MAX_CASES_SHOWN {
+            lines.push(format!("… and {} more", self.cases.len() - MAX_CASES_SHOWN));
         }
         lines
     }
 }
 
-impl Comparison {
+impl RunComparison {
     pub fn is_worse(&self) -> bool {
         self.changes.iter().any(|change| change.direction == Direction::Worse)
     }
@@ -144,14 +144,14 @@ impl Comparison {
     }
 
     fn headline(&self) -> String {
-        let tally =
+        let verdict_counts =
             self.sections().map(|same| format!("{} {}", same.len(), same[0].direction.words()));
-        let tally = tally.collect::<Vec<_>>().join(", ");
+        let verdict_counts = verdict_counts.collect::<Vec<_>>().join(", ");
         let compared = text::count(self.compared, "submission");
         match self.is_worse() {
-            true => format!("✗ {tally} ({compared} compared)"),
-            false if tally.is_empty() => format!("✓ No change ({compared} compared)"),
-            false => format!("✓ No loss: {tally} ({compared} compared)"),
+            true => format!("✗ {verdict_counts} ({compared} compared)"),
+            false if verdict_counts.is_empty() => format!("✓ No change ({compared} compared)"),
+            false => format!("✓ No loss: {verdict_counts} ({compared} compared)"),
         }
     }
 
@@ -167,24 +167,24 @@ impl Comparison {
             };
             shown += &format!("{style}{}{style:#}\n", section[0].direction.title());
             for change in section {
-                let (problem, name) = (inert(&change.problem), inert(&change.name()));
+                let (problem, name) = (safe_line(&change.problem), safe_line(&change.name()));
                 let line = format!("{problem}: {name}  {}", change.passage());
                 shown += &format!("  {style}{mark}{style:#} {}\n", line.trim_end());
-                for line in change.case_lines(inert) {
+                for line in change.case_lines(safe_line) {
                     shown += &format!("      {DIM}{line}{DIM:#}\n");
                 }
             }
             shown.push('\n');
         }
         for note in &self.notes {
-            shown += &format!("{WARN}note{WARN:#}: {}\n", inert(note));
+            shown += &format!("{WARN}note{WARN:#}: {}\n", safe_line(note));
         }
         let style = if self.is_worse() { BAD.bold() } else { GOOD.bold() };
         shown + &format!("{style}{}{style:#}\n", self.headline())
     }
 }
 
-pub fn write_markdown(comparison: &Comparison, out: &mut dyn Write) -> io::Result<()> {
+pub fn write_markdown(comparison: &RunComparison, out: &mut dyn Write) -> io::Result<()> {
     let mut heading = format!("## {}\n", comparison.headline());
     if !comparison.changes.is_empty() {
         heading += "\n| | Problem | Submission | Result | Cases |\n|---|---|---|---|---|\n";

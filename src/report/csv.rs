@@ -24,7 +24,7 @@ const HEADER: [&str; 16] = [
 ];
 
 /// Anyone's text as a cell on one line, which no spreadsheet takes for a formula.
-pub fn inert_cell(cell: &str) -> String {
+pub fn safe_cell(cell: &str) -> String {
     let starts_formula = |text: &str| {
         text.trim_start_matches(|character: char| character.is_whitespace() || character == '"')
             .starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
@@ -54,12 +54,12 @@ pub(super) fn write_table<const COLUMNS: usize>(
 }
 
 fn row(result: &SubmissionResult) -> [String; HEADER.len()] {
-    let optional = |cell: Option<&str>| inert_cell(cell.unwrap_or(""));
+    let optional = |cell: Option<&str>| safe_cell(cell.unwrap_or(""));
     let measured = |figure: String| if result.peak_kib() > 0 { figure } else { String::new() };
     let deciding = result.deciding_case();
     [
-        inert_cell(&result.problem),
-        inert_cell(&result.submission),
+        safe_cell(&result.problem),
+        safe_cell(&result.submission),
         optional(result.student.as_deref()),
         format!("{:?}", result.status).to_lowercase(),
         optional(result.verdict.map(Verdict::code)),
@@ -73,6 +73,6 @@ fn row(result: &SubmissionResult) -> [String; HEADER.len()] {
         optional(deciding.map(|case| case.name.as_str())),
         measured(result.slowest_ms().to_string()),
         measured(result.peak_kib().to_string()),
-        inert_cell(deciding.map_or(&result.message, |case| &case.message)),
+        safe_cell(deciding.map_or(&result.message, |case| &case.message)),
     ]
 }

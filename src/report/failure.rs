@@ -1,17 +1,17 @@
 //! Shows in the terminal why a submission got its verdict.
 
-use super::style::{BAD, BOLD, DIM, GOOD, WARN, block, inert, verdict_style};
+use super::style::{BAD, BOLD, DIM, GOOD, WARN, block, safe_line, verdict_style};
 use crate::model::{CaseResult, Detail, Diff, KIB, Side, SubmissionResult, Verdict, text};
 
-const MOST_OUTPUT_LINES: usize = 10;
-const MOST_COMPILER_LINES: usize = 60;
+const MAX_OUTPUT_LINES: usize = 10;
+const MAX_COMPILER_LINES: usize = 60;
 
 /// Empty for an accepted submission that was expected to be so and has no notes.
 pub fn submission_failure(result: &SubmissionResult) -> String {
     if result.verdict == Some(Verdict::Ac) && result.as_expected && result.notes.is_empty() {
         return String::new();
     }
-    let mut text = format!("\n{DIM}──{DIM:#} {BOLD}{}{BOLD:#}\n", inert(&result.submission));
+    let mut text = format!("\n{DIM}──{DIM:#} {BOLD}{}{BOLD:#}\n", safe_line(&result.submission));
     match result.deciding_case() {
         Some(case) => text += &case_failure(case, result.time_limit_ms),
         None => {
@@ -22,7 +22,7 @@ pub fn submission_failure(result: &SubmissionResult) -> String {
             text += &format!(
                 "  {style}{}{style:#}: {}\n",
                 result.outcome(),
-                inert(message),
+                safe_line(message),
                 style = verdict_style(result.verdict)
             );
             // The message of a judge error is the first line of its cause.
@@ -40,12 +40,12 @@ pub fn submission_failure(result: &SubmissionResult) -> String {
         let groups: Vec<String> = result
             .groups
             .iter()
-            .map(|group| format!("{} {}/{}", inert(&group.name), group.score, group.max_score))
+            .map(|group| format!("{} {}/{}", safe_line(&group.name), group.score, group.max_score))
             .collect();
         text += &format!("  {BOLD}groups{BOLD:#}: {}\n", groups.join(", "));
     }
     for note in &result.notes {
-        text += &format!("  {WARN}note{WARN:#}: {}\n", inert(note));
+        text += &format!("  {WARN}note{WARN:#}: {}\n", safe_line(note));
     }
     text
 }
@@ -64,13 +64,13 @@ pub fn case_failure(case: &CaseResult, time_limit_ms: Option<f64>) -> String {
         }),
     };
     let message = if case.message.is_empty() { case.verdict.meaning() } else { &case.message };
-    let figure = figure.map_or(String::new(), |figure| format!(" ({})", inert(&figure)));
+    let figure = figure.map_or(String::new(), |figure| format!(" ({})", safe_line(&figure)));
     let style = verdict_style(Some(case.verdict));
     let heading = format!(
         "  {style}{}{style:#} on case {}: {}{figure}\n",
         case.verdict,
-        inert(&case.name),
-        inert(message)
+        safe_line(&case.name),
+        safe_line(message)
     );
     heading + &detail.map_or(String::new(), |detail| details(detail, Some(case.verdict)))
 }
@@ -82,16 +82,15 @@ fn details(detail: &Detail, verdict: Option<Verdict>) -> String {
     let start = |quoted: &Option<String>, lines: usize, bytes: usize| {
         quoted.as_ref().map(|quoted| text::excerpt(quoted.as_bytes(), lines, bytes))
     };
-    text.extend(detail.crash.as_ref().map(|crash| format!("  {BAD}→ {}{BAD:#}\n", inert(crash))));
-    text.extend(quote(
-        "compiler",
-        &start(&detail.compiler_output, MOST_COMPILER_LINES, usize::MAX),
-    ));
+    text.extend(
+        detail.crash.as_ref().map(|crash| format!("  {BAD}→ {}{BAD:#}\n", safe_line(crash))),
+    );
+    text.extend(quote("compiler", &start(&detail.compiler_output, MAX_COMPILER_LINES, usize::MAX)));
     text.extend(quote("input", &detail.input));
     text.extend(quote("transcript (> from the program, < to it)", &detail.transcript));
     match &detail.diff {
         Some(diff) => text += &diff_block(diff),
-        None => text.extend(quote("output", &start(&detail.output, MOST_OUTPUT_LINES, 1000))),
+        None => text.extend(quote("output", &start(&detail.output, MAX_OUTPUT_LINES, 1000))),
     }
     text.extend(quote("checker", &detail.checker_message));
     text.extend(quote(
@@ -118,7 +117,7 @@ fn diff_block(diff: &Diff) -> String {
         text += &format!(
             "  {DIM}│ {:>width$}{DIM:#} {style}{sign} {}{style:#}\n",
             line.number,
-            inert(&line.text)
+            safe_line(&line.text)
         );
     }
     if diff.cut {

@@ -9,7 +9,7 @@ use super::view::{CaseView, Evidence, StudentView};
 use crate::model::{Report, Side, Status, SubmissionResult, Verdict, text};
 
 #[derive(Serialize)]
-struct Results {
+struct ResultsFile {
     /// Left out after a judge error, so that Gradescope records no mark rather than a low one.
     #[serde(skip_serializing_if = "Option::is_none")]
     score: Option<f64>,
@@ -18,11 +18,11 @@ struct Results {
     test_output_format: &'static str,
     test_name_format: &'static str,
     stdout_visibility: &'static str,
-    tests: Vec<Test>,
+    tests: Vec<GradescopeTest>,
 }
 
 #[derive(Serialize)]
-struct Test {
+struct GradescopeTest {
     name: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     score: Option<f64>,
@@ -68,7 +68,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let tests = results
         .iter()
         .flat_map(|(result, mark)| tests(&StudentView::of(report, result), score.and(*mark)));
-    let results = Results {
+    let results = ResultsFile {
         score,
         output,
         output_format: "text",
@@ -82,7 +82,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
 }
 
 /// One test bears the problem's points, since groups do not share them out case by case.
-fn tests(student: &StudentView, mark: Option<f64>) -> Vec<Test> {
+fn tests(student: &StudentView, mark: Option<f64>) -> Vec<GradescopeTest> {
     let view = student.view();
     let status = |has_passed| if has_passed { "passed" } else { "failed" };
     let mut output = format!("{}: {}\n", view.outcome, view.message);
@@ -90,7 +90,7 @@ fn tests(student: &StudentView, mark: Option<f64>) -> Vec<Test> {
         let _ = writeln!(output, "Group {}: {} of {}", group.name, group.score, group.max_score);
     }
     output.extend(view.notes.iter().map(|note| format!("Note: {note}\n")));
-    let whole = Test {
+    let whole = GradescopeTest {
         name: view.title.to_owned(),
         score: mark,
         max_score: Some(view.max_score),
@@ -104,7 +104,7 @@ fn tests(student: &StudentView, mark: Option<f64>) -> Vec<Test> {
         if measured.has_run() {
             let _ = write!(output, " ({}, {})", measured.time(), measured.memory());
         }
-        Test {
+        GradescopeTest {
             name: format!("{}: {}", view.title, measured.name),
             score: None,
             max_score: None,

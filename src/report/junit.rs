@@ -12,7 +12,7 @@ use crate::model::{Report, SubmissionResult, Verdict};
 /// Shared among the failures. GitLab takes no file of 30 MB, and escaping may grow a text sixfold.
 const EXPLANATION_BYTES: usize = 4 << 20;
 
-pub(super) struct Test<'a> {
+pub(super) struct JunitTest<'a> {
     pub problem: &'a str,
     pub submission: &'a str,
     pub student: Option<&'a str>,
@@ -22,25 +22,30 @@ pub(super) struct Test<'a> {
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let failures = report.results.iter().filter(|result| !result.as_expected).count();
-    let room = EXPLANATION_BYTES / failures.max(1);
-    let tests = report.results.iter().map(|result| Test {
+    let max_bytes = EXPLANATION_BYTES / failures.max(1);
+    let tests = report.results.iter().map(|result| JunitTest {
         problem: &result.problem,
         submission: &result.submission,
         student: result.student.as_deref(),
         milliseconds: result.cases.iter().map(|case| case.cpu_ms).sum(),
-        status: status(result, room),
+        status: status(result, max_bytes),
     });
     write_tests("gavel", tests, out)
 }
 
-pub(super) fn status(result: &SubmissionResult, room: usize) -> TestCaseStatus {
+pub(super) fn status(result: &SubmissionResult, max_bytes: usize) -> TestCaseStatus {
     let status = match result.verdict {
         Some(Verdict::Je) => TestCaseStatus::non_success(NonSuccessKind::Error),
         _ if result.as_expected => return TestCaseStatus::success(),
         _ if plain::is_stopped(result) => TestCaseStatus::skipped(),
         _ => TestCaseStatus::non_success(NonSuccessKind::Failure),
     };
-    explained(status, result.outcome(), &plain::headline(result), &plain::explanation(result, room))
+    explained(
+        status,
+        result.outcome(),
+        &plain::headline(result),
+        &plain::explanation(result, max_bytes),
+    )
 }
 
 /// The headline is in the text too, since GitLab shows no attribute.
@@ -57,7 +62,7 @@ pub(super) fn explained(
 
 pub(super) fn write_tests<'a>(
     title: &str,
-    tests: impl Iterator<Item = Test<'a>>,
+    tests: impl Iterator<Item = JunitTest<'a>>,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let mut suites: Vec<TestSuite> = Vec::new();

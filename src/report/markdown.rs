@@ -6,8 +6,8 @@ use super::{plain, summary};
 use crate::model::{KIB, Report, SubmissionResult, text};
 
 /// GitHub drops a summary of over 1 MiB whole. This leaves room for a comparison beside ours.
-const MOST_BYTES: usize = 900 << 10;
-const MOST_EXPLAINED: usize = 20;
+const MAX_BYTES: usize = 900 << 10;
+const MAX_EXPLAINED: usize = 20;
 const EXPLANATION_BYTES: usize = 4 << 10;
 
 /// Anyone's text as words on one line, in a paragraph or in a table's cell.
@@ -49,7 +49,7 @@ pub fn write_within_limit(
     let mut written = 0;
     while let Some(part) = parts.next() {
         written += part.len();
-        if written > MOST_BYTES {
+        if written > MAX_BYTES {
             let left = text::count(parts.count() + 1, "more row");
             return writeln!(out, "\n{left} would not fit here; the JSON report has all.\n");
         }
@@ -80,7 +80,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
 pub fn failures<'a>(
     results: impl Iterator<Item = &'a SubmissionResult>,
 ) -> impl Iterator<Item = String> {
-    results.take(MOST_EXPLAINED).map(failure)
+    results.take(MAX_EXPLAINED).map(failure)
 }
 
 fn failure(result: &SubmissionResult) -> String {

@@ -16,5 +16,5 @@ mod table;
 mod view;
 
 pub use failure::{case_failure, submission_failure};
-pub use style::{BAD, BOLD, DIM, GOOD, WARN, block, inert, verdict_style};
-pub use table::{Table, summary, tally};
+pub use style::{BAD, BOLD, DIM, GOOD, WARN, block, safe_line, verdict_style};
+pub use table::{TerminalTable, summary, verdict_counts};

@@ -1,14 +1,14 @@
 //! What the terminal says of a result, without its colours, for the formats that CI services read.
 
-use super::{inert, submission_failure};
+use super::{safe_line, submission_failure};
 use crate::model::{SubmissionResult, Verdict, text};
 
 /// Anyone's name, short enough that no number of them can crowd out the rest of a report.
 pub fn name(name: &str) -> String {
-    const MOST_CHARACTERS: usize = 300;
-    match name.char_indices().nth(MOST_CHARACTERS) {
-        Some((end, _)) => format!("{}…", inert(&name[..end])),
-        None => inert(name),
+    const MAX_CHARACTERS: usize = 300;
+    match name.char_indices().nth(MAX_CHARACTERS) {
+        Some((end, _)) => format!("{}…", safe_line(&name[..end])),
+        None => safe_line(name),
     }
 }
 
@@ -32,13 +32,13 @@ pub fn headline(result: &SubmissionResult) -> String {
     line
 }
 
-/// Why it got its verdict, in about `most_bytes`. A line starts with our own words or with a bar.
-pub fn explanation(result: &SubmissionResult, most_bytes: usize) -> String {
+/// Why it got its verdict, in about `max_bytes`. A line starts with our own words or with a bar.
+pub fn explanation(result: &SubmissionResult, max_bytes: usize) -> String {
     let shown = without_colour(&submission_failure(result));
     let below_heading = shown.trim_start().lines().skip(1);
     let lines: Vec<&str> =
         below_heading.map(|line| line.strip_prefix("  ").unwrap_or(line)).collect();
-    text::excerpt(lines.join("\n").as_bytes(), usize::MAX, most_bytes)
+    text::excerpt(lines.join("\n").as_bytes(), usize::MAX, max_bytes)
 }
 
 /// A submission's path, less the folders that the heading of its problem already gives.

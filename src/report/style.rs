@@ -23,7 +23,7 @@ pub fn verdict_style(verdict: Option<Verdict>) -> Style {
 }
 
 /// One line of anyone's text. CI services take `##[` and `##vso[` for commands wherever they stand.
-pub fn inert(line: &str) -> String {
+pub fn safe_line(line: &str) -> String {
     text::escape(line.as_bytes())
         .replace('\n', "\\n")
         .replace("##[", "##\\[")
@@ -37,7 +37,7 @@ pub fn block(title: &str, quoted: &str) -> String {
         block += &format!("  {DIM}│ (empty){DIM:#}\n");
     }
     for line in quoted.lines() {
-        block += &format!("  {DIM}│{DIM:#} {}\n", inert(line));
+        block += &format!("  {DIM}│{DIM:#} {}\n", safe_line(line));
     }
     block
 }

@@ -6,24 +6,24 @@ use std::time::Duration;
 use unicode_width::UnicodeWidthStr;
 
 use super::plain::short_name;
-use super::style::{BAD, BOLD, DIM, GOOD, WARN, inert, verdict_style};
+use super::style::{BAD, BOLD, DIM, GOOD, WARN, safe_line, verdict_style};
 use crate::model::{KIB, Report, SubmissionResult, Verdict, text};
 
 /// Longer names push their own row out of line rather than widen every row.
-const WIDEST_NAME: usize = 48;
+const MAX_NAME_WIDTH: usize = 48;
 
-pub struct Table {
+pub struct TerminalTable {
     name_width: usize,
     /// The problem of the latest row.
     problem: Option<String>,
 }
 
-impl Table {
+impl TerminalTable {
     /// Takes the problem and the submission of every row to come.
-    pub fn new<'a>(rows: impl Iterator<Item = (&'a str, &'a str)>) -> Table {
+    pub fn new<'a>(rows: impl Iterator<Item = (&'a str, &'a str)>) -> TerminalTable {
         let widths =
-            rows.map(|(problem, submission)| inert(short_name(problem, submission)).width());
-        Table { name_width: widths.max().unwrap_or(0).min(WIDEST_NAME), problem: None }
+            rows.map(|(problem, submission)| safe_line(short_name(problem, submission)).width());
+        TerminalTable { name_width: widths.max().unwrap_or(0).min(MAX_NAME_WIDTH), problem: None }
     }
 
     /// One line, after a heading if the problem is not that of the row before.
@@ -32,14 +32,17 @@ impl Table {
         if self.problem.as_ref() != Some(&result.problem) {
             let gap =
                 if self.problem.replace(result.problem.clone()).is_some() { "\n" } else { "" };
-            text = format!("{gap}{BOLD}{}{BOLD:#}\n", inert(&result.problem).replace("::", ":\\:"));
+            text = format!(
+                "{gap}{BOLD}{}{BOLD:#}\n",
+                safe_line(&result.problem).replace("::", ":\\:")
+            );
         }
         let mark = if result.as_expected {
             format!("{GOOD}✓{GOOD:#}")
         } else {
             format!("{BAD}✗{BAD:#}")
         };
-        let name = inert(short_name(&result.problem, &result.submission));
+        let name = safe_line(short_name(&result.problem, &result.submission));
         let padding = " ".repeat(self.name_width.saturating_sub(name.width()));
         let style = verdict_style(result.verdict);
         let score =
@@ -49,8 +52,11 @@ impl Table {
             peak => (text::time(result.slowest_ms()), text::size(peak * KIB)),
         };
         let remarks = remarks(result).join(", ");
-        let remarks =
-            if remarks.is_empty() { remarks } else { format!("  {DIM}{}{DIM:#}", inert(&remarks)) };
+        let remarks = if remarks.is_empty() {
+            remarks
+        } else {
+            format!("  {DIM}{}{DIM:#}", safe_line(&remarks))
+        };
         let outcome = result.outcome();
         // A word in place of a verdict takes its room from the score, which it never has.
         let score_width = 9 - outcome.len().saturating_sub(3);
@@ -81,7 +87,7 @@ fn remarks(result: &SubmissionResult) -> Vec<String> {
 }
 
 /// How many got each verdict, as in `3 AC, 1 WA`.
-pub fn tally<'a>(results: impl Iterator<Item = &'a SubmissionResult>) -> String {
+pub fn verdict_counts<'a>(results: impl Iterator<Item = &'a SubmissionResult>) -> String {
     let mut counts: BTreeMap<(bool, Option<Verdict>, &str), usize> = BTreeMap::new();
     for result in results {
         *counts.entry((result.verdict.is_none(), result.verdict, result.outcome())).or_default() +=
@@ -118,7 +124,7 @@ pub fn summary(report: &Report, elapsed: Option<Duration>) -> String {
     facts.extend(report.results.first().map(|result| format!(", isolation: {}", result.isolation)));
     format!(
         "{style}{headline}{style:#}: {}\n{DIM}{facts}{DIM:#}\n",
-        tally(report.results.iter()),
+        verdict_counts(report.results.iter()),
         style = style.bold()
     )
 }

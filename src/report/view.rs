@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::model::{CaseResult, Detail, Diff, KIB, Report, SubmissionResult, Verdict, text};
 
-const FOR_STAFF_TO_MEND: &str =
+const JUDGE_ERROR_MESSAGE: &str =
     "the grader could not judge this; that is not your fault, and your teacher can put it right";
 
 pub struct View<'a> {
@@ -53,21 +53,21 @@ pub enum Evidence<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Reader {
+enum Audience {
     Staff,
     Student,
 }
 
 impl<'a> View<'a> {
     pub fn for_staff(report: &'a Report, result: &'a SubmissionResult) -> View<'a> {
-        View::of(report, result, Reader::Staff)
+        View::of(report, result, Audience::Staff)
     }
 
-    fn of(report: &'a Report, result: &'a SubmissionResult, reader: Reader) -> View<'a> {
+    fn of(report: &'a Report, result: &'a SubmissionResult, reader: Audience) -> View<'a> {
         let problem = report.problem(&result.problem);
-        let is_student = reader == Reader::Student;
+        let is_student = reader == Audience::Student;
         let guards_harness = is_student && problem.is_some_and(|problem| problem.has_harness);
-        let quoter = Quoter { reader, own_lines: guards_harness.then(|| own_lines(result)) };
+        let quoter = HarnessFilter { reader, own_lines: guards_harness.then(|| own_lines(result)) };
         let case_view = |case: &'a CaseResult| {
             if is_student && !case.sample {
                 return CaseView::Closed(Measured::of(case));
@@ -87,7 +87,7 @@ impl<'a> View<'a> {
             outcome: result.outcome(),
             message: match result.verdict {
                 // Its cause may name the teacher's files.
-                Some(Verdict::Je) if is_student => FOR_STAFF_TO_MEND,
+                Some(Verdict::Je) if is_student => JUDGE_ERROR_MESSAGE,
                 Some(verdict) if result.message.is_empty() => verdict.meaning(),
                 _ => &result.message,
             },
@@ -105,7 +105,7 @@ impl<'a> View<'a> {
 
 impl<'a> StudentView<'a> {
     pub fn of(report: &'a Report, result: &'a SubmissionResult) -> StudentView<'a> {
-        StudentView(View::of(report, result, Reader::Student))
+        StudentView(View::of(report, result, Audience::Student))
     }
 
     pub fn view(&self) -> &View<'a> {
@@ -163,13 +163,13 @@ impl<'a> Measured<'a> {
     }
 }
 
-struct Quoter<'a> {
-    reader: Reader,
+struct HarnessFilter<'a> {
+    reader: Audience,
     /// Set where a compiler or a traceback could quote the teacher's harness to a student.
     own_lines: Option<HashSet<&'a str>>,
 }
 
-impl<'a> Quoter<'a> {
+impl<'a> HarnessFilter<'a> {
     /// A sample's `input` and `answer` are whole, where the detail has only the start.
     fn evidence(
         &self,
@@ -200,7 +200,7 @@ impl<'a> Quoter<'a> {
         all.extend(titled("Output", field(|detail| &detail.output)));
         all.extend(titled("Transcript (> from the program, < to it)", transcript));
         all.extend(titled("Standard error", stderr.as_deref()));
-        if self.reader == Reader::Staff {
+        if self.reader == Audience::Staff {
             all.extend(titled("For staff", field(|detail| &detail.judge_message)));
         }
         all

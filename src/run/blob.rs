@@ -10,9 +10,9 @@ use crate::cache::Key;
 use crate::model::{GIB, KIB, text};
 use crate::{files, matcher};
 
-const LARGEST: u64 = GIB;
+const MAX_BYTES: u64 = GIB;
 /// Anything larger stays on disk.
-const LARGEST_IN_MEMORY: u64 = 16 * KIB;
+const MAX_IN_MEMORY_BYTES: u64 = 16 * KIB;
 
 #[derive(Clone)]
 pub struct Blob {
@@ -57,11 +57,12 @@ impl Blob {
     /// Takes the stream as it is. A large one is kept in a file in `folder`.
     pub fn from_stream(content: &mut dyn Read, folder: &Path) -> io::Result<Blob> {
         let mut start = Vec::new();
-        if content.take(LARGEST_IN_MEMORY).read_to_end(&mut start)? < LARGEST_IN_MEMORY as usize {
+        if content.take(MAX_IN_MEMORY_BYTES).read_to_end(&mut start)? < MAX_IN_MEMORY_BYTES as usize
+        {
             return Ok(Blob::from_bytes(&start));
         }
         let mut file = tempfile::NamedTempFile::new_in(folder)?;
-        check_size(files::copy(&mut start.chain(content).take(LARGEST + 1), &mut file)?)?;
+        check_size(files::copy(&mut start.chain(content).take(MAX_BYTES + 1), &mut file)?)?;
         Ok(Blob {
             key: Key::of_stream(&mut file.reopen()?)?,
             store: Store::Temporary(Arc::new(file.into_temp_path())),
@@ -73,7 +74,7 @@ impl Blob {
         let metadata = file.metadata()?;
         check_size(metadata.len())?;
         let mut content = normalised(file, binary);
-        if metadata.len() < LARGEST_IN_MEMORY {
+        if metadata.len() < MAX_IN_MEMORY_BYTES {
             let mut bytes = Vec::new();
             content.read_to_end(&mut bytes)?;
             return Ok(Blob::from_bytes(&bytes));
@@ -99,22 +100,22 @@ impl Blob {
         }
     }
 
-    pub fn excerpt(&self, most_lines: usize, most_bytes: usize) -> String {
-        self.open().map(|content| excerpt(content, most_lines, most_bytes)).unwrap_or_default()
+    pub fn excerpt(&self, max_lines: usize, max_bytes: usize) -> String {
+        self.open().map(|content| excerpt(content, max_lines, max_bytes)).unwrap_or_default()
     }
 }
 
-pub fn excerpt(content: impl Read, most_lines: usize, most_bytes: usize) -> String {
+pub fn excerpt(content: impl Read, max_lines: usize, max_bytes: usize) -> String {
     let mut start = Vec::new();
-    let _ = content.take(most_bytes as u64 + 1).read_to_end(&mut start);
-    text::excerpt(&start, most_lines, most_bytes)
+    let _ = content.take(max_bytes as u64 + 1).read_to_end(&mut start);
+    text::excerpt(&start, max_lines, max_bytes)
 }
 
 fn check_size(bytes: u64) -> io::Result<()> {
-    if bytes > LARGEST {
+    if bytes > MAX_BYTES {
         return Err(io::Error::other(format!(
             "it is larger than the limit of {}",
-            text::size(LARGEST)
+            text::size(MAX_BYTES)
         )));
     }
     Ok(())

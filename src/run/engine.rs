@@ -67,10 +67,10 @@ impl Engine {
 
     /// A case file, hashed once for as long as it stays the same.
     pub(super) fn saved_file(&self, path: &Path, binary: bool) -> Result<Blob> {
-        let doing = format!("cannot read {}", path.display());
-        let stamp = Stamp::of(&path.metadata().or_judge(&doing)?);
+        let context = format!("cannot read {}", path.display());
+        let stamp = Stamp::of(&path.metadata().or_judge(&context)?);
         self.files.get((path.to_owned(), stamp, binary), || {
-            Blob::from_saved_file(path, binary).or_judge(&doing)
+            Blob::from_saved_file(path, binary).or_judge(&context)
         })
     }
 }

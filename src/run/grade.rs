@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex};
 
-use super::job::{self, Job, Obstacle};
+use super::job::{self, Job, OpenError};
 use super::queue::{InFlight, Queue, Task};
-use super::{Engine, Prepared, Selection, Worker};
+use super::{Engine, PreparedProblem, Selection, Worker};
 use crate::build::Rejection;
 use crate::judge::{self, Ledger};
 use crate::memo::lock;
@@ -27,10 +27,10 @@ impl Engine {
             submissions.iter().map(|submission| submission.problem).collect();
         let prepare = |index: usize| {
             let problem = &course.problems[index];
-            (index, (Prepared::new(self, course, problem), selection.chosen(problem)))
+            (index, (PreparedProblem::new(self, course, problem), selection.chosen(problem)))
         };
         let problems: Problems<'_> = in_use.into_iter().map(prepare).collect();
-        let run = Run {
+        let run = GradingRun {
             problems: &problems,
             submissions,
             selection,
@@ -44,8 +44,8 @@ impl Engine {
                 scope.spawn(|| self.with_worker(|worker| run.work(&queue, worker)));
             }
         });
-        for (index, flight) in queue.into_unsettled() {
-            run.land(index, flight);
+        for (index, flight) in queue.into_unfinished() {
+            run.finish(index, flight);
         }
         let results = std::mem::take(&mut *lock(&run.results));
         let unreached = |submission: &Submission| SubmissionResult {
@@ -73,9 +73,9 @@ impl Engine {
 }
 
 /// By index in the course, each with the cases that were chosen of it.
-type Problems<'a> = BTreeMap<usize, (Prepared<'a>, Option<Vec<usize>>)>;
+type Problems<'a> = BTreeMap<usize, (PreparedProblem<'a>, Option<Vec<usize>>)>;
 
-struct Run<'a> {
+struct GradingRun<'a> {
     problems: &'a Problems<'a>,
     submissions: &'a [Submission],
     selection: &'a Selection,
@@ -84,7 +84,7 @@ struct Run<'a> {
     languages: Mutex<BTreeMap<String, LanguageInfo>>,
 }
 
-impl<'a> Run<'a> {
+impl<'a> GradingRun<'a> {
     fn work(&self, queue: &Queue<'a>, worker: &mut Worker) {
         let mut own = None;
         while let Some(task) = queue.next(own) {
@@ -95,10 +95,10 @@ impl<'a> Run<'a> {
                 }
                 Task::Case { submission, job, position, case } => {
                     own = Some(submission);
-                    let Ok(result) = job.settle(case, worker) else { return };
+                    let Ok(result) = job.run_case(case, worker) else { return };
                     (self.observe)(Event::Case { submission, result: &result });
                     if let Some(flight) = queue.finish_case(submission, position, result) {
-                        self.land(submission, flight);
+                        self.finish(submission, flight);
                     }
                 }
             }
@@ -157,15 +157,15 @@ impl<'a> Run<'a> {
                 });
                 return Some(InFlight { job: Arc::new(job), ledger, result, waiting });
             }
-            Err(Obstacle::Failed(Error::Interrupted)) => return None,
-            Err(Obstacle::Failed(cause)) => {
+            Err(OpenError::Failed(Error::Interrupted)) => return None,
+            Err(OpenError::Failed(cause)) => {
                 result.message = cause.to_string().lines().next().unwrap_or("").to_owned();
                 (result.verdict, result.detail) = (Some(Verdict::Je), Detail::for_staff(cause));
             }
-            Err(Obstacle::Rejected(Rejection::Refused(message))) => {
+            Err(OpenError::Rejected(Rejection::Refused(message))) => {
                 (result.status, result.message) = (Status::Refused, message)
             }
-            Err(Obstacle::Rejected(Rejection::Uncompilable { message, output })) => {
+            Err(OpenError::Rejected(Rejection::Uncompilable { message, output })) => {
                 (result.verdict, result.message) = (Some(Verdict::Ce), message);
                 result.score = chosen.is_none().then_some(0.0);
                 result.detail = (!output.is_empty()).then(|| {
@@ -178,11 +178,11 @@ impl<'a> Run<'a> {
         None
     }
 
-    fn land(&self, index: usize, flight: InFlight<'a>) {
+    fn finish(&self, index: usize, flight: InFlight<'a>) {
         let InFlight { job, ledger, mut result, .. } = flight;
-        job.remember();
+        job.save_to_cache();
         ledger.close(&mut result);
-        job::thin_out(&mut result.cases);
+        job::trim_details(&mut result.cases);
         self.publish(index, result);
     }
 

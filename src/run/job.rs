@@ -3,29 +3,29 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
-use super::trial::Trial;
-use super::{Prepared, Worker};
+use super::judged_run::JudgedRun;
+use super::{PreparedProblem, Worker};
 use crate::build::{Program, Recipe, Rejection};
-use crate::cache::{Key, Kind};
+use crate::cache::{CacheSection, Key};
 use crate::judge;
-use crate::memo::{Slot, lock};
+use crate::memo::{OnceResult, lock};
 use crate::model::{CaseResult, Detail, Error, Result, Submission, Verdict};
 
 /// Failed hidden cases that keep their excerpts in a report. More would only make it large.
-const MOST_DETAILED: usize = 5;
+const MAX_DETAILED: usize = 5;
 
 pub struct Job<'a> {
-    prepared: &'a Prepared<'a>,
+    prepared: &'a PreparedProblem<'a>,
     pub recipe: Recipe,
-    program: Slot<Arc<Program>>,
+    program: OnceResult<Arc<Program>>,
     /// All of a submission's results share one cache entry: a file a case would cost as much as the run.
     entry: Key,
-    known: BTreeMap<String, Trial>,
-    learned: Mutex<BTreeMap<String, Trial>>,
+    cached_runs: BTreeMap<String, JudgedRun>,
+    new_runs: Mutex<BTreeMap<String, JudgedRun>>,
 }
 
 /// Why a submission has no cases to run.
-pub enum Obstacle {
+pub enum OpenError {
     Rejected(Rejection),
     Failed(Error),
 }
@@ -33,36 +33,36 @@ pub enum Obstacle {
 impl<'a> Job<'a> {
     /// Looks for earlier results, and builds the program if there are none.
     pub fn open(
-        prepared: &'a Prepared<'a>,
+        prepared: &'a PreparedProblem<'a>,
         recipe: Recipe,
         worker: &mut Worker,
-    ) -> std::result::Result<Self, Obstacle> {
+    ) -> std::result::Result<Self, OpenError> {
         let (engine, problem) = (prepared.engine, prepared.problem);
         let limits = recipe.toolchain.language.adjust(prepared.limits());
         let entry = Key::of(&(recipe.key, &problem.id, limits, problem.binary, &engine.cpu));
-        let stored = engine.cache.get(Kind::Results, entry);
-        let known: BTreeMap<String, Trial> =
+        let stored = engine.cache.get(CacheSection::Results, entry);
+        let cached_runs: BTreeMap<String, JudgedRun> =
             stored.and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default();
-        let program = Slot::default();
-        if known.is_empty() {
-            prepared.warm(worker);
+        let program = OnceResult::default();
+        if cached_runs.is_empty() {
+            prepared.prebuild_tools(worker);
             let built = engine
                 .builder
                 .build(&recipe, &mut worker.tool)
-                .map_err(Obstacle::Failed)?
-                .map_err(Obstacle::Rejected)?;
-            program.warm(|| Ok(built));
+                .map_err(OpenError::Failed)?
+                .map_err(OpenError::Rejected)?;
+            program.try_get(|| Ok(built));
         }
-        Ok(Job { prepared, recipe, program, entry, known, learned: Mutex::default() })
+        Ok(Job { prepared, recipe, program, entry, cached_runs, new_runs: Mutex::default() })
     }
 
     /// Fails only if it is interrupted.
-    pub fn settle(&self, index: usize, worker: &mut Worker) -> Result<CaseResult> {
+    pub fn run_case(&self, index: usize, worker: &mut Worker) -> Result<CaseResult> {
         let case = &self.prepared.problem.cases[index];
-        let mut result = match self.trial(index, worker) {
-            Ok((trial, cached)) => CaseResult {
+        let mut result = match self.cached_or_run(index, worker) {
+            Ok((judged, cached)) => CaseResult {
                 cached,
-                ..trial.into_result(&case.name, judge::case_worth(self.prepared.problem, index))
+                ..judged.into_result(&case.name, judge::case_worth(self.prepared.problem, index))
             },
             Err(Error::Interrupted) => return Err(Error::Interrupted),
             Err(cause) => CaseResult {
@@ -85,7 +85,7 @@ impl<'a> Job<'a> {
     }
 
     /// Also says whether it came from the cache.
-    fn trial(&self, index: usize, worker: &mut Worker) -> Result<(Trial, bool)> {
+    fn cached_or_run(&self, index: usize, worker: &mut Worker) -> Result<(JudgedRun, bool)> {
         let prepared = self.prepared;
         prepared.engine.host.cancel.check()?;
         let (data, sample) = (prepared.case(index, worker)?, prepared.problem.cases[index].sample);
@@ -93,51 +93,52 @@ impl<'a> Job<'a> {
             data.checker.program().map(|checker| prepared.program_key(&checker.path).ok());
         let checker = (&data.checker, program);
         let key = Key::of(&(data.input.key, data.answer.key, checker, sample)).to_string();
-        if let Some(trial) = self.known.get(&key) {
-            return Ok((trial.clone(), true));
+        if let Some(judged) = self.cached_runs.get(&key) {
+            return Ok((judged.clone(), true));
         }
         let program = self.program.get(|| {
             let built = prepared.engine.builder.build(&self.recipe, &mut worker.tool)?;
             built.map_err(|cause| Error::Judge(format!("it built before, but now {cause}")))
         })?;
-        let trial = prepared.trial(&program, &data, sample, worker)?;
-        if trial.is_repeatable && prepared.engine.options.use_cache {
-            lock(&self.learned).insert(key, trial.clone());
+        let judged = prepared.run_and_judge(&program, &data, sample, worker)?;
+        if judged.is_repeatable && prepared.engine.options.use_cache {
+            lock(&self.new_runs).insert(key, judged.clone());
         }
-        Ok((trial, false))
+        Ok((judged, false))
     }
 
     /// Adds what this run found to the cache.
-    pub fn remember(&self) {
-        let learned = lock(&self.learned);
-        if !learned.is_empty()
-            && let Ok(bytes) =
-                serde_json::to_vec(&self.known.iter().chain(&*learned).collect::<BTreeMap<_, _>>())
+    pub fn save_to_cache(&self) {
+        let new_runs = lock(&self.new_runs);
+        if !new_runs.is_empty()
+            && let Ok(bytes) = serde_json::to_vec(
+                &self.cached_runs.iter().chain(&*new_runs).collect::<BTreeMap<_, _>>(),
+            )
         {
-            self.prepared.engine.cache.put(Kind::Results, self.entry, &bytes);
+            self.prepared.engine.cache.put(CacheSection::Results, self.entry, &bytes);
         }
     }
 }
 
 /// Reads a submission and decides how to build it.
 pub fn recipe(
-    prepared: &Prepared<'_>,
+    prepared: &PreparedProblem<'_>,
     submission: &Submission,
-) -> std::result::Result<Recipe, Obstacle> {
+) -> std::result::Result<Recipe, OpenError> {
     let attempt = prepared.engine.builder.recipe(
         prepared.course,
         &submission.path,
         prepared.solution_purpose(),
     );
-    attempt.map_err(Obstacle::Failed)?.map_err(Obstacle::Rejected)
+    attempt.map_err(OpenError::Failed)?.map_err(OpenError::Rejected)
 }
 
 /// Keeps the excerpts of the samples, of the first few other cases, and of the first with each verdict.
-pub fn thin_out(cases: &mut [CaseResult]) {
+pub fn trim_details(cases: &mut [CaseResult]) {
     let mut seen = std::collections::BTreeSet::new();
     let detailed = cases.iter_mut().filter(|case| !case.sample && case.detail.is_some());
     for (earlier, case) in detailed.enumerate() {
-        if !seen.insert(case.verdict) && earlier >= MOST_DETAILED {
+        if !seen.insert(case.verdict) && earlier >= MAX_DETAILED {
             case.detail = None;
         }
     }

@@ -4,15 +4,15 @@ mod blob;
 mod engine;
 mod grade;
 mod job;
+mod judged_run;
 mod prepared;
 mod queue;
 mod saved;
 mod selection;
-mod trial;
 mod validate;
 
 pub use blob::Blob;
 pub use engine::{Engine, EngineOptions, Worker};
-pub use prepared::{CaseData, Prepared, TOOL_TIME};
+pub use prepared::{CaseData, PreparedProblem, TOOL_TIME};
 pub use saved::open_saved;
 pub use selection::Selection;

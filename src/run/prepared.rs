@@ -8,31 +8,31 @@ use std::time::Duration;
 use super::blob::normalised;
 use super::{Blob, Engine, Worker};
 use crate::build::{self, Program, Purpose, Recipe};
-use crate::cache::{Key, Kind};
+use crate::cache::{CacheSection, Key};
 use crate::judge;
-use crate::memo::{Memo, Slot};
+use crate::memo::{Memo, OnceResult};
 use crate::model::{
     Case, CaseInfo, Checker, Context, Course, Data, Error, KIB, Limits, MIB, Problem, ProblemInfo,
     Result,
 };
-use crate::sandbox::{Feed, Sandbox};
+use crate::sandbox::{RunInput, Sandbox};
 
 /// The CPU time of a generator or a validator, and the least that a reference gets.
 pub const TOOL_TIME: Duration = Duration::from_secs(30);
-const LARGEST_CACHED: u64 = 32 * MIB;
+const MAX_CACHED_BYTES: u64 = 32 * MIB;
 pub(super) const SAMPLE_BYTES: usize = 16 << 10;
 
-pub struct Prepared<'a> {
+pub struct PreparedProblem<'a> {
     pub engine: &'a Engine,
     pub course: &'a Course,
     pub problem: &'a Problem,
-    tools: Memo<PathBuf, Arc<Tool>>,
-    cases: Vec<Slot<CaseData>>,
+    tools: Memo<PathBuf, Arc<ProblemProgram>>,
+    cases: Vec<OnceResult<CaseData>>,
 }
 
-struct Tool {
+struct ProblemProgram {
     recipe: Recipe,
-    program: Slot<Arc<Program>>,
+    program: OnceResult<Arc<Program>>,
 }
 
 #[derive(Clone)]
@@ -43,10 +43,10 @@ pub struct CaseData {
     pub checker: Arc<Checker>,
 }
 
-impl<'a> Prepared<'a> {
+impl<'a> PreparedProblem<'a> {
     pub fn new(engine: &'a Engine, course: &'a Course, problem: &'a Problem) -> Self {
-        let cases = problem.cases.iter().map(|_| Slot::default()).collect();
-        Prepared { engine, course, problem, tools: Memo::default(), cases }
+        let cases = problem.cases.iter().map(|_| OnceResult::default()).collect();
+        PreparedProblem { engine, course, problem, tools: Memo::default(), cases }
     }
 
     /// The problem's limits with the time scale applied, but no language's factor yet.
@@ -72,7 +72,7 @@ impl<'a> Prepared<'a> {
         Ok(self.tool(path)?.recipe.key)
     }
 
-    fn tool(&self, path: &Path) -> Result<Arc<Tool>> {
+    fn tool(&self, path: &Path) -> Result<Arc<ProblemProgram>> {
         self.tools.get(path.to_owned(), || {
             let is_reference = self.problem.reference.as_deref() == Some(path);
             let purpose = if is_reference { self.solution_purpose() } else { Purpose::Tool };
@@ -81,11 +81,16 @@ impl<'a> Prepared<'a> {
                 .builder
                 .recipe(self.course, path, purpose)?
                 .map_err(|cause| self.unbuildable(path, &cause))?;
-            Ok(Arc::new(Tool { recipe, program: Slot::default() }))
+            Ok(Arc::new(ProblemProgram { recipe, program: OnceResult::default() }))
         })
     }
 
-    fn build_tool(&self, path: &Path, tool: &Tool, sandbox: &mut Sandbox) -> Result<Arc<Program>> {
+    fn build_tool(
+        &self,
+        path: &Path,
+        tool: &ProblemProgram,
+        sandbox: &mut Sandbox,
+    ) -> Result<Arc<Program>> {
         self.engine
             .builder
             .build(&tool.recipe, sandbox)?
@@ -97,7 +102,7 @@ impl<'a> Prepared<'a> {
     }
 
     /// Builds the tools that grading will need and that no other worker is building.
-    pub(super) fn warm(&self, worker: &mut Worker) {
+    pub(super) fn prebuild_tools(&self, worker: &mut Worker) {
         let problem = self.problem;
         let checker = problem.checker.program().map(|checker| &checker.path);
         let generator = problem.generator.as_ref().filter(|_| {
@@ -111,7 +116,7 @@ impl<'a> Prepared<'a> {
             .flatten()
         {
             if let Ok(tool) = self.tool(path) {
-                tool.program.warm(|| self.build_tool(path, &tool, &mut worker.tool));
+                tool.program.try_get(|| self.build_tool(path, &tool, &mut worker.tool));
             }
         }
     }
@@ -129,7 +134,7 @@ impl<'a> Prepared<'a> {
                 (Some(answer), _) => self.load(answer, worker)?,
                 (None, Some(reference)) => {
                     let key = ("answer", self.program_key(reference)?, input.key);
-                    self.remembered(&key, || self.answer(&input, worker))?
+                    self.cached_blob(&key, || self.answer(&input, worker))?
                 }
                 (None, None) => Blob::from_bytes(b""),
             };
@@ -139,17 +144,17 @@ impl<'a> Prepared<'a> {
 
     fn load(&self, data: &Data, worker: &mut Worker) -> Result<Blob> {
         match data {
-            Data::Inline(text) => self.keep(text.as_bytes()),
+            Data::Inline(text) => self.store_text(text.as_bytes()),
             Data::File(path) => self.engine.saved_file(path, self.problem.binary),
             Data::Generated { seed, size } => {
                 let key = ("input", self.program_key(self.generator()?)?, seed, size);
-                self.remembered(&key, || self.generate(*seed, *size, worker))
+                self.cached_blob(&key, || self.generate(*seed, *size, worker))
             }
         }
     }
 
     /// Normalises case text, and holds on to it.
-    pub fn keep(&self, content: impl Read) -> Result<Blob> {
+    pub fn store_text(&self, content: impl Read) -> Result<Blob> {
         Blob::from_stream(
             &mut normalised(content, self.problem.binary),
             self.engine.host.workspace(),
@@ -157,13 +162,13 @@ impl<'a> Prepared<'a> {
         .or_judge("cannot store a case")
     }
 
-    fn remembered(
+    fn cached_blob(
         &self,
-        ingredients: &impl serde::Serialize,
+        parts: &impl serde::Serialize,
         make: impl FnOnce() -> Result<Blob>,
     ) -> Result<Blob> {
-        let key = Key::for_this_build(&(ingredients, self.problem.binary));
-        if let Some(bytes) = self.engine.cache.get(Kind::Data, key) {
+        let key = Key::for_this_build(&(parts, self.problem.binary));
+        if let Some(bytes) = self.engine.cache.get(CacheSection::Data, key) {
             return Blob::from_stream(&mut bytes.as_slice(), self.engine.host.workspace())
                 .or_judge("cannot store a case");
         }
@@ -171,10 +176,10 @@ impl<'a> Prepared<'a> {
         let mut bytes = Vec::new();
         if blob
             .open()
-            .and_then(|content| content.take(LARGEST_CACHED).read_to_end(&mut bytes))
-            .is_ok_and(|read| (read as u64) < LARGEST_CACHED)
+            .and_then(|content| content.take(MAX_CACHED_BYTES).read_to_end(&mut bytes))
+            .is_ok_and(|read| (read as u64) < MAX_CACHED_BYTES)
         {
-            self.engine.cache.put(Kind::Data, key, &bytes);
+            self.engine.cache.put(CacheSection::Data, key, &bytes);
         }
         Ok(blob)
     }
@@ -194,20 +199,20 @@ impl<'a> Prepared<'a> {
         let program = self.program(path, &mut worker.tool)?;
         let command =
             program.as_tool(&[seed.to_string(), size.to_string()], self.scaled(TOOL_TIME));
-        let usage = worker.tool.run(&command, Feed::default())?;
-        if !usage.succeeded() {
-            let how = if usage.stopped.is_some() {
+        let measured = worker.tool.run(&command, RunInput::default())?;
+        if !measured.succeeded() {
+            let how = if measured.stopped.is_some() {
                 "passed a limit".to_owned()
             } else {
-                format!("ended with {}", usage.ending)
+                format!("ended with {}", measured.status)
             };
             let label = self.course.label(path);
             return Err(Error::Judge(format!(
                 "the generator {label} {how} on seed {seed}, size {size}\n{}",
-                program.tidy(&usage.stderr)
+                program.clean_output(&measured.stderr)
             )));
         }
-        self.keep(worker.tool.output())
+        self.store_text(worker.tool.output())
     }
 
     /// Runs the reference, with no cache and with ample limits. Without one, the answer is empty.
@@ -222,9 +227,12 @@ impl<'a> Prepared<'a> {
         };
         let sandbox = &mut worker.solution;
         let stdin = Some(input.open().or_judge("cannot read the input")?);
-        let usage = sandbox.run(&program.as_solution(limits), Feed { stdin, ..Feed::default() })?;
-        let (language, stderr) = (&program.toolchain.language, program.tidy(&usage.stderr));
-        if let Some(fault) = judge::fault(&usage, language.adjust(limits), language, &stderr, false)
+        let measured =
+            sandbox.run(&program.as_solution(limits), RunInput { stdin, ..RunInput::default() })?;
+        let (language, stderr) =
+            (&program.toolchain.language, program.clean_output(&measured.stderr));
+        if let Some(fault) =
+            judge::fault(&measured, language.adjust(limits), language, &stderr, false)
         {
             return Err(Error::Judge(format!(
                 "the reference {} gave no answer: {}\n{stderr}",
@@ -232,7 +240,7 @@ impl<'a> Prepared<'a> {
                 fault.message
             )));
         }
-        self.keep(sandbox.output())
+        self.store_text(sandbox.output())
     }
 
     /// The problem as a report records it.

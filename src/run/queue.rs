@@ -26,11 +26,11 @@ pub struct InFlight<'a> {
 }
 
 pub struct Queue<'a> {
-    state: Mutex<State<'a>>,
+    state: Mutex<QueueState<'a>>,
     opened: Condvar,
 }
 
-struct State<'a> {
+struct QueueState<'a> {
     unopened: std::ops::Range<usize>,
     being_opened: usize,
     in_flight: BTreeMap<usize, InFlight<'a>>,
@@ -38,7 +38,8 @@ struct State<'a> {
 
 impl<'a> Queue<'a> {
     pub fn new(submissions: usize) -> Self {
-        let state = State { unopened: 0..submissions, being_opened: 0, in_flight: BTreeMap::new() };
+        let state =
+            QueueState { unopened: 0..submissions, being_opened: 0, in_flight: BTreeMap::new() };
         Queue { state: Mutex::new(state), opened: Condvar::new() }
     }
 
@@ -85,11 +86,11 @@ impl<'a> Queue<'a> {
         let mut state = lock(&self.state);
         let ledger = &mut state.in_flight.get_mut(&submission)?.ledger;
         ledger.record(position, result);
-        if ledger.is_settled() { state.in_flight.remove(&submission) } else { None }
+        if ledger.is_complete() { state.in_flight.remove(&submission) } else { None }
     }
 
     /// What an interruption left unsettled.
-    pub fn into_unsettled(self) -> BTreeMap<usize, InFlight<'a>> {
+    pub fn into_unfinished(self) -> BTreeMap<usize, InFlight<'a>> {
         self.state.into_inner().unwrap_or_else(PoisonError::into_inner).in_flight
     }
 }

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use crate::files;
 use crate::model::{Context, Error, GIB, REPORT_FORMAT, Report, Result, text};
 
-const LARGEST: u64 = 2 * GIB;
+const MAX_BYTES: u64 = 2 * GIB;
 
 /// Anyone may have written its text, so escape all of it again to show it.
 pub fn open_saved(path: &Path) -> Result<Report> {
@@ -18,9 +18,9 @@ pub fn open_saved(path: &Path) -> Result<Report> {
     }
 
     let name = text::one_line(&path.to_string_lossy());
-    let saved = match files::read_text(path, LARGEST) {
+    let saved = match files::read_text(path, MAX_BYTES) {
         Err(cause) if cause.kind() == io::ErrorKind::FileTooLarge => {
-            return Err(Error::Usage(format!("{name} is larger than {}", text::size(LARGEST))));
+            return Err(Error::Usage(format!("{name} is larger than {}", text::size(MAX_BYTES))));
         }
         other => other.or_usage(format_args!("cannot read {name}"))?,
     };

@@ -33,7 +33,7 @@ impl Selection {
     }
 
     pub(super) fn skipping(&self) -> Skipping {
-        Skipping { hopeless_groups: !self.all_cases, after_failure: self.fail_fast }
+        Skipping { groups_at_zero: !self.all_cases, after_failure: self.fail_fast }
     }
 
     /// Drops the submissions whose problem has none of the chosen cases. A choice that fits nothing is an error.

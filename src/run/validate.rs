@@ -1,14 +1,14 @@
 //! Asks a problem's validators about an input.
 
-use super::{Blob, Prepared, TOOL_TIME};
+use super::{Blob, PreparedProblem, TOOL_TIME};
 use crate::model::{Context, Result, text};
-use crate::sandbox::{Ending, Feed, Sandbox};
+use crate::sandbox::{ExitStatus, RunInput, Sandbox};
 
-const VALID: Ending = Ending::Exit(42);
+const VALID: ExitStatus = ExitStatus::Exit(42);
 
-impl Prepared<'_> {
+impl PreparedProblem<'_> {
     /// What the first validator that does not accept `input` says. `None` if all accept it.
-    pub fn objection(
+    pub fn validation_error(
         &self,
         input: &Blob,
         arguments: &[String],
@@ -18,14 +18,15 @@ impl Prepared<'_> {
             let program = self.program(path, sandbox)?;
             let command = program.as_tool(arguments, self.scaled(TOOL_TIME));
             let stdin = Some(input.open().or_judge("cannot read the input")?);
-            let usage = sandbox.run(&command, Feed { stdin, ..Feed::default() })?;
-            let how = match usage.stopped {
-                None if usage.ending == VALID => continue,
-                None => format!("ended with {}, where 42 means valid", usage.ending),
+            let measured = sandbox.run(&command, RunInput { stdin, ..RunInput::default() })?;
+            let how = match measured.stopped {
+                None if measured.status == VALID => continue,
+                None => format!("ended with {}, where 42 means valid", measured.status),
                 Some(_) => "passed a limit".to_owned(),
             };
             let printed = super::blob::excerpt(sandbox.output(), 5, 500);
-            let said = text::excerpt(program.tidy(&usage.stderr).trim().as_bytes(), 5, 500);
+            let said =
+                text::excerpt(program.clean_output(&measured.stderr).trim().as_bytes(), 5, 500);
             let words = format!("{} {how}\n{printed}{said}", self.course.label(path));
             return Ok(Some(words.trim_end().to_owned()));
         }

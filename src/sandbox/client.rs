@@ -12,8 +12,8 @@ use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags};
 
-use super::wire::{self, Order, Reply, Setup};
-use super::{Command, Host, LAUNCHER_ARGUMENT, Role, Usage, os};
+use super::wire::{self, Reply, Request, Setup};
+use super::{Command, Host, LAUNCHER_ARGUMENT, Measurements, Role, os};
 use crate::files;
 use crate::model::{Context, Error, MIB, Result};
 
@@ -22,7 +22,7 @@ pub(super) const CANCEL_TICK: Duration = Duration::from_millis(10);
 
 /// What a run starts with.
 #[derive(Default)]
-pub struct Feed<'a> {
+pub struct RunInput<'a> {
     pub stdin: Option<Box<dyn Read + 'a>>,
     /// Laid in the scratch folder, which is otherwise empty.
     pub files: Vec<(String, Box<dyn Read + 'a>)>,
@@ -32,10 +32,10 @@ pub struct Sandbox {
     pub(super) host: Arc<Host>,
     role: Role,
     /// Started on first use, and again after any failure.
-    launcher: Option<Launcher>,
+    launcher: Option<LauncherProcess>,
 }
 
-struct Launcher {
+struct LauncherProcess {
     process: Child,
     socket: UnixStream,
     /// The scratch folder, as the program sees it and as the grader reaches it.
@@ -51,16 +51,16 @@ impl Sandbox {
         Sandbox { host: Arc::clone(host), role, launcher: None }
     }
 
-    pub fn run(&mut self, command: &Command, mut feed: Feed<'_>) -> Result<Usage> {
-        let mut stdin = feed.stdin.take().unwrap_or(Box::new(io::empty()));
+    pub fn run(&mut self, command: &Command, mut run_input: RunInput<'_>) -> Result<Measurements> {
+        let mut stdin = run_input.stdin.take().unwrap_or(Box::new(io::empty()));
         let stdin = os::read_only_copy(&mut stdin).or_judge("cannot copy the input")?;
         let host = Arc::clone(&self.host);
-        let _turn = host.turn(command);
-        let usage = self.start(command, feed, &[stdin.as_fd()]).and_then(|()| self.wait());
-        if usage.is_err() {
+        let _turn = host.wait_for_turn(command);
+        let measured = self.start(command, run_input, &[stdin.as_fd()]).and_then(|()| self.wait());
+        if measured.is_err() {
             self.close();
         }
-        usage
+        measured
     }
 
     /// The working folder of the next run, as that program will see it.
@@ -70,7 +70,7 @@ impl Sandbox {
     }
 
     /// Where the grader finds what the latest run left in its scratch folder.
-    pub fn leftovers(&mut self) -> Result<&Path> {
+    pub fn scratch_path(&mut self) -> Result<&Path> {
         Ok(&self.launcher()?.scratch_outside)
     }
 
@@ -86,7 +86,7 @@ impl Sandbox {
     pub(super) fn start(
         &mut self,
         command: &Command,
-        feed: Feed<'_>,
+        run_input: RunInput<'_>,
         fds: &[BorrowedFd<'_>],
     ) -> Result<()> {
         self.host.cancel.check()?;
@@ -96,11 +96,11 @@ impl Sandbox {
             launcher.spool.set_len(0).or_judge("cannot discard an output")?;
         }
         launcher.spooled = 0;
-        for (name, mut content) in feed.files {
+        for (name, mut content) in run_input.files {
             files::place(&launcher.scratch_outside, &name, &mut content, 0o777)
                 .or_judge(format_args!("cannot write {name} in the scratch folder"))?;
         }
-        self.send(&Order::Run(command.clone()), fds)
+        self.send(&Request::Run(command.clone()), fds)
     }
 
     /// Empties the scratch folder. If that fails, the next run gets a new launcher and a new folder.
@@ -117,8 +117,8 @@ impl Sandbox {
         self.launcher = None;
     }
 
-    pub(super) fn send(&mut self, order: &Order, fds: &[BorrowedFd<'_>]) -> Result<()> {
-        wire::send(&self.launcher()?.socket, order, fds).or_judge("the launcher has gone")
+    pub(super) fn send(&mut self, request: &Request, fds: &[BorrowedFd<'_>]) -> Result<()> {
+        wire::send(&self.launcher()?.socket, request, fds).or_judge("the launcher has gone")
     }
 
     pub(super) fn socket(&mut self) -> Result<&UnixStream> {
@@ -128,29 +128,29 @@ impl Sandbox {
     pub(super) fn receive(&mut self) -> Result<Reply> {
         let launcher = self.launcher()?;
         let reply = receive(&launcher.socket)?;
-        if let Reply::Finished(usage) = &reply {
-            launcher.spooled = usage.output;
+        if let Reply::Finished(measured) = &reply {
+            launcher.spooled = measured.output;
         }
         Ok(reply)
     }
 
-    fn wait(&mut self) -> Result<Usage> {
+    fn wait(&mut self) -> Result<Measurements> {
         loop {
             self.host.cancel.check()?;
             let mut fds = [PollFd::new(self.socket()?, PollFlags::IN)];
             wire::wait(&mut fds, CANCEL_TICK).or_judge("cannot wait for the launcher")?;
             if !fds[0].revents().is_empty()
-                && let Reply::Finished(usage) = self.receive()?
+                && let Reply::Finished(measured) = self.receive()?
             {
-                return Ok(usage);
+                return Ok(measured);
             }
         }
     }
 
-    fn launcher(&mut self) -> Result<&mut Launcher> {
+    fn launcher(&mut self) -> Result<&mut LauncherProcess> {
         let launcher = match self.launcher.take() {
             Some(launcher) => launcher,
-            None => Launcher::start(&self.host, self.role)?,
+            None => LauncherProcess::start(&self.host, self.role)?,
         };
         Ok(self.launcher.insert(launcher))
     }
@@ -163,8 +163,8 @@ fn receive(socket: &UnixStream) -> Result<Reply> {
     }
 }
 
-impl Launcher {
-    fn start(host: &Host, role: Role) -> Result<Launcher> {
+impl LauncherProcess {
+    fn start(host: &Host, role: Role) -> Result<LauncherProcess> {
         let (scratch, root) = (host.new_folder("scratch")?, host.new_folder("root")?);
         let spool =
             tempfile::tempfile_in(host.workspace()).or_judge("cannot make a file for output")?;
@@ -178,7 +178,7 @@ impl Launcher {
             .stderr(Stdio::null())
             .spawn()
             .or_judge("cannot start a launcher")?;
-        let mut launcher = Launcher {
+        let mut launcher = LauncherProcess {
             process,
             socket,
             scratch_inside: scratch.clone(),
@@ -194,14 +194,14 @@ impl Launcher {
             let run_as = os::map_ids(pid).or_judge("cannot map user ids")?;
             launcher.scratch_outside =
                 format!("/proc/{pid}/root{}", setup.scratch.display()).into();
-            wire::send(&launcher.socket, &Order::Mapped { run_as }, &[])
+            wire::send(&launcher.socket, &Request::Mapped { run_as }, &[])
                 .or_judge("the launcher has gone")?;
         }
         Ok(launcher)
     }
 }
 
-impl Drop for Launcher {
+impl Drop for LauncherProcess {
     fn drop(&mut self) {
         // A launcher that loses its grader kills its program and exits.
         let _ = self.socket.shutdown(std::net::Shutdown::Both);

@@ -17,10 +17,10 @@ pub enum Role {
 }
 
 impl Role {
-    pub const MOST_SCRATCH_FILES: u64 = 4096;
+    pub const MAX_SCRATCH_FILES: u64 = 4096;
 
     /// Threads and processes together. A program may fairly start a few for each core.
-    pub fn most_tasks(self) -> u64 {
+    pub fn max_tasks(self) -> u64 {
         let cores = std::thread::available_parallelism().map_or(1, usize::from) as u64;
         2 * cores + if self == Role::Solution { 64 } else { 256 }
     }
@@ -42,14 +42,14 @@ pub struct Command {
     pub env: Vec<(String, String)>,
     /// What it may read and execute besides `SYSTEM_PATHS`.
     pub readable: Vec<PathBuf>,
-    pub bounds: Bounds,
+    pub limits: SandboxLimits,
     /// Wait until no other program of this grader runs, and keep it so.
     pub alone: bool,
 }
 
 /// The points at which a run is stopped.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Bounds {
+pub struct SandboxLimits {
     pub cpu: Duration,
     /// Time spent waiting for a core or for an interactor does not count.
     pub wall: Duration,
@@ -58,10 +58,10 @@ pub struct Bounds {
     pub output: u64,
 }
 
-impl Bounds {
+impl SandboxLimits {
     /// Lets a run go a fifth over its time limit, to tell a close result from a clear one.
-    pub fn around(limits: Limits) -> Self {
-        Bounds {
+    pub fn for_solution(limits: Limits) -> Self {
+        SandboxLimits {
             cpu: limits.time.mul_f64(1.2),
             wall: limits.time * 2 + Duration::from_secs(1),
             memory: limits.memory,
@@ -72,7 +72,7 @@ impl Bounds {
 
     /// For a compiler, a checker or the like.
     pub fn for_tool(time: Duration, memory: u64, output: u64) -> Self {
-        Bounds { cpu: time, wall: time, memory, stack: memory, output }
+        SandboxLimits { cpu: time, wall: time, memory, stack: memory, output }
     }
 
     /// Real time after which a run that is still within its bounds is given up as starved.
@@ -82,14 +82,14 @@ impl Bounds {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Ending {
+pub enum ExitStatus {
     Exit(i32),
     Signal(i32),
 }
 
 /// Why the launcher ended a run.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Stop {
+pub enum StopReason {
     Cpu,
     Wall,
     Memory,
@@ -102,9 +102,9 @@ pub enum Stop {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Usage {
-    pub ending: Ending,
-    pub stopped: Option<Stop>,
+pub struct Measurements {
+    pub status: ExitStatus,
+    pub stopped: Option<StopReason>,
     pub cpu: Duration,
     pub wall: Duration,
     /// Peak resident bytes.
@@ -118,17 +118,17 @@ pub struct Usage {
     pub stderr: Vec<u8>,
 }
 
-impl Usage {
+impl Measurements {
     pub fn succeeded(&self) -> bool {
-        self.stopped.is_none() && self.ending == Ending::Exit(0)
+        self.stopped.is_none() && self.status == ExitStatus::Exit(0)
     }
 }
 
-impl std::fmt::Display for Ending {
+impl std::fmt::Display for ExitStatus {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match *self {
-            Ending::Exit(code) => write!(formatter, "exit code {code}"),
-            Ending::Signal(signal) => match signal_hook::low_level::signal_name(signal) {
+            ExitStatus::Exit(code) => write!(formatter, "exit code {code}"),
+            ExitStatus::Signal(signal) => match signal_hook::low_level::signal_name(signal) {
                 Some(name) => formatter.write_str(name),
                 None => write!(formatter, "signal {signal}"),
             },

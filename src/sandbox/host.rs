@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, RwLock};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use super::workspace::Workspace;
-use super::{Bounds, Command, Feed, Role, Sandbox};
+use super::{Command, Role, RunInput, Sandbox, SandboxLimits};
 use crate::files;
 use crate::memo::lock;
 use crate::model::{Cancel, Context, Error, Isolation, Limits, Result};
@@ -38,7 +38,7 @@ pub struct Host {
     secrets: Mutex<Vec<PathBuf>>,
     workspace: Workspace,
     /// Shared by ordinary runs, and held whole by one that must be alone.
-    floor: RwLock<()>,
+    exclusive_run_lock: RwLock<()>,
 }
 
 impl Host {
@@ -62,7 +62,7 @@ impl Host {
                 cancel: cancel.clone(),
                 secrets: secrets_so_far,
                 workspace,
-                floor: RwLock::new(()),
+                exclusive_run_lock: RwLock::new(()),
             });
             secrets.iter().try_for_each(|secret| host.keep_secret(secret))?;
             Ok(match host.self_test() {
@@ -98,29 +98,32 @@ impl Host {
     }
 
     /// Waits until a command may run. It may for as long as the result is held.
-    pub(super) fn turn(&self, command: &Command) -> impl Sized + use<'_> {
-        (command.alone.then(|| self.floor.write()), (!command.alone).then(|| self.floor.read()))
+    pub(super) fn wait_for_turn(&self, command: &Command) -> impl Sized + use<'_> {
+        (
+            command.alone.then(|| self.exclusive_run_lock.write()),
+            (!command.alone).then(|| self.exclusive_run_lock.read()),
+        )
     }
 
     /// Sees to it that no toolchain found from now on lets a program read `path`.
     pub fn keep_secret(&self, path: &Path) -> Result<()> {
         lock(&self.secrets).push(path.canonicalize().unwrap_or(path.to_owned()));
-        self.check_grants(SYSTEM_PATHS.iter().map(Path::new))
+        self.check_readable(SYSTEM_PATHS.iter().map(Path::new))
     }
 
     /// Refuses to let a program read a folder that holds the course or the cache.
-    pub fn check_grants<'a>(&self, grants: impl IntoIterator<Item = &'a Path>) -> Result<()> {
+    pub fn check_readable<'a>(&self, paths: impl IntoIterator<Item = &'a Path>) -> Result<()> {
         if self.isolation == Isolation::None {
             return Ok(());
         }
-        for grant in grants.into_iter().filter_map(|grant| grant.canonicalize().ok()) {
+        for path in paths.into_iter().filter_map(|path| path.canonicalize().ok()) {
             if let Some(secret) =
-                lock(&self.secrets).iter().find(|secret| secret.starts_with(&grant))
+                lock(&self.secrets).iter().find(|secret| secret.starts_with(&path))
             {
                 return Err(Error::Judge(format!(
                     "{} lies inside {}, which programs must be able to read; move it elsewhere",
                     secret.display(),
-                    grant.display()
+                    path.display()
                 )));
             }
         }
@@ -143,12 +146,12 @@ impl Host {
             argv: argv.map(str::to_owned).to_vec(),
             env: Vec::new(),
             readable: vec![allowed],
-            bounds: Bounds::around(Limits::default()),
+            limits: SandboxLimits::for_solution(Limits::default()),
             alone: false,
         };
-        let usage = Sandbox::new(self, Role::Solution).run(&command, Feed::default())?;
-        if !usage.succeeded() {
-            return Err(Error::Judge(format!("the canary test ended with {}", usage.ending)));
+        let measured = Sandbox::new(self, Role::Solution).run(&command, RunInput::default())?;
+        if !measured.succeeded() {
+            return Err(Error::Judge(format!("the canary test ended with {}", measured.status)));
         }
         Ok(())
     }

@@ -6,11 +6,11 @@ use std::os::fd::{AsFd, FromRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::process::ExitCode;
 
-use super::spawn::{set_lasting_limits, spawn};
+use super::spawn::{set_shared_limits, spawn};
 use super::streams::Streams;
 use super::supervise::Supervisor;
-use super::wire::{self, Order, Reply, Setup, step};
-use super::{Command, Usage, os};
+use super::wire::{self, Reply, Request, Setup, step};
+use super::{Command, Measurements, os};
 
 /// The argument that makes this binary a launcher, with a socket to the grader as its stdin.
 pub const LAUNCHER_ARGUMENT: &str = "--be-a-launcher";
@@ -26,29 +26,29 @@ pub fn launcher_main() -> ExitCode {
 
 /// Returns only with an error, which is the end of the socket when all went well.
 fn serve(socket: &UnixStream) -> io::Result<()> {
-    shed_inheritance()?;
+    reset_inherited_state()?;
     let (setup, fds) = wire::receive::<Setup>(socket)?;
     let spool = File::from(fds.into_iter().next().ok_or(io::ErrorKind::InvalidInput)?);
     let (exits, exit_writer) = UnixStream::pair()?;
     exits.set_nonblocking(true)?;
     exit_writer.set_nonblocking(true)?;
-    step("set limits", set_lasting_limits(setup.role))?;
-    let most_tasks = setup.role.most_tasks();
-    let jail = os::Jail::enter(&setup, socket, most_tasks)?;
+    step("set limits", set_shared_limits(setup.role))?;
+    let max_tasks = setup.role.max_tasks();
+    let jail = os::Jail::enter(&setup, socket, max_tasks)?;
     signal_hook::low_level::pipe::register(libc::SIGCHLD, exit_writer)?;
-    let mut launcher = Launcher { socket, setup, spool, exits, jail, most_tasks };
+    let mut launcher = Launcher { socket, setup, spool, exits, jail, max_tasks };
     wire::send(socket, &Reply::Ready, &[])?;
     loop {
         // Any other order was meant for a run that has ended since.
-        if let (Order::Run(command), fds) = wire::receive(socket)? {
-            let usage = launcher.run(&command, fds)?;
-            wire::send(socket, &Reply::Finished(usage), &[])?;
+        if let (Request::Run(command), fds) = wire::receive(socket)? {
+            let measured = launcher.run(&command, fds)?;
+            wire::send(socket, &Reply::Finished(measured), &[])?;
         }
     }
 }
 
 /// Drops the terminal, and the descriptors and ignored signals that came from the user's shell.
-fn shed_inheritance() -> io::Result<()> {
+fn reset_inherited_state() -> io::Result<()> {
     step("leave the terminal", rustix::process::setsid())?;
     let listing = step("list descriptors", std::fs::read_dir(os::DESCRIPTOR_FOLDER))?;
     let open: Vec<i32> =
@@ -71,22 +71,22 @@ pub(super) struct Launcher<'a> {
     /// Readable whenever a child may have ended.
     pub exits: UnixStream,
     pub jail: os::Jail,
-    pub most_tasks: u64,
+    pub max_tasks: u64,
 }
 
 impl Launcher<'_> {
-    fn run(&mut self, command: &Command, fds: Vec<OwnedFd>) -> io::Result<Usage> {
+    fn run(&mut self, command: &Command, fds: Vec<OwnedFd>) -> io::Result<Measurements> {
         self.jail.allow(&self.setup, &command.readable)?;
         let mut fds = fds.into_iter();
         let stdin = fds.next().ok_or(io::ErrorKind::InvalidInput)?;
         let given_stdout = fds.next();
-        let in_dialogue = given_stdout.is_some();
+        let is_interactive = given_stdout.is_some();
         let (streams, stdout, stderr) =
-            Streams::open(&self.spool, given_stdout, command.bounds.output)?;
+            Streams::open(&self.spool, given_stdout, command.limits.output)?;
         let stdio = [stdin, stdout, stderr];
         let started = std::time::Instant::now();
         let child = spawn(command, &self.setup, stdio.each_ref().map(AsFd::as_fd), &mut self.jail)?;
         drop(stdio);
-        Supervisor::new(self, child, started, command.bounds, streams, in_dialogue).watch()
+        Supervisor::new(self, child, started, command.limits, streams, is_interactive).watch()
     }
 }

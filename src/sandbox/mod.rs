@@ -5,8 +5,8 @@
 
 mod client;
 mod command;
-mod dialogue;
 mod host;
+mod interactive;
 mod launcher;
 #[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "portable.rs")]
@@ -17,8 +17,8 @@ mod supervise;
 mod wire;
 mod workspace;
 
-pub use client::{Feed, Sandbox};
-pub use command::{Bounds, Command, Ending, Role, Stop, Usage};
-pub use dialogue::converse;
+pub use client::{RunInput, Sandbox};
+pub use command::{Command, ExitStatus, Measurements, Role, SandboxLimits, StopReason};
 pub use host::{Host, SYSTEM_PATHS, stack_ceiling};
+pub use interactive::run_interactive;
 pub use launcher::{LAUNCHER_ARGUMENT, launcher_main};

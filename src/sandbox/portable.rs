@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use rustix::process::Pid;
 
-use super::spawn::Misstep;
+use super::spawn::SpawnError;
 use super::supervise::Sample;
 use super::wire::Setup;
 use crate::model::Isolation;
@@ -49,16 +49,16 @@ impl Jail {
         Ok(())
     }
 
-    pub fn confine(&mut self, _stdio: [BorrowedFd<'_>; 3]) -> Result<(), Misstep> {
+    pub fn confine(&mut self, _stdio: [BorrowedFd<'_>; 3]) -> Result<(), SpawnError> {
         Ok(())
     }
 }
 
-pub struct Probe;
+pub struct ProcessMonitor;
 
-impl Probe {
-    pub fn new(_child: Pid, _may_fork: bool) -> Probe {
-        Probe
+impl ProcessMonitor {
+    pub fn new(_child: Pid, _may_fork: bool) -> ProcessMonitor {
+        ProcessMonitor
     }
 
     pub fn sample(&mut self) -> Sample {

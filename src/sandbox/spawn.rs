@@ -10,11 +10,11 @@ use rustix::io::Errno;
 use rustix::process::{Pid, Resource, Rlimit, WaitOptions, getrlimit, setrlimit};
 
 use super::wire::{Setup, step};
-use super::{Bounds, Command, Role, os};
+use super::{Command, Role, SandboxLimits, os};
 use crate::model::GIB;
 
 /// A step that failed in the child.
-pub type Misstep = (&'static str, Errno);
+pub type SpawnError = (&'static str, Errno);
 
 pub fn spawn(
     command: &Command,
@@ -30,9 +30,9 @@ pub fn spawn(
     let env = c_strings(variables.iter().map(|(name, value)| format!("{name}={value}")))?;
     let argv = c_strings(command.argv.iter().cloned())?;
     let (argv_pointers, env_pointers) = (pointers(&argv), pointers(&env));
-    let limits = resource_limits(&command.bounds, setup.role);
+    let limits = resource_limits(&command.limits, setup.role);
     // All is made ready before the fork, since what the child does counts as the program's time.
-    let mut become_the_program = || -> Result<(), Misstep> {
+    let mut exec_program = || -> Result<(), SpawnError> {
         rustix::process::setpgid(None, None).map_err(|errno| ("make a process group", errno))?;
         rustix::stdio::dup2_stdin(stdio[0])
             .and_then(|()| rustix::stdio::dup2_stdout(stdio[1]))
@@ -50,7 +50,7 @@ pub fn spawn(
     };
     let mut tries_left = 200;
     loop {
-        match fork(&mut become_the_program)? {
+        match fork(&mut exec_program)? {
             Ok(child) => return Ok(child),
             // Another thread of the grader forked while the binary was still open for writing.
             Err((_, Errno::TXTBSY)) if tries_left > 0 => {
@@ -74,7 +74,9 @@ pub fn spawn(
 /// Runs `body` in a child, and returns once that has executed or failed to.
 ///
 /// `vfork` is quicker, but then the program's peak memory would start from the launcher's.
-fn fork(body: &mut dyn FnMut() -> Result<(), Misstep>) -> io::Result<Result<Pid, (String, Errno)>> {
+fn fork(
+    body: &mut dyn FnMut() -> Result<(), SpawnError>,
+) -> io::Result<Result<Pid, (String, Errno)>> {
     let (mut reader, mut writer) = io::pipe()?;
     // SAFETY: the launcher has one thread, so the child's copy of it holds no lock.
     let forked = unsafe { libc::fork() };
@@ -112,14 +114,14 @@ fn pointers(strings: &[CString]) -> Vec<*const c_char> {
 }
 
 /// The launcher's poll enforces the real bounds. These are for when it cannot.
-fn resource_limits(bounds: &Bounds, role: Role) -> [(Resource, Rlimit); 3] {
+fn resource_limits(limits: &SandboxLimits, role: Role) -> [(Resource, Rlimit); 3] {
     // Only the soft limit, since programs that raise their own stack limit expect that to work.
     let ceiling = getrlimit(Resource::Stack).maximum;
     let stack =
-        Rlimit { current: Some(bounds.stack.min(ceiling.unwrap_or(u64::MAX))), maximum: ceiling };
+        Rlimit { current: Some(limits.stack.min(ceiling.unwrap_or(u64::MAX))), maximum: ceiling };
     let file_size = at_most(Resource::Fsize, role.scratch_bytes().min(GIB));
     // The kernel holds this one against sampled ticks, which on a busy machine run ahead of true time.
-    let cpu = at_most(Resource::Cpu, 2 * bounds.cpu.as_secs() + 3);
+    let cpu = at_most(Resource::Cpu, 2 * limits.cpu.as_secs() + 3);
     [(Resource::Stack, stack), (Resource::Fsize, file_size), (Resource::Cpu, cpu)]
 }
 
@@ -130,7 +132,7 @@ pub fn at_most(resource: Resource, value: u64) -> Rlimit {
 }
 
 /// Sets, in the launcher, the limits that are the same for every program that it will start.
-pub fn set_lasting_limits(role: Role) -> io::Result<()> {
+pub fn set_shared_limits(role: Role) -> io::Result<()> {
     for resource in [Resource::As, Resource::Data] {
         let maximum = getrlimit(resource).maximum;
         // macOS refuses some of its own hard limits, and has none of these by default.

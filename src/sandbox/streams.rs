@@ -16,7 +16,7 @@ pub struct Streams<'a> {
     stdout: Option<PipeReader>,
     stderr: Option<PipeReader>,
     spool: &'a File,
-    most_output: u64,
+    max_output: u64,
     /// Bytes that the program has written to stdout, kept or not.
     written: u64,
     stderr_kept: Vec<u8>,
@@ -29,7 +29,7 @@ impl<'a> Streams<'a> {
     pub fn open(
         spool: &'a File,
         given_stdout: Option<OwnedFd>,
-        most_output: u64,
+        max_output: u64,
     ) -> io::Result<(Self, OwnedFd, OwnedFd)> {
         let (stdout, stdout_end) = match given_stdout {
             Some(given) => (None, given),
@@ -40,7 +40,7 @@ impl<'a> Streams<'a> {
             stdout,
             stderr: Some(stderr),
             spool,
-            most_output,
+            max_output,
             written: 0,
             stderr_kept: Vec::new(),
             stderr_cut: false,
@@ -54,7 +54,7 @@ impl<'a> Streams<'a> {
     }
 
     pub fn overflowed(&self) -> bool {
-        self.written > self.most_output
+        self.written > self.max_output
     }
 
     /// Reads once from each pipe, and returns the number of bytes.
@@ -80,7 +80,7 @@ impl<'a> Streams<'a> {
         if self.stderr_cut {
             self.stderr_kept.splice(STDERR_HEAD..STDERR_HEAD, "\n… (cut)\n".bytes());
         }
-        (self.written.min(self.most_output), std::mem::take(&mut self.stderr_kept))
+        (self.written.min(self.max_output), std::mem::take(&mut self.stderr_kept))
     }
 }
 

@@ -8,8 +8,8 @@ use rustix::process::{Pid, Signal, WaitOptions, kill_process, kill_process_group
 
 use super::launcher::Launcher;
 use super::streams::Streams;
-use super::wire::{self, Order, Reply};
-use super::{Bounds, Ending, Role, Stop, Usage, os};
+use super::wire::{self, Reply, Request};
+use super::{ExitStatus, Measurements, Role, SandboxLimits, StopReason, os};
 use crate::model::Isolation;
 
 /// Often enough to stop a program that fills memory within a few percent of its limit.
@@ -18,10 +18,10 @@ const TICK: Duration = Duration::from_millis(5);
 const TOOL_TICK: Duration = Duration::from_millis(25);
 /// For the costly measurements: the scratch folder and each thread's wait for a core.
 const SLOW_TICK: Duration = Duration::from_millis(50);
-/// How long one `Order::Excuse` holds the wall clock.
-const EXCUSE: Duration = Duration::from_millis(25);
+/// How long one `Request::PauseWallClock` holds the wall clock.
+const PAUSE_LENGTH: Duration = Duration::from_millis(25);
 /// A reader that waited on the pipe would be woken by every line, at the program's expense.
-const NAP: Duration = Duration::from_millis(1);
+const READ_DELAY: Duration = Duration::from_millis(1);
 /// After reading this much there is no nap, lest the pipe fill.
 const BUSY_READ: usize = 16 << 10;
 
@@ -38,18 +38,18 @@ pub struct Supervisor<'a> {
     launcher: &'a Launcher<'a>,
     child: Pid,
     reaped: bool,
-    bounds: Bounds,
+    limits: SandboxLimits,
     streams: Streams<'a>,
-    probe: os::Probe,
+    monitor: os::ProcessMonitor,
     is_interactor: bool,
     tick: Duration,
     started: Instant,
     last_tick: Instant,
     last_slow_tick: Instant,
-    excused_until: Instant,
-    excused: Duration,
+    paused_until: Instant,
+    paused: Duration,
     peak: Sample,
-    stopped: Option<Stop>,
+    stopped: Option<StopReason>,
 }
 
 impl<'a> Supervisor<'a> {
@@ -57,32 +57,35 @@ impl<'a> Supervisor<'a> {
         launcher: &'a Launcher<'a>,
         child: Pid,
         started: Instant,
-        bounds: Bounds,
+        limits: SandboxLimits,
         streams: Streams<'a>,
-        in_dialogue: bool,
+        is_interactive: bool,
     ) -> Self {
         let is_tool = launcher.setup.role == Role::Tool;
         Supervisor {
             launcher,
             child,
             reaped: false,
-            bounds,
+            limits,
             streams,
-            probe: os::Probe::new(child, is_tool || launcher.setup.isolation == Isolation::None),
-            is_interactor: is_tool && in_dialogue,
-            tick: if is_tool && !in_dialogue { TOOL_TICK } else { TICK },
+            monitor: os::ProcessMonitor::new(
+                child,
+                is_tool || launcher.setup.isolation == Isolation::None,
+            ),
+            is_interactor: is_tool && is_interactive,
+            tick: if is_tool && !is_interactive { TOOL_TICK } else { TICK },
             started,
             last_tick: started,
             last_slow_tick: started,
-            excused_until: started,
-            excused: Duration::ZERO,
+            paused_until: started,
+            paused: Duration::ZERO,
             peak: Sample::default(),
             stopped: None,
         }
     }
 
-    pub fn watch(mut self) -> io::Result<Usage> {
-        let mut nap_until = self.started + 2 * NAP;
+    pub fn watch(mut self) -> io::Result<Measurements> {
+        let mut next_read = self.started + 2 * READ_DELAY;
         let (status, resources) = loop {
             let now = Instant::now();
             let mut wake = self.last_tick + self.tick;
@@ -90,57 +93,57 @@ impl<'a> Supervisor<'a> {
                 PollFd::new(self.launcher.socket, PollFlags::IN),
                 PollFd::new(&self.launcher.exits, PollFlags::IN),
             ];
-            if now < nap_until {
-                wake = wake.min(nap_until);
+            if now < next_read {
+                wake = wake.min(next_read);
             } else {
                 fds.extend(self.streams.open_pipes().map(|pipe| PollFd::new(pipe, PollFlags::IN)));
             }
             wire::wait(&mut fds, wake.saturating_duration_since(now))?;
             let is_ready = |fd: &PollFd<'_>| !fd.revents().is_empty();
-            let (has_order, may_have_ended) = (is_ready(&fds[0]), is_ready(&fds[1]));
+            let (has_request, may_have_ended) = (is_ready(&fds[0]), is_ready(&fds[1]));
             let has_output = fds[2..].iter().any(is_ready);
 
             if may_have_ended && let Some(ended) = self.reap()? {
                 break ended;
             }
-            if has_order {
+            if has_request {
                 match wire::receive(self.launcher.socket)?.0 {
-                    Order::Excuse => self.excused_until = Instant::now() + EXCUSE,
-                    _ => self.stop(Stop::Asked),
+                    Request::PauseWallClock => self.paused_until = Instant::now() + PAUSE_LENGTH,
+                    _ => self.stop(StopReason::Asked),
                 }
             }
             if has_output && self.streams.pump()? < BUSY_READ {
-                nap_until = Instant::now() + NAP;
+                next_read = Instant::now() + READ_DELAY;
             }
             if self.streams.overflowed() {
-                self.stop(Stop::Output);
+                self.stop(StopReason::Output);
             }
             if self.last_tick.elapsed() >= self.tick {
                 self.measure()?;
             }
         };
-        self.conclude(status, &resources)
+        self.finish(status, &resources)
     }
 
     fn measure(&mut self) -> io::Result<()> {
         let now = Instant::now();
-        self.excused += self.excused_until.min(now).saturating_duration_since(self.last_tick);
+        self.paused += self.paused_until.min(now).saturating_duration_since(self.last_tick);
         self.last_tick = now;
-        let sample = self.probe.sample();
+        let sample = self.monitor.sample();
         self.peak.memory = self.peak.memory.max(sample.memory);
         self.peak.stack = self.peak.stack.max(sample.stack);
         self.peak.cpu = self.peak.cpu.max(sample.cpu);
-        if sample.memory >= self.bounds.memory {
-            self.stop(Stop::Memory);
-        } else if sample.cpu >= self.bounds.cpu {
-            self.stop(Stop::Cpu);
-        } else if sample.tasks > self.launcher.most_tasks {
-            self.stop(Stop::Tasks);
+        if sample.memory >= self.limits.memory {
+            self.stop(StopReason::Memory);
+        } else if sample.cpu >= self.limits.cpu {
+            self.stop(StopReason::Cpu);
+        } else if sample.tasks > self.launcher.max_tasks {
+            self.stop(StopReason::Tasks);
         }
         if self.is_interactor {
-            let is_listening = self.probe.is_listening();
+            let is_listening = self.monitor.is_listening();
             if is_listening {
-                self.excused_until = now + EXCUSE;
+                self.paused_until = now + PAUSE_LENGTH;
             }
             wire::send(self.launcher.socket, &Reply::Listening(is_listening), &[])?;
         }
@@ -152,20 +155,20 @@ impl<'a> Supervisor<'a> {
     }
 
     fn check_wall_and_scratch(&mut self, elapsed: Duration) {
-        let charged = elapsed.saturating_sub(self.excused + self.probe.waited_for_a_core());
+        let charged = elapsed.saturating_sub(self.paused + self.monitor.waited_for_a_core());
         // A wait is recorded only once it ends, so a thread that wants a core now gets the doubt.
-        if charged > self.bounds.wall && !self.probe.wants_a_core() {
-            self.stop(Stop::Wall);
-        } else if elapsed > self.bounds.ceiling() {
-            self.stop(Stop::Starved);
+        if charged > self.limits.wall && !self.monitor.wants_a_core() {
+            self.stop(StopReason::Wall);
+        } else if elapsed > self.limits.ceiling() {
+            self.stop(StopReason::Starved);
         } else if self.launcher.setup.isolation != Isolation::Namespaces && self.scratch_is_full() {
-            self.stop(Stop::Scratch);
+            self.stop(StopReason::Scratch);
         }
     }
 
     fn scratch_is_full(&self) -> bool {
         let setup = &self.launcher.setup;
-        let mut bytes = self.probe.unlinked_bytes();
+        let mut bytes = self.monitor.unlinked_bytes();
         for (files, entry) in (0..).zip(walkdir::WalkDir::new(&setup.scratch)) {
             match entry.and_then(|entry| entry.metadata()) {
                 Ok(metadata) => bytes += metadata.len(),
@@ -174,14 +177,14 @@ impl<'a> Supervisor<'a> {
                 // A folder that cannot be looked into could hide any amount.
                 Err(_) => return true,
             }
-            if files > Role::MOST_SCRATCH_FILES || bytes > setup.role.scratch_bytes() + (1 << 20) {
+            if files > Role::MAX_SCRATCH_FILES || bytes > setup.role.scratch_bytes() + (1 << 20) {
                 return true;
             }
         }
         false
     }
 
-    fn stop(&mut self, reason: Stop) {
+    fn stop(&mut self, reason: StopReason) {
         self.stopped.get_or_insert(reason);
         let _ = kill_process(self.child, Signal::KILL);
         let _ = kill_process_group(self.child, Signal::KILL);
@@ -205,9 +208,9 @@ impl<'a> Supervisor<'a> {
         }
     }
 
-    fn conclude(&mut self, status: i32, resources: &libc::rusage) -> io::Result<Usage> {
+    fn finish(&mut self, status: i32, resources: &libc::rusage) -> io::Result<Measurements> {
         let wall = self.started.elapsed();
-        self.sweep();
+        self.kill_remaining();
         // Bounded, since without a sandbox some stray process may still be writing.
         for _ in 0..64 {
             if self.streams.pump()? == 0 {
@@ -215,15 +218,15 @@ impl<'a> Supervisor<'a> {
             }
         }
         if self.streams.overflowed() {
-            self.stopped = Some(Stop::Output);
+            self.stopped = Some(StopReason::Output);
         }
         let (output, stderr) = self.streams.finish();
         let duration =
             |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
-        Ok(Usage {
-            ending: match libc::WIFEXITED(status) {
-                true => Ending::Exit(libc::WEXITSTATUS(status)),
-                false => Ending::Signal(libc::WTERMSIG(status)),
+        Ok(Measurements {
+            status: match libc::WIFEXITED(status) {
+                true => ExitStatus::Exit(libc::WEXITSTATUS(status)),
+                false => ExitStatus::Signal(libc::WTERMSIG(status)),
             },
             stopped: self.stopped,
             cpu: self.peak.cpu.max(duration(resources.ru_utime) + duration(resources.ru_stime)),
@@ -236,20 +239,20 @@ impl<'a> Supervisor<'a> {
     }
 
     /// Ends whatever the program left running.
-    fn sweep(&mut self) {
+    fn kill_remaining(&mut self) {
         if kill_process_group(self.child, Signal::KILL).is_ok() {
             let wait_for_group = || rustix::process::waitpgid(self.child, WaitOptions::empty());
             while rustix::io::retry_on_intr(wait_for_group).is_ok() {}
         }
-        self.probe.kill_strays();
+        self.monitor.kill_strays();
     }
 }
 
 impl Drop for Supervisor<'_> {
     fn drop(&mut self) {
         if !self.reaped {
-            self.stop(Stop::Asked);
-            self.sweep();
+            self.stop(StopReason::Asked);
+            self.kill_remaining();
         }
     }
 }

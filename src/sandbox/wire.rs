@@ -14,7 +14,7 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Command, Role, Usage};
+use super::{Command, Measurements, Role};
 use crate::model::Isolation;
 
 /// The first message. It carries the file that takes each run's stdout.
@@ -28,7 +28,7 @@ pub struct Setup {
 }
 
 #[derive(Serialize, Deserialize)]
-pub enum Order {
+pub enum Request {
     /// The ids of the new user namespace are mapped. Programs are to run as `run_as`, if given.
     Mapped {
         run_as: Option<u32>,
@@ -36,7 +36,7 @@ pub enum Order {
     /// Carries stdin and, in a dialogue, stdout.
     Run(Command),
     /// The program is waiting through no fault of its own: hold its wall clock for a moment.
-    Excuse,
+    PauseWallClock,
     Stop,
 }
 
@@ -47,13 +47,13 @@ pub enum Reply {
     Ready,
     /// Sent every few milliseconds for an interactor: whether it is waiting for the other side.
     Listening(bool),
-    Finished(Usage),
+    Finished(Measurements),
     /// The launcher's own failure, with the step and the errno. It is never the program's.
     Failed(String),
 }
 
-const MOST_DESCRIPTORS: usize = 2;
-const CONTROL_BYTES: usize = rustix::cmsg_space!(ScmRights(MOST_DESCRIPTORS));
+const MAX_DESCRIPTORS: usize = 2;
+const CONTROL_BYTES: usize = rustix::cmsg_space!(ScmRights(MAX_DESCRIPTORS));
 
 pub fn send(
     mut socket: &UnixStream,

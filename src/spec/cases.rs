@@ -4,18 +4,18 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::source::{Source, Wanted};
+use super::source::{PathKind, SpecSource};
 use super::syntax::CaseTable;
-use super::values::At;
+use super::values::Located;
 use crate::files;
 use crate::model::{Case, Checker, Data, Problem, text};
 
-const MOST_CASES: usize = 100_000;
-const DEEPEST_FOLDER: usize = 32;
+const MAX_CASES: usize = 100_000;
+const MAX_FOLDER_DEPTH: usize = 32;
 
-pub fn add(problem: &mut Problem, tables: &[At<CaseTable>], source: &mut Source) {
+pub fn add(problem: &mut Problem, tables: &[Located<CaseTable>], source: &mut SpecSource) {
     if tables.is_empty() {
-        source.complain_of_file(
+        source.error_in_file(
             "this problem has no cases",
             "add a [[case]] with an `input` and an `answer`",
         );
@@ -29,10 +29,10 @@ pub fn add(problem: &mut Problem, tables: &[At<CaseTable>], source: &mut Source)
             Some(dir) => from_folder(table, dir, source),
             None => Vec::from_iter(single(table, problem, source)),
         };
-        if problem.cases.len() + found.len() > MOST_CASES {
-            return source.complain(
+        if problem.cases.len() + found.len() > MAX_CASES {
+            return source.error_at(
                 table.span(),
-                format_args!("more than {MOST_CASES} cases"),
+                format_args!("more than {MAX_CASES} cases"),
                 "split the problem",
             );
         }
@@ -44,12 +44,12 @@ pub fn add(problem: &mut Problem, tables: &[At<CaseTable>], source: &mut Source)
                     }
                     None => "add `answer` or `answer_file`, or give the problem a `reference`",
                 };
-                source.complain(table.span(), format_args!("case `{name}` has no answer"), remedy);
+                source.error_at(table.span(), format_args!("case `{name}` has no answer"), remedy);
             }
             if !names.insert(name.clone()) {
-                let span = table.name.as_ref().map_or(table.span(), At::span);
+                let span = table.name.as_ref().map_or(table.span(), Located::span);
                 let remedy = "give each case its own `name`; to share a case, list several groups in its `group`";
-                source.complain(span, format_args!("two cases are named `{name}`"), remedy);
+                source.error_at(span, format_args!("two cases are named `{name}`"), remedy);
             }
             for group in &groups {
                 problem.groups[*group].cases.push(problem.cases.len());
@@ -68,23 +68,23 @@ pub fn add(problem: &mut Problem, tables: &[At<CaseTable>], source: &mut Source)
 }
 
 /// A name, an input and perhaps an answer.
-type Found = (String, Data, Option<Data>);
+type NamedCase = (String, Data, Option<Data>);
 
-fn checker_of(table: &CaseTable, problem: &Problem, source: &mut Source) -> Arc<Checker> {
+fn checker_of(table: &CaseTable, problem: &Problem, source: &mut SpecSource) -> Arc<Checker> {
     let Some(own) = &table.checker else { return Arc::clone(&problem.checker) };
     let checker = super::checker::validate(own, source);
     if checker.is_interactive() != problem.is_interactive() {
         let remedy = "set `interactive` as the problem's [checker] does";
-        source.complain(own.span(), "either all cases are interactive or none is", remedy);
+        source.error_at(own.span(), "either all cases are interactive or none is", remedy);
     }
     Arc::new(checker)
 }
 
-fn groups_of(table: &CaseTable, problem: &Problem, source: &mut Source) -> Vec<usize> {
+fn groups_of(table: &CaseTable, problem: &Problem, source: &mut SpecSource) -> Vec<usize> {
     let mut groups: Vec<usize> = table
         .group
         .iter()
-        .flat_map(At::each)
+        .flat_map(Located::each)
         .filter_map(|name| super::groups::find(&problem.groups, &name, source))
         .collect();
     groups.sort_unstable();
@@ -92,25 +92,30 @@ fn groups_of(table: &CaseTable, problem: &Problem, source: &mut Source) -> Vec<u
     groups
 }
 
-fn single(table: &At<CaseTable>, problem: &Problem, source: &mut Source) -> Option<Found> {
-    let mut given = |inline: &Option<At<String>>, file: &Option<At<String>>| -> Vec<Data> {
-        let inline = inline.as_ref().map(|text| Data::Inline(text.as_str().into()));
-        inline
-            .into_iter()
-            .chain(file.as_ref().map(|path| Data::File(source.path(path, Wanted::File))))
-            .collect()
-    };
+fn single(
+    table: &Located<CaseTable>,
+    problem: &Problem,
+    source: &mut SpecSource,
+) -> Option<NamedCase> {
+    let mut given =
+        |inline: &Option<Located<String>>, file: &Option<Located<String>>| -> Vec<Data> {
+            let inline = inline.as_ref().map(|text| Data::Inline(text.as_str().into()));
+            inline
+                .into_iter()
+                .chain(file.as_ref().map(|path| Data::File(source.path(path, PathKind::File))))
+                .collect()
+        };
     let (mut inputs, mut answers) =
         (given(&table.input, &table.input_file), given(&table.answer, &table.answer_file));
     if let Some(generate) = &table.generate {
         if problem.generator.is_none() {
-            source.complain(
+            source.error_at(
                 generate.span(),
                 "nothing can generate this case",
                 "give the problem a `generator`",
             );
         } else if !(1..=100).contains(&generate.size) {
-            source.complain(
+            source.error_at(
                 generate.span(),
                 "this size is out of range",
                 "write a size from 1 to 100",
@@ -120,14 +125,14 @@ fn single(table: &At<CaseTable>, problem: &Problem, source: &mut Source) -> Opti
     }
     if inputs.len() != 1 {
         let title = format!("this case has {}", text::count(inputs.len(), "input"));
-        source.complain(
+        source.error_at(
             table.span(),
             title,
             "give it exactly one of `input`, `input_file`, `generate` and `dir`",
         );
     }
     if answers.len() > 1 {
-        source.complain(
+        source.error_at(
             table.span(),
             "this case has two answers",
             "keep either `answer` or `answer_file`",
@@ -140,24 +145,28 @@ fn single(table: &At<CaseTable>, problem: &Problem, source: &mut Source) -> Opti
     Some((name, inputs.pop()?, answers.pop()))
 }
 
-fn from_folder(table: &CaseTable, dir: &At<String>, source: &mut Source) -> Vec<Found> {
+fn from_folder(
+    table: &CaseTable,
+    dir: &Located<String>,
+    source: &mut SpecSource,
+) -> Vec<NamedCase> {
     let own_data = [&table.input, &table.input_file, &table.answer, &table.answer_file]
-        .map(|key| key.as_ref().map(At::span));
-    for span in own_data.into_iter().chain([table.generate.as_ref().map(At::span)]).flatten() {
-        source.complain(
+        .map(|key| key.as_ref().map(Located::span));
+    for span in own_data.into_iter().chain([table.generate.as_ref().map(Located::span)]).flatten() {
+        source.error_at(
             span,
             "`dir` already gives the inputs and answers",
             "move this key to a [[case]] of its own",
         );
     }
-    let folder = source.path(dir, Wanted::Folder);
+    let folder = source.path(dir, PathKind::Folder);
     if !folder.is_dir() {
         return Vec::new();
     }
     let (inputs, answers) = match case_files(&folder) {
         Ok(found) => found,
         Err(cause) => {
-            source.complain(
+            source.error_at(
                 dir.span(),
                 format_args!("cannot list this folder: {cause}"),
                 "mend or remove that file",
@@ -166,7 +175,7 @@ fn from_folder(table: &CaseTable, dir: &At<String>, source: &mut Source) -> Vec<
         }
     };
     if inputs.is_empty() {
-        source.complain(
+        source.error_at(
             dir.span(),
             "there is no *.in file below this folder",
             "name each input like `01.in`",
@@ -189,9 +198,9 @@ fn case_files(folder: &Path) -> std::io::Result<(Vec<PathBuf>, HashMap<PathBuf, 
     let walk = walkdir::WalkDir::new(folder).min_depth(1).follow_links(true).into_iter();
     for entry in walk.filter_entry(|entry| !files::is_hidden(entry.file_name())) {
         let entry = entry?;
-        if entry.depth() > DEEPEST_FOLDER {
+        if entry.depth() > MAX_FOLDER_DEPTH {
             return Err(std::io::Error::other(format!(
-                "{} lies over {DEEPEST_FOLDER} folders deep",
+                "{} lies over {MAX_FOLDER_DEPTH} folders deep",
                 entry.path().display()
             )));
         }
@@ -204,7 +213,7 @@ fn case_files(folder: &Path) -> std::io::Result<(Vec<PathBuf>, HashMap<PathBuf, 
             Some("out") => drop(answers.entry(stem).or_insert(entry.into_path())),
             _ => {}
         }
-        if inputs.len() > MOST_CASES {
+        if inputs.len() > MAX_CASES {
             break;
         }
     }

@@ -2,23 +2,23 @@
 
 use std::time::Duration;
 
-use super::source::{Source, Wanted};
+use super::source::{PathKind, SpecSource};
 use super::syntax::CheckerTable;
-use super::values::{At, Quantity};
+use super::values::{Located, Quantity};
 use crate::model::{Checker, CheckerProgram, Compare, Comparison, Protocol, Tolerance};
 
-pub fn validate(table: &CheckerTable, source: &mut Source) -> Checker {
+pub fn validate(table: &CheckerTable, source: &mut SpecSource) -> Checker {
     let tolerances =
         [&table.float_tolerance, &table.float_absolute_tolerance, &table.float_relative_tolerance];
     let Some(program) = &table.program else {
         let program_keys = [
-            table.args.as_ref().map(At::span),
-            table.protocol.as_ref().map(At::span),
-            table.time_limit.as_ref().map(At::span),
-            table.interactive.as_ref().filter(|interactive| ***interactive).map(At::span),
+            table.args.as_ref().map(Located::span),
+            table.protocol.as_ref().map(Located::span),
+            table.time_limit.as_ref().map(Located::span),
+            table.interactive.as_ref().filter(|interactive| ***interactive).map(Located::span),
         ];
         for span in program_keys.into_iter().flatten() {
-            source.complain(
+            source.error_at(
                 span,
                 "this is for a checker program",
                 "add `program = \"…\"`, or remove this key",
@@ -27,20 +27,22 @@ pub fn validate(table: &CheckerTable, source: &mut Source) -> Checker {
         return Checker::Compare(comparison(table, tolerances, source));
     };
     let comparison_keys = [
-        table.compare.as_ref().map(At::span),
-        table.ignore_case.as_ref().filter(|ignore| ***ignore).map(At::span),
+        table.compare.as_ref().map(Located::span),
+        table.ignore_case.as_ref().filter(|ignore| ***ignore).map(Located::span),
     ];
-    for span in
-        comparison_keys.into_iter().flatten().chain(tolerances.into_iter().flatten().map(At::span))
+    for span in comparison_keys
+        .into_iter()
+        .flatten()
+        .chain(tolerances.into_iter().flatten().map(Located::span))
     {
-        source.complain(
+        source.error_at(
             span,
             "a checker is either a comparison or a program",
             "remove this key, or remove `program`",
         );
     }
     Checker::Program(CheckerProgram {
-        path: source.path(program, Wanted::Program),
+        path: source.path(program, PathKind::Program),
         args: table.args.as_deref().cloned().unwrap_or_default(),
         protocol: table.protocol.as_ref().map_or(Protocol::Kattis, |protocol| protocol.0),
         interactive: table.interactive.as_deref() == Some(&true),
@@ -50,8 +52,8 @@ pub fn validate(table: &CheckerTable, source: &mut Source) -> Checker {
 
 fn comparison(
     table: &CheckerTable,
-    tolerances: [&Option<At<Quantity>>; 3],
-    source: &mut Source,
+    tolerances: [&Option<Located<Quantity>>; 3],
+    source: &mut SpecSource,
 ) -> Comparison {
     let [both, absolute, relative] =
         tolerances.map(|tolerance| tolerance.as_ref().map(|amount| amount.0));
@@ -61,7 +63,7 @@ fn comparison(
     });
     let by = match &table.compare {
         Some(compare) if compare.0 == Compare::Lines && tolerance.is_some() => {
-            source.complain(
+            source.error_at(
                 compare.span(),
                 "a tolerance does not go with \"lines\"",
                 "write \"tokens\", or remove this key",

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::source::Source;
+use super::source::SpecSource;
 use super::syntax::{ConfigFile, CrateValue, LanguageTable};
-use super::values::{At, Size, Time};
+use super::values::{Located, Size, Time};
 use crate::model::{CrateSpec, GIB, Language, Languages, Limits, MIB, text};
 
 const EDITIONS: [&str; 4] = ["2015", "2018", "2021", "2024"];
@@ -24,13 +24,13 @@ pub fn built_in() -> Config {
     config
 }
 
-pub fn load(root: &Path, complaints: &mut Vec<String>) -> Config {
+pub fn load(root: &Path, errors: &mut Vec<String>) -> Config {
     let mut config = built_in();
     let path = root.join("gavel.toml");
     if !path.exists() {
         return config;
     }
-    let (mut source, file) = Source::parse::<ConfigFile>(root, &path);
+    let (mut source, file) = SpecSource::parse::<ConfigFile>(root, &path);
     let file = file.unwrap_or_default();
     if let Some(table) = file.defaults {
         config.limits = limits(
@@ -53,14 +53,14 @@ pub fn load(root: &Path, complaints: &mut Vec<String>) -> Config {
             let remedy = format!(
                 "a language of your own needs `extensions` and `run`; to change a built-in one, {hint}"
             );
-            source.complain(
+            source.error_at(
                 name.span(),
                 format_args!("the language `{}` is not complete", *name),
                 remedy,
             );
         }
     }
-    complaints.append(&mut source.complaints);
+    errors.append(&mut source.errors);
     config
 }
 
@@ -81,19 +81,19 @@ impl Config {
 pub fn limits(
     base: Limits,
     time: Option<Time>,
-    memory: &Option<At<Size>>,
-    output: &Option<At<Size>>,
-    source: &mut Source,
+    memory: &Option<Located<Size>>,
+    output: &Option<Located<Size>>,
+    source: &mut SpecSource,
 ) -> Limits {
     if let Some(memory) = memory.as_ref().filter(|memory| memory.0 < 8 * MIB) {
-        source.complain(
+        source.error_at(
             memory.span(),
             "hardly any program fits this memory limit",
             "allow at least \"8MiB\"",
         );
     }
     if let Some(output) = output.as_ref().filter(|output| output.0 > GIB) {
-        source.complain(output.span(), "this output limit is too large", "allow at most \"1GiB\"");
+        source.error_at(output.span(), "this output limit is too large", "allow at most \"1GiB\"");
     }
     Limits {
         time: time.map_or(base.time, |time| time.0),
@@ -102,11 +102,11 @@ pub fn limits(
     }
 }
 
-fn check(name: &str, table: &LanguageTable, source: &mut Source) {
+fn check(name: &str, table: &LanguageTable, source: &mut SpecSource) {
     if let Some(factor) =
         table.time_factor.as_ref().filter(|factor| !(0.01..=100.0).contains(&factor.0))
     {
-        source.complain(
+        source.error_at(
             factor.span(),
             "this time factor is out of range",
             "write a number from 0.01 to 100",
@@ -115,20 +115,20 @@ fn check(name: &str, table: &LanguageTable, source: &mut Source) {
     if let Some(edition) =
         table.edition.as_ref().filter(|edition| !EDITIONS.contains(&&*edition.to_text()))
     {
-        source.complain(
+        source.error_at(
             edition.span(),
             "unknown edition",
             format_args!("use one of {}", EDITIONS.join(", ")),
         );
     }
     if let Some(crates) = table.crates.as_ref().filter(|_| name != "rust") {
-        source.complain(crates.span(), "only Rust has crates", "move this to [languages.rust]");
+        source.error_at(crates.span(), "only Rust has crates", "move this to [languages.rust]");
     }
     for command in table.build.iter().chain(&table.run) {
         for name in command.iter().flat_map(|word| Language::placeholders_in(word)) {
             if !Language::PLACEHOLDERS.contains(&name) {
                 let remedy = text::suggest(name, Language::PLACEHOLDERS.iter().copied());
-                source.complain(
+                source.error_at(
                     command.span(),
                     format_args!("unknown placeholder `{{{name}}}`"),
                     remedy,
@@ -145,7 +145,7 @@ fn change(language: &mut Language, table: LanguageTable, root: &Path) {
         }
     }
     // A tool of the course's own, such as "tools/cc", is relative to the course.
-    let command = |words: At<Vec<String>>| {
+    let command = |words: Located<Vec<String>>| {
         let mut words = words.to_vec();
         if let Some(tool) =
             words.first_mut().filter(|tool| tool.contains('/') && !tool.starts_with('{'))

@@ -3,17 +3,17 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::source::Source;
+use super::source::SpecSource;
 use super::syntax::{ExpectValue, ScoreValue};
-use super::values::{At, Keyword, Names};
+use super::values::{Keyword, Located, Names};
 use crate::files;
 use crate::model::{Expectation, Problem, Verdict, text};
 
 pub fn resolve(
     problem: &mut Problem,
-    table: &BTreeMap<At<String>, At<ExpectValue>>,
+    table: &BTreeMap<Located<String>, Located<ExpectValue>>,
     root: &Path,
-    source: &mut Source,
+    source: &mut SpecSource,
 ) {
     if table.is_empty() {
         return;
@@ -21,7 +21,7 @@ pub fn resolve(
     let expectations: Vec<Expectation> =
         table.values().map(|value| expectation(value, problem.points, source)).collect();
     // What follows depends on the submissions, so it must not stop a command that reads none.
-    let spec_complaints = std::mem::take(&mut source.complaints);
+    let spec_errors = std::mem::take(&mut source.errors);
     let entries = files::entries(&root.join("submissions").join(&problem.id)).unwrap_or_default();
     let names: Vec<String> = entries.iter().map(|entry| files::name_of(entry)).collect();
     let named: std::collections::BTreeSet<&str> =
@@ -41,7 +41,7 @@ pub fn resolve(
         if matches.is_empty() {
             let title = format!("`{pattern}` matches nothing in submissions/{}/", problem.id);
             let hint = text::suggest(pattern, names.iter().map(String::as_str));
-            source.complain(
+            source.error_at(
                 key.span(),
                 title,
                 format_args!("remove this key, or name a submission; {hint}"),
@@ -50,7 +50,7 @@ pub fn resolve(
         for name in matches.into_iter().filter(|name| !named.contains(name.as_str())) {
             if let Some(other) = globbed_by.insert(name, pattern) {
                 let title = format!("`{name}` matches both `{other}` and `{pattern}`");
-                source.complain(
+                source.error_at(
                     key.span(),
                     title,
                     "give it a key of its own, for a name beats a glob",
@@ -59,10 +59,10 @@ pub fn resolve(
             problem.expectations.insert(name.clone(), expectation.clone());
         }
     }
-    problem.expect_errors = std::mem::replace(&mut source.complaints, spec_complaints);
+    problem.expect_errors = std::mem::replace(&mut source.errors, spec_errors);
 }
 
-fn expectation(value: &At<ExpectValue>, points: f64, source: &mut Source) -> Expectation {
+fn expectation(value: &Located<ExpectValue>, points: f64, source: &mut SpecSource) -> Expectation {
     let (words, score) = match &**value {
         ExpectValue::Verdicts(words) => (words.all(), None),
         ExpectValue::Table { verdict, score } => {
@@ -74,10 +74,10 @@ fn expectation(value: &At<ExpectValue>, points: f64, source: &mut Source) -> Exp
         ScoreValue::Between([low, high]) => (low, high),
     });
     if words.is_empty() && score.is_none() {
-        source.complain(value.span(), "this expects nothing", "give a verdict, a score or both");
+        source.error_at(value.span(), "this expects nothing", "give a verdict, a score or both");
     }
     if score.is_some_and(|(low, high)| !(0.0 <= low && low <= high && low <= points)) {
-        source.complain(
+        source.error_at(
             value.span(),
             "no result can have this score",
             format_args!("write [lowest, highest], in points from 0 to {points}"),
@@ -89,7 +89,7 @@ fn expectation(value: &At<ExpectValue>, points: f64, source: &mut Source) -> Exp
             Ok(verdict) => verdicts.push(verdict),
             Err(message) => {
                 let (title, remedy) = message.rsplit_once("; ").unwrap_or((&message, ""));
-                source.complain(value.span(), title, remedy);
+                source.error_at(value.span(), title, remedy);
             }
         }
     }

@@ -2,19 +2,19 @@
 
 use std::collections::BTreeSet;
 
-use super::source::Source;
+use super::source::SpecSource;
 use super::syntax::{GroupTable, ProblemFile};
-use super::values::At;
+use super::values::Located;
 use crate::model::{Group, Problem, Scoring, text};
 
-const MOST_GROUPS: usize = 1000;
+const MAX_GROUPS: usize = 1000;
 
 /// The groups, as yet with no cases.
-pub fn declare(tables: &[GroupTable], source: &mut Source) -> Vec<Group> {
-    if let Some(table) = tables.get(MOST_GROUPS) {
-        source.complain(
+pub fn declare(tables: &[GroupTable], source: &mut SpecSource) -> Vec<Group> {
+    if let Some(table) = tables.get(MAX_GROUPS) {
+        source.error_at(
             table.name.span(),
-            format_args!("more than {MOST_GROUPS} groups"),
+            format_args!("more than {MAX_GROUPS} groups"),
             "use `scoring = \"mean\"` in fewer groups",
         );
         return Vec::new();
@@ -22,14 +22,14 @@ pub fn declare(tables: &[GroupTable], source: &mut Source) -> Vec<Group> {
     let mut groups: Vec<Group> = Vec::new();
     for table in tables {
         if groups.iter().any(|group| group.name == *table.name) {
-            source.complain(
+            source.error_at(
                 table.name.span(),
                 format_args!("two groups are named `{}`", *table.name),
                 "rename one",
             );
         }
         if table.points.is_none() {
-            source.complain(
+            source.error_at(
                 table.name.span(),
                 "this group has no points",
                 "add `points`, which may be 0",
@@ -49,7 +49,7 @@ pub fn declare(tables: &[GroupTable], source: &mut Source) -> Vec<Group> {
             table
                 .requires
                 .iter()
-                .flat_map(At::each)
+                .flat_map(Located::each)
                 .filter_map(|name| find(&groups, &name, source))
                 .collect()
         })
@@ -61,18 +61,18 @@ pub fn declare(tables: &[GroupTable], source: &mut Source) -> Vec<Group> {
         }
         if let Some(requires) = table.requires.as_ref().filter(|_| required.contains(&index)) {
             let title = format!("group `{}` requires itself, so it could never run", *table.name);
-            source.complain(requires.span(), title, "break the cycle of `requires`");
+            source.error_at(requires.span(), title, "break the cycle of `requires`");
         }
         groups[index].requires = required.into_iter().collect();
     }
     groups
 }
 
-pub fn find(groups: &[Group], name: &At<String>, source: &mut Source) -> Option<usize> {
+pub fn find(groups: &[Group], name: &Located<String>, source: &mut SpecSource) -> Option<usize> {
     let index = groups.iter().position(|group| group.name == **name);
     if index.is_none() {
         let hint = text::suggest(name, groups.iter().map(|group| group.name.as_str()));
-        source.complain(
+        source.error_at(
             name.span(),
             format_args!("there is no group `{}`", **name),
             format_args!("declare it in a [[group]]; {hint}"),
@@ -82,7 +82,7 @@ pub fn find(groups: &[Group], name: &At<String>, source: &mut Source) -> Option<
 }
 
 /// What can be checked only once the cases are known.
-pub fn finish(problem: &mut Problem, file: &ProblemFile, source: &mut Source) {
+pub fn finish(problem: &mut Problem, file: &ProblemFile, source: &mut SpecSource) {
     if problem.groups.is_empty() {
         return;
     }
@@ -90,7 +90,7 @@ pub fn finish(problem: &mut Problem, file: &ProblemFile, source: &mut Source) {
         problem.groups.iter().zip(&file.group).filter(|(group, _)| group.cases.is_empty())
     {
         let remedy = format!("add `group = \"{}\"` to a case, or remove the group", group.name);
-        source.complain(
+        source.error_at(
             table.name.span(),
             format_args!("group `{}` has no cases", group.name),
             remedy,
@@ -101,6 +101,6 @@ pub fn finish(problem: &mut Problem, file: &ProblemFile, source: &mut Source) {
         file.points.as_ref().filter(|points| text::round_score(points.0) != problem.points)
     {
         let title = format!("the groups add up to {} points", problem.points);
-        source.complain(points.span(), title, "remove this key, or change the groups' points");
+        source.error_at(points.span(), title, "remove this key, or change the groups' points");
     }
 }

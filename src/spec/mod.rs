@@ -32,8 +32,8 @@ pub fn find_root(start: &Path) -> Result<PathBuf> {
 
 /// Loads the course at `root`. The error holds the messages for every bad spec.
 pub fn load(root: &Path) -> Result<Course> {
-    let mut complaints = Vec::new();
-    let config = config::load(root, &mut complaints);
+    let mut errors = Vec::new();
+    let config = config::load(root, &mut errors);
     let mut specs = files::entries(&root.join("problems")).or_usage("cannot list problems/")?;
     specs.retain(|path| {
         path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
@@ -41,10 +41,10 @@ pub fn load(root: &Path) -> Result<Course> {
     specs.sort_by(|a, b| natord::compare(&files::stem_of(a), &files::stem_of(b)));
     let mut problems = Vec::new();
     for spec in &specs {
-        problems.extend(problem::load(root, spec, &config, &problems, &mut complaints));
+        problems.extend(problem::load(root, spec, &config, &problems, &mut errors));
     }
-    if !complaints.is_empty() {
-        return Err(Error::Spec(complaints.join("\n\n")));
+    if !errors.is_empty() {
+        return Err(Error::Spec(errors.join("\n\n")));
     }
     Ok(Course { root: root.to_owned(), languages: config.languages, problems })
 }

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use super::config::{self, Config};
-use super::source::{Source, Wanted};
+use super::source::{PathKind, SpecSource};
 use super::syntax::ProblemFile;
-use super::values::At;
+use super::values::Located;
 use super::{cases, checker, expect, groups};
 use crate::files;
 use crate::model::{Checker, Comparison, Problem};
@@ -16,11 +16,11 @@ pub fn load(
     spec: &Path,
     config: &Config,
     earlier: &[Problem],
-    complaints: &mut Vec<String>,
+    errors: &mut Vec<String>,
 ) -> Option<Problem> {
-    let (mut source, file) = Source::parse::<ProblemFile>(root, spec);
+    let (mut source, file) = SpecSource::parse::<ProblemFile>(root, spec);
     let problem = file.map(|file| validate(root, spec, &file, config, earlier, &mut source));
-    complaints.append(&mut source.complaints);
+    errors.append(&mut source.errors);
     problem
 }
 
@@ -30,28 +30,28 @@ fn validate(
     file: &ProblemFile,
     config: &Config,
     earlier: &[Problem],
-    source: &mut Source,
+    source: &mut SpecSource,
 ) -> Problem {
     let id = files::stem_of(spec);
-    let owner = |name: &str| earlier.iter().find(|other| other.answers_to(name));
+    let owner = |name: &str| earlier.iter().find(|other| other.has_name(name));
     if let Some(other) = owner(&id) {
-        source.complain_of_file(
+        source.error_in_file(
             format_args!("the name `{id}` already stands for `{}`", other.id),
             "rename one of them",
         );
     }
-    let aliases: Vec<At<String>> = file.aliases.iter().flat_map(At::each).collect();
+    let aliases: Vec<Located<String>> = file.aliases.iter().flat_map(Located::each).collect();
     for alias in &aliases {
         if let Some(other) = owner(alias) {
             let title = format!("the name `{}` already stands for `{}`", **alias, other.id);
-            source.complain(alias.span(), title, "an alias must name one problem only");
+            source.error_at(alias.span(), title, "an alias must name one problem only");
         }
     }
     let mut problem = Problem {
         title: file.title.clone().unwrap_or_else(|| id.clone()),
         id,
         spec: spec.to_owned(),
-        statement: file.statement.as_ref().map(|path| source.path(path, Wanted::File)),
+        statement: file.statement.as_ref().map(|path| source.path(path, PathKind::File)),
         aliases: aliases.iter().map(|alias| alias.to_string()).collect(),
         limits: config::limits(
             config.limits,
@@ -62,15 +62,15 @@ fn validate(
         ),
         points: file.points.as_ref().map_or(100.0, |points| points.0),
         binary: file.binary,
-        reference: file.reference.as_ref().map(|path| source.path(path, Wanted::Program)),
+        reference: file.reference.as_ref().map(|path| source.path(path, PathKind::Program)),
         validators: file
             .validator
             .iter()
-            .flat_map(At::each)
-            .map(|path| source.path(&path, Wanted::Program))
+            .flat_map(Located::each)
+            .map(|path| source.path(&path, PathKind::Program))
             .collect(),
-        generator: file.generator.as_ref().map(|path| source.path(path, Wanted::Program)),
-        include: file.include.as_ref().map(|path| source.path(path, Wanted::Folder)),
+        generator: file.generator.as_ref().map(|path| source.path(path, PathKind::Program)),
+        include: file.include.as_ref().map(|path| source.path(path, PathKind::Folder)),
         checker: std::sync::Arc::new(match &file.checker {
             Some(table) => checker::validate(table, source),
             None => Checker::Compare(Comparison::default()),

@@ -7,35 +7,37 @@ use std::path::{Path, PathBuf};
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use serde::de::DeserializeOwned;
 
-use super::values::At;
+use super::values::Located;
 use crate::files;
 use crate::model::{MIB, text};
 
-const LARGEST_SPEC: u64 = 16 * MIB;
+const MAX_SPEC_BYTES: u64 = 16 * MIB;
 /// More than this for one file is noise, and each costs a pass over the file.
-const MOST_COMPLAINTS: usize = 20;
+const MAX_ERRORS: usize = 20;
 const FORMAT: u32 = 1;
 
-pub struct Source {
+pub struct SpecSource {
     /// Relative to the course.
     name: String,
     folder: PathBuf,
     text: String,
-    pub complaints: Vec<String>,
+    pub errors: Vec<String>,
 }
 
-impl Source {
-    /// Reads and parses a file. Without a value, `complaints` says why.
-    pub fn parse<T: DeserializeOwned>(root: &Path, path: &Path) -> (Source, Option<T>) {
+impl SpecSource {
+    /// Reads and parses a file. Without a value, `errors` says why.
+    pub fn parse<T: DeserializeOwned>(root: &Path, path: &Path) -> (SpecSource, Option<T>) {
         let name = text::one_line(&path.strip_prefix(root).unwrap_or(path).to_string_lossy());
         let folder = files::folder_of(path).to_owned();
-        let mut source = Source { name, folder, text: String::new(), complaints: Vec::new() };
-        match files::read_text(path, LARGEST_SPEC) {
+        let mut source = SpecSource { name, folder, text: String::new(), errors: Vec::new() };
+        match files::read_text(path, MAX_SPEC_BYTES) {
             Ok(text) => source.text = text,
             Err(cause) => {
-                let remedy =
-                    format!("a spec is a UTF-8 text file of at most {}", text::size(LARGEST_SPEC));
-                source.complain_of_file(format_args!("cannot read this file: {cause}"), remedy);
+                let remedy = format!(
+                    "a spec is a UTF-8 text file of at most {}",
+                    text::size(MAX_SPEC_BYTES)
+                );
+                source.error_in_file(format_args!("cannot read this file: {cause}"), remedy);
                 return (source, None);
             }
         }
@@ -48,9 +50,9 @@ impl Source {
         let table = toml::de::DeTable::parse(&text);
         if let Err(error) = &table
             && let Some(span) = error.span()
-            && let Some(remedy) = pasted_slip(&text, span.start)
+            && let Some(remedy) = remedy_for_pasted_text(&text, span.start)
         {
-            self.complain(span, error.message(), remedy);
+            self.error_at(span, error.message(), remedy);
             return None;
         }
         let parsed = table.and_then(|table| {
@@ -61,7 +63,7 @@ impl Source {
                 let remedy = format!(
                     "this gavel reads `format = {FORMAT}`; a later format needs a newer gavel"
                 );
-                self.complain(format.span(), "unknown format", remedy);
+                self.error_at(format.span(), "unknown format", remedy);
                 return Ok(None);
             }
             T::deserialize(toml::de::Deserializer::from(table)).map(Some)
@@ -69,13 +71,13 @@ impl Source {
         parsed.unwrap_or_else(|error| {
             let span = error.span().unwrap_or(0..0);
             let (title, remedy) = explain(error.message(), text.get(span.clone()).unwrap_or(""));
-            self.complain(span, title, remedy);
+            self.error_at(span, title, remedy);
             None
         })
     }
 
-    pub fn complain(&mut self, span: Range<usize>, title: impl Display, remedy: impl Display) {
-        if self.complaints.len() < MOST_COMPLAINTS {
+    pub fn error_at(&mut self, span: Range<usize>, title: impl Display, remedy: impl Display) {
+        if self.errors.len() < MAX_ERRORS {
             // Only the first line of a long value is worth showing.
             let first_line =
                 self.text.get(span.clone()).and_then(|text| text.lines().next()).unwrap_or("");
@@ -84,25 +86,25 @@ impl Source {
             let (title, remedy) = (title.to_string(), remedy.to_string());
             let message = Level::ERROR.primary_title(&title).element(snippet);
             let help = Level::HELP.message(text::one_line(&remedy));
-            self.complaints.push(Renderer::styled().render(&[message.element(help)]));
+            self.errors.push(Renderer::styled().render(&[message.element(help)]));
         }
     }
 
-    pub fn complain_of_file(&mut self, title: impl Display, remedy: impl Display) {
+    pub fn error_in_file(&mut self, title: impl Display, remedy: impl Display) {
         let (title, remedy) = (title.to_string(), remedy.to_string());
         let message =
             Level::ERROR.primary_title(&title).element(annotate_snippets::Origin::path(&self.name));
-        self.complaints
+        self.errors
             .push(Renderer::styled().render(&[message.element(Level::HELP.message(&remedy))]));
     }
 
     /// Resolves a path that the spec gives, and complains unless it is of the `wanted` kind.
-    pub fn path(&mut self, written: &At<String>, wanted: Wanted) -> PathBuf {
+    pub fn path(&mut self, written: &Located<String>, wanted: PathKind) -> PathBuf {
         let path = self.folder.join(written.replace('\\', "/"));
         let (is_right, noun) = match wanted {
-            Wanted::File => (path.is_file(), "file"),
-            Wanted::Folder => (path.is_dir(), "folder"),
-            Wanted::Program => (path.is_file() || path.is_dir(), "source file or folder"),
+            PathKind::File => (path.is_file(), "file"),
+            PathKind::Folder => (path.is_dir(), "folder"),
+            PathKind::Program => (path.is_file() || path.is_dir(), "source file or folder"),
         };
         if !is_right || written.is_empty() {
             let siblings = files::entries(files::folder_of(&path)).unwrap_or_default();
@@ -115,7 +117,7 @@ impl Source {
                     text::suggest(&files::name_of(&path), names.iter().map(String::as_str))
                 );
             }
-            self.complain(
+            self.error_at(
                 written.span(),
                 format_args!("there is no {noun} `{}`", **written),
                 remedy,
@@ -126,14 +128,14 @@ impl Source {
 }
 
 #[derive(Clone, Copy)]
-pub enum Wanted {
+pub enum PathKind {
     File,
     Folder,
     Program,
 }
 
 /// The remedy for what a word processor or a web page left in the line of a syntax error.
-fn pasted_slip(text: &str, at: usize) -> Option<&'static str> {
+fn remedy_for_pasted_text(text: &str, at: usize) -> Option<&'static str> {
     let start = text.get(..at)?.rfind('\n').map_or(0, |end| end + 1);
     let line = text[start..].lines().next()?;
     let remedies: [(&[&str], &str); 4] = [

@@ -13,7 +13,7 @@ pub fn find_submissions(
     chosen: &[usize],
 ) -> Result<Vec<Submission>> {
     course.require_problems()?;
-    let mut finder = Finder {
+    let mut finder = SubmissionFinder {
         course,
         chosen,
         home: course.root.join("submissions"),
@@ -58,7 +58,7 @@ fn absolute(path: &Path) -> Result<PathBuf> {
     path.canonicalize().or_usage(missing)
 }
 
-struct Finder<'a> {
+struct SubmissionFinder<'a> {
     course: &'a Course,
     chosen: &'a [usize],
     /// The course's `submissions/`.
@@ -68,7 +68,7 @@ struct Finder<'a> {
     expecting: BTreeSet<usize>,
 }
 
-impl Finder<'_> {
+impl SubmissionFinder<'_> {
     fn is_chosen(&self, problem: usize) -> bool {
         self.chosen.is_empty() || self.chosen.contains(&problem)
     }

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::values::{Amount, At, Names, Quantity, Size, Time, Word};
+use super::values::{Amount, Located, Names, Quantity, Size, Time, Word};
 use crate::model::{Compare, Protocol, Scoring};
 
 /// A gavel problem. Paths are relative to this file.
@@ -20,37 +20,37 @@ pub struct ProblemFile {
     /// The default is the id.
     pub title: Option<String>,
     /// A Markdown file.
-    pub statement: Option<At<String>>,
+    pub statement: Option<Located<String>>,
     /// Other names that a student's file may have.
-    pub aliases: Option<At<Names>>,
+    pub aliases: Option<Located<Names>>,
     /// CPU time, summed over threads. The default is 2 s.
     pub time_limit: Option<Time>,
     /// The default is 256 MiB.
-    pub memory_limit: Option<At<Size>>,
+    pub memory_limit: Option<Located<Size>>,
     /// The default is 64 MiB.
-    pub output_limit: Option<At<Size>>,
+    pub output_limit: Option<Located<Size>>,
     /// The default is 100 or, with groups, their sum.
-    pub points: Option<At<Quantity>>,
+    pub points: Option<Located<Quantity>>,
     /// Take case data and output byte for byte.
     #[serde(default)]
     pub binary: bool,
     /// A right solution. It supplies missing answers.
-    pub reference: Option<At<String>>,
+    pub reference: Option<Located<String>>,
     /// Programs that read an input and exit 42 if it is valid.
-    pub validator: Option<At<Names>>,
+    pub validator: Option<Located<Names>>,
     /// A program, run as `gen SEED SIZE`, that prints an input.
-    pub generator: Option<At<String>>,
+    pub generator: Option<Located<String>>,
     /// A folder of files that are laid over each submission.
-    pub include: Option<At<String>>,
-    pub checker: Option<At<CheckerTable>>,
+    pub include: Option<Located<String>>,
+    pub checker: Option<Located<CheckerTable>>,
     #[serde(default)]
-    pub case: Vec<At<CaseTable>>,
+    pub case: Vec<Located<CaseTable>>,
     #[serde(default)]
     pub group: Vec<GroupTable>,
     /// By the name of an entry in `submissions/<id>/`, or a glob. The default is AC.
     #[serde(default)]
     #[schemars(with = "BTreeMap<String, ExpectValue>")]
-    pub expect: BTreeMap<At<String>, At<ExpectValue>>,
+    pub expect: BTreeMap<Located<String>, Located<ExpectValue>>,
 }
 
 /// Either a comparison or a program.
@@ -58,25 +58,25 @@ pub struct ProblemFile {
 #[serde(deny_unknown_fields)]
 pub struct CheckerTable {
     /// The default is "lines", or "tokens" with a tolerance.
-    pub compare: Option<At<Word<Compare>>>,
+    pub compare: Option<Located<Word<Compare>>>,
     /// For ASCII letters.
-    pub ignore_case: Option<At<bool>>,
+    pub ignore_case: Option<Located<bool>>,
     /// Sets both the absolute and the relative tolerance.
-    pub float_tolerance: Option<At<Quantity>>,
+    pub float_tolerance: Option<Located<Quantity>>,
     /// A number may differ from the answer by this much.
-    pub float_absolute_tolerance: Option<At<Quantity>>,
+    pub float_absolute_tolerance: Option<Located<Quantity>>,
     /// A number may differ from the answer by this share of it.
-    pub float_relative_tolerance: Option<At<Quantity>>,
+    pub float_relative_tolerance: Option<Located<Quantity>>,
     /// A source file or a folder.
-    pub program: Option<At<String>>,
+    pub program: Option<Located<String>>,
     /// Arguments to add for the program.
-    pub args: Option<At<Vec<String>>>,
+    pub args: Option<Located<Vec<String>>>,
     /// The default is "kattis".
-    pub protocol: Option<At<Word<Protocol>>>,
+    pub protocol: Option<Located<Word<Protocol>>>,
     /// The program talks to the solution while that runs.
-    pub interactive: Option<At<bool>>,
+    pub interactive: Option<Located<bool>>,
     /// The program's CPU time for one case. The default is 10 s.
-    pub time_limit: Option<At<Time>>,
+    pub time_limit: Option<Located<Time>>,
 }
 
 /// One case, or with `dir` many.
@@ -84,26 +84,26 @@ pub struct CheckerTable {
 #[serde(deny_unknown_fields)]
 pub struct CaseTable {
     /// Unique. The default is its position, from 1.
-    pub name: Option<At<String>>,
+    pub name: Option<Located<String>>,
     /// Public. Every other case is hidden from students.
     #[serde(default)]
     pub sample: bool,
     /// The input, as text.
-    pub input: Option<At<String>>,
+    pub input: Option<Located<String>>,
     /// The file that holds the input.
-    pub input_file: Option<At<String>>,
+    pub input_file: Option<Located<String>>,
     /// Has the problem's generator make the input.
-    pub generate: Option<At<GenerateTable>>,
+    pub generate: Option<Located<GenerateTable>>,
     /// The answer, as text. It is optional with a reference or a checker program.
-    pub answer: Option<At<String>>,
+    pub answer: Option<Located<String>>,
     /// The file that holds the answer.
-    pub answer_file: Option<At<String>>,
+    pub answer_file: Option<Located<String>>,
     /// Every `*.in` below this folder, with its `.ans` or `.out`.
-    pub dir: Option<At<String>>,
+    pub dir: Option<Located<String>>,
     /// A group's name, or a list. A shared case runs once.
-    pub group: Option<At<Names>>,
+    pub group: Option<Located<Names>>,
     /// Replaces the problem's `[checker]`.
-    pub checker: Option<At<CheckerTable>>,
+    pub checker: Option<Located<CheckerTable>>,
     /// Given to each validator.
     #[serde(default)]
     pub validator_args: Vec<String>,
@@ -120,12 +120,12 @@ pub struct GenerateTable {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct GroupTable {
-    pub name: At<String>,
+    pub name: Located<String>,
     pub points: Option<Quantity>,
     /// The default is "min": the worst case decides.
     pub scoring: Option<Word<Scoring>>,
     /// It is skipped unless these groups earn full marks.
-    pub requires: Option<At<Names>>,
+    pub requires: Option<Located<Names>>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -158,7 +158,7 @@ pub struct ConfigFile {
     /// Changes to the built-in languages, and languages of your own.
     #[serde(default)]
     #[schemars(with = "BTreeMap<String, LanguageTable>")]
-    pub languages: BTreeMap<At<String>, LanguageTable>,
+    pub languages: BTreeMap<Located<String>, LanguageTable>,
 }
 
 /// Limits for the problems that set none.
@@ -166,8 +166,8 @@ pub struct ConfigFile {
 #[serde(deny_unknown_fields)]
 pub struct DefaultsTable {
     pub time_limit: Option<Time>,
-    pub memory_limit: Option<At<Size>>,
-    pub output_limit: Option<At<Size>>,
+    pub memory_limit: Option<Located<Size>>,
+    pub output_limit: Option<Located<Size>>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -176,9 +176,9 @@ pub struct LanguageTable {
     /// The endings of its source files.
     pub extensions: Option<Names>,
     /// The command that builds a program.
-    pub build: Option<At<Vec<String>>>,
+    pub build: Option<Located<Vec<String>>>,
     /// The command that runs it.
-    pub run: Option<At<Vec<String>>>,
+    pub run: Option<Located<Vec<String>>>,
     /// The arguments that make the compiler or interpreter print its version.
     pub version: Option<Vec<String>>,
     /// Variables for both commands.
@@ -190,7 +190,7 @@ pub struct LanguageTable {
     /// A program that prints the sum of the two numbers on its input line.
     pub self_test: Option<String>,
     /// Multiplies every time limit.
-    pub time_factor: Option<At<Quantity>>,
+    pub time_factor: Option<Located<Quantity>>,
     /// Added to every memory limit, for a virtual machine's own needs.
     pub extra_memory: Option<Size>,
     /// CPU time. The default is 30 s.
@@ -198,9 +198,9 @@ pub struct LanguageTable {
     /// The default is 2 GiB.
     pub build_memory_limit: Option<Size>,
     /// Rust's edition, for submissions with no manifest.
-    pub edition: Option<At<Amount>>,
+    pub edition: Option<Located<Amount>>,
     /// The crates that Rust submissions may use.
-    pub crates: Option<At<BTreeMap<String, CrateValue>>>,
+    pub crates: Option<Located<BTreeMap<String, CrateValue>>>,
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -15,18 +15,18 @@ use crate::model::{Compare, Protocol, Scoring, Verdict, text};
 #[derive(Deserialize, PartialEq, Eq, PartialOrd, Ord, JsonSchema)]
 #[serde(transparent)]
 #[schemars(inline, bound = "T: JsonSchema")]
-pub struct At<T> {
+pub struct Located<T> {
     #[schemars(with = "T")]
     spanned: toml::Spanned<T>,
 }
 
-impl<T> At<T> {
+impl<T> Located<T> {
     pub fn span(&self) -> Range<usize> {
         self.spanned.span()
     }
 }
 
-impl<T> Deref for At<T> {
+impl<T> Deref for Located<T> {
     type Target = T;
 
     fn deref(&self) -> &T {
@@ -50,10 +50,12 @@ impl Names {
     }
 }
 
-impl At<Names> {
+impl Located<Names> {
     /// Each name, placed where the whole list is.
-    pub fn each(&self) -> impl Iterator<Item = At<String>> {
-        self.all().iter().map(|name| At { spanned: toml::Spanned::new(self.span(), name.clone()) })
+    pub fn each(&self) -> impl Iterator<Item = Located<String>> {
+        self.all()
+            .iter()
+            .map(|name| Located { spanned: toml::Spanned::new(self.span(), name.clone()) })
     }
 }
 

@@ -1,13 +1,13 @@
 //! Says what probably went wrong in a case. It changes no verdict, and says nothing when in doubt.
 
 use super::panic::Panic;
-use super::{as_text, slips};
+use super::{as_text, hints};
 use crate::build::{Program, Recipe};
 use crate::judge;
 use crate::matcher;
 use crate::model::{CaseResult, Checker, Course, Limits, Problem, Report, Submission, Verdict};
-use crate::run::{Blob, CaseData, Engine, Prepared, Worker};
-use crate::sandbox::Feed;
+use crate::run::{Blob, CaseData, Engine, PreparedProblem, Worker};
+use crate::sandbox::RunInput;
 
 /// The last of a repeated flag counts.
 const DEBUG_FLAGS: &[&str] = &[
@@ -17,7 +17,7 @@ const DEBUG_FLAGS: &[&str] = &[
     "-Cstrip=none",
 ];
 /// How many times the problem's limits the checked build may take.
-const SLACK: u32 = 4;
+const LIMIT_FACTOR: u32 = 4;
 
 /// Explains the deciding case, if the report is of just this one submission.
 pub fn explain_report(
@@ -30,7 +30,7 @@ pub fn explain_report(
     let verdict = result.verdict.filter(|verdict| matches!(verdict, Verdict::Wa | Verdict::Re))?;
     let case = result.cases.iter_mut().find(|case| case.verdict == verdict)?;
     let problem = &course.problems[submission.problem];
-    let prepared = Prepared::new(engine, course, problem);
+    let prepared = PreparedProblem::new(engine, course, problem);
     let index = *problem.cases_named(&case.name).first()?;
     let data = engine.with_worker(|worker| prepared.case(index, worker)).ok()?;
     let recipe = engine.builder.recipe(course, &submission.path, prepared.solution_purpose());
@@ -39,25 +39,26 @@ pub fn explain_report(
 }
 
 pub(super) fn explain(
-    prepared: &Prepared<'_>,
+    prepared: &PreparedProblem<'_>,
     recipe: &Recipe,
     data: &CaseData,
     case: &mut CaseResult,
 ) {
     let verdict = case.verdict;
     let explanation = prepared.engine.with_worker(|worker| {
-        let slip = (verdict == Verdict::Wa).then(|| slip(prepared, recipe, data, worker)).flatten();
+        let output_hint =
+            (verdict == Verdict::Wa).then(|| output_hint(prepared, recipe, data, worker)).flatten();
         let is_rust = recipe.toolchain.language.name == "rust";
         let may_panic = is_rust && matches!(verdict, Verdict::Wa | Verdict::Re);
-        slip.or_else(|| may_panic.then(|| panic(prepared, recipe, data, worker)).flatten())
+        output_hint.or_else(|| may_panic.then(|| panic(prepared, recipe, data, worker)).flatten())
     });
     if explanation.is_some() {
         case.detail.get_or_insert_default().explanation = explanation;
     }
 }
 
-fn slip(
-    prepared: &Prepared<'_>,
+fn output_hint(
+    prepared: &PreparedProblem<'_>,
     recipe: &Recipe,
     data: &CaseData,
     worker: &mut Worker,
@@ -67,20 +68,20 @@ fn slip(
     }
     // A result keeps only an excerpt of the output, so the program runs again.
     let program = prepared.engine.builder.build(recipe, &mut worker.tool).ok()?.ok()?;
-    let feed = Feed { stdin: Some(data.input.open().ok()?), ..Feed::default() };
-    let usage = worker.solution.run(&program.as_solution(prepared.limits()), feed).ok()?;
+    let run_input = RunInput { stdin: Some(data.input.open().ok()?), ..RunInput::default() };
+    let measured = worker.solution.run(&program.as_solution(prepared.limits()), run_input).ok()?;
     let output = as_text(matcher::without_crlf(worker.solution.output()))?;
     let answer = as_text(data.answer.open().ok()?)?;
     let mut accepts = |output: &str| {
-        let trial = prepared.verify(data, &Blob::from_bytes(output.as_bytes()), worker);
-        trial.is_ok_and(|trial| trial.into_result("", 0.0).verdict == Verdict::Ac)
+        let judged = prepared.verify(data, &Blob::from_bytes(output.as_bytes()), worker);
+        judged.is_ok_and(|judged| judged.into_result("", 0.0).verdict == Verdict::Ac)
     };
-    if !usage.succeeded() || accepts(&output) {
-        return usage.succeeded().then(|| VARIES.to_owned());
+    if !measured.succeeded() || accepts(&output) {
+        return measured.succeeded().then(|| VARIES.to_owned());
     }
     match *data.checker {
-        Checker::Compare(comparison) => slips::in_compared_output(comparison, &answer, &output),
-        Checker::Program(_) => slips::in_any_output(&answer, &output, &mut accepts),
+        Checker::Compare(comparison) => hints::in_compared_output(comparison, &answer, &output),
+        Checker::Program(_) => hints::in_any_output(&answer, &output, &mut accepts),
     }
 }
 
@@ -89,7 +90,7 @@ const VARIES: &str = "Run again on the same input, the program is right, so its 
 
 /// Runs the case again with overflow checks, and puts a panic on the student's own line.
 fn panic(
-    prepared: &Prepared<'_>,
+    prepared: &PreparedProblem<'_>,
     recipe: &Recipe,
     data: &CaseData,
     worker: &mut Worker,
@@ -109,28 +110,28 @@ fn panic(
 
 /// The stderr of a run that did not succeed.
 fn checked_run(
-    prepared: &Prepared<'_>,
+    prepared: &PreparedProblem<'_>,
     program: &Program,
     data: &CaseData,
     worker: &mut Worker,
 ) -> Option<String> {
     let roomy = |own: Limits| Limits {
-        time: own.time * SLACK,
-        memory: own.memory * u64::from(SLACK),
+        time: own.time * LIMIT_FACTOR,
+        memory: own.memory * u64::from(LIMIT_FACTOR),
         ..own
     };
     if prepared.problem.is_interactive() {
         let problem =
             Problem { limits: roomy(prepared.problem.limits), ..prepared.problem.clone() };
-        let prepared = Prepared::new(prepared.engine, prepared.course, &problem);
-        let trial = prepared.trial(program, data, false, worker).ok()?;
-        let result = trial.into_result("", judge::case_worth(&problem, 0));
+        let prepared = PreparedProblem::new(prepared.engine, prepared.course, &problem);
+        let judged = prepared.run_and_judge(program, data, false, worker).ok()?;
+        let result = judged.into_result("", judge::case_worth(&problem, 0));
         // Once the interactor has rejected it, a program may panic only for want of input.
         return result.detail.filter(|_| result.verdict == Verdict::Re)?.stderr;
     }
     let mut command = program.as_solution(roomy(prepared.limits()));
     command.env.push(("RUST_BACKTRACE".to_owned(), "1".to_owned()));
-    let feed = Feed { stdin: Some(data.input.open().ok()?), ..Feed::default() };
-    let usage = worker.solution.run(&command, feed).ok()?;
-    (!usage.succeeded()).then(|| program.tidy(&usage.stderr))
+    let run_input = RunInput { stdin: Some(data.input.open().ok()?), ..RunInput::default() };
+    let measured = worker.solution.run(&command, run_input).ok()?;
+    (!measured.succeeded()).then(|| program.clean_output(&measured.stderr))
 }

@@ -7,7 +7,7 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 use crate::model::{SourceFile, text};
 
 /// Of a longer source line, only the part round the mark is shown.
-const WIDEST_QUOTE: usize = 120;
+const MAX_QUOTE_WIDTH: usize = 120;
 
 pub struct Panic {
     message: String,
@@ -82,12 +82,12 @@ fn own_line(
     });
     let (before, after) = code.split_at(marked.unwrap_or(code.len()));
     let before = before.trim_start().replace('\t', " ");
-    let before = match before.char_indices().nth_back(WIDEST_QUOTE * 2 / 3) {
+    let before = match before.char_indices().nth_back(MAX_QUOTE_WIDTH * 2 / 3) {
         Some((start, _)) => format!("…{}", &before[start..]),
         None => before,
     };
     let after: String =
-        after.trim_end().chars().take(WIDEST_QUOTE - before.chars().count()).collect();
+        after.trim_end().chars().take(MAX_QUOTE_WIDTH - before.chars().count()).collect();
     let gap = " ".repeat(before.width());
     Some((format!("{file}:{line}:{column}"), format!("    {before}{after}\n    {gap}^")))
 }

@@ -2,18 +2,18 @@
 
 use std::time::Instant;
 
-use super::rig::{self, Failure, Outcome, Rig, Workers};
-use super::shrink::{self, Reply};
+use super::shrink::{self, CandidateResult};
+use super::target::{self, Failure, InputResult, StressTarget, Workers};
 use super::{Search, as_text};
 use crate::model::{Error, Result};
 use crate::run::Blob;
 
 /// The further draws, at no larger a size, that may give a shorter start.
-const REDRAWS: u64 = 60;
+const EXTRA_INPUTS: u64 = 60;
 
 /// Why shrinking ended.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Shrunk {
+pub enum ShrinkEnd {
     /// No edit gives a smaller input that fails.
     Fully,
     OutOfTime,
@@ -24,40 +24,40 @@ pub enum Shrunk {
     NotText,
 }
 
-impl Rig<'_> {
+impl StressTarget<'_> {
     /// `size` is the one that `search` found the failure at.
     pub fn shrink(
         &self,
         failure: &mut Failure,
         (search, size): (&Search, u32),
         deadline: Instant,
-    ) -> Shrunk {
+    ) -> ShrinkEnd {
         let problem = self.prepared.problem;
         let halted = self.with_workers(|workers| {
             // Edits usually gain more, so they keep most of the time.
             let now = Instant::now();
             let share = if problem.validators.is_empty() { 1 } else { 4 };
             let soon = now + deadline.saturating_duration_since(now) / share;
-            for number in (0..REDRAWS).take_while(|_| Instant::now() < soon) {
-                let smaller = (u64::from(size) * (number + 1)).div_ceil(REDRAWS) as u32;
+            for number in (0..EXTRA_INPUTS).take_while(|_| Instant::now() < soon) {
+                let smaller = (u64::from(size) * (number + 1)).div_ceil(EXTRA_INPUTS) as u32;
                 let seed = search.seed_of(u64::MAX - number);
                 let drawn = self.prepared.generate(seed, smaller, workers.generating);
-                if !drawn.as_ref().is_ok_and(|input| rig::size_of(input) >= failure.size()) {
+                if !drawn.as_ref().is_ok_and(|input| target::size_of(input) >= failure.size()) {
                     self.offer(drawn, failure, workers)?;
                 }
             }
             if problem.validators.is_empty() {
-                return Err(Shrunk::NoValidator);
+                return Err(ShrinkEnd::NoValidator);
             }
             let input = failure.data.input.open().ok().filter(|_| !problem.binary);
-            shrink::shrink(input.and_then(as_text).ok_or(Shrunk::NotText)?, &mut |candidate| {
+            shrink::shrink(input.and_then(as_text).ok_or(ShrinkEnd::NotText)?, &mut |candidate| {
                 if Instant::now() >= deadline {
-                    return Err(Shrunk::OutOfTime);
+                    return Err(ShrinkEnd::OutOfTime);
                 }
                 self.offer(Ok(Blob::from_bytes(candidate.as_bytes())), failure, workers)
             })
         });
-        halted.err().unwrap_or(Shrunk::Fully)
+        halted.err().unwrap_or(ShrinkEnd::Fully)
     }
 
     /// Makes `input` the failure's own, if it fails in the same way.
@@ -66,16 +66,16 @@ impl Rig<'_> {
         input: Result<Blob>,
         failure: &mut Failure,
         workers: &mut Workers<'_>,
-    ) -> std::result::Result<Reply, Shrunk> {
+    ) -> std::result::Result<CandidateResult, ShrinkEnd> {
         match input.and_then(|input| self.try_input(input, workers)) {
-            Ok(Outcome::Invalid(_)) => Ok(Reply::Invalid),
-            Ok(Outcome::Failed(smaller)) if smaller.is_like(failure) => {
+            Ok(InputResult::Invalid(_)) => Ok(CandidateResult::Invalid),
+            Ok(InputResult::Failed(smaller)) if smaller.is_like(failure) => {
                 *failure = *smaller;
-                Ok(Reply::Fails)
+                Ok(CandidateResult::Fails)
             }
-            Err(Error::Interrupted) => Err(Shrunk::Interrupted),
+            Err(Error::Interrupted) => Err(ShrinkEnd::Interrupted),
             // An input that the reference cannot answer shows nothing about the submission.
-            Ok(_) | Err(_) => Ok(Reply::Passes),
+            Ok(_) | Err(_) => Ok(CandidateResult::Passes),
         }
     }
 }

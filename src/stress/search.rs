@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
-use super::rig::{Failure, Outcome, Rig, Workers};
+use super::target::{Failure, InputResult, StressTarget, Workers};
 use crate::cache::Key;
 use crate::memo::lock;
 use crate::model::{Error, Result};
@@ -15,52 +15,52 @@ const SWEEP: u64 = 300;
 
 /// The generator's two arguments.
 #[derive(Clone, Copy)]
-pub struct Draw {
+pub struct GeneratorArgs {
     pub seed: u64,
     pub size: u32,
 }
 
-pub struct Found {
+pub struct FoundFailure {
     /// How many draws came before it.
     pub number: u64,
-    pub draw: Draw,
+    pub generator_args: GeneratorArgs,
     pub failure: Failure,
 }
 
 /// Which inputs are tried follows from the seed alone, whatever the jobs and the clock.
 pub struct Search {
     seed: u64,
-    largest_size: u32,
-    most_draws: u64,
+    max_size: u32,
+    max_inputs: u64,
     next: AtomicU64,
-    tally: Mutex<Tally>,
+    state: Mutex<SearchState>,
 }
 
 #[derive(Default)]
-struct Tally {
+struct SearchState {
     passed: HashSet<Key>,
-    largest_passed: u32,
+    max_size_passed: u32,
     /// The earliest draw that did not pass.
-    earliest: Option<(u64, Result<Found>)>,
+    earliest: Option<(u64, Result<FoundFailure>)>,
 }
 
 impl Search {
-    pub fn new(seed: u64, largest_size: u32, most_draws: u64) -> Search {
-        Search { seed, largest_size, most_draws, next: AtomicU64::new(0), tally: Mutex::default() }
+    pub fn new(seed: u64, max_size: u32, max_inputs: u64) -> Search {
+        Search { seed, max_size, max_inputs, next: AtomicU64::new(0), state: Mutex::default() }
     }
 
     /// How many different inputs have passed, and the largest size among them.
     pub fn passed(&self) -> (usize, u32) {
-        let tally = lock(&self.tally);
-        (tally.passed.len(), tally.largest_passed)
+        let state = lock(&self.state);
+        (state.passed.len(), state.max_size_passed)
     }
 
     /// Sizes grow as a square, since small inputs cost least and show most.
-    fn draw(&self, number: u64) -> Draw {
-        let sweep = SWEEP.min(self.most_draws);
+    fn generator_args(&self, number: u64) -> GeneratorArgs {
+        let sweep = SWEEP.min(self.max_inputs);
         let step = number % sweep + 1;
-        let size = (u64::from(self.largest_size) * step * step).div_ceil(sweep * sweep) as u32;
-        Draw { seed: self.seed_of(number), size }
+        let size = (u64::from(self.max_size) * step * step).div_ceil(sweep * sweep) as u32;
+        GeneratorArgs { seed: self.seed_of(number), size }
     }
 
     /// Within 31 bits, which a generator in any language can read.
@@ -69,23 +69,27 @@ impl Search {
     }
 
     /// The first failure in the order of the draws. No draw starts after `deadline`.
-    pub fn run(&self, rig: &Rig<'_>, deadline: Instant) -> Result<Option<Found>> {
+    pub fn run(
+        &self,
+        target: &StressTarget<'_>,
+        deadline: Instant,
+    ) -> Result<Option<FoundFailure>> {
         std::thread::scope(|scope| {
-            for _ in 0..rig.prepared.engine.options.jobs {
-                scope.spawn(|| rig.with_workers(|workers| self.work(rig, deadline, workers)));
+            for _ in 0..target.prepared.engine.options.jobs {
+                scope.spawn(|| target.with_workers(|workers| self.work(target, deadline, workers)));
             }
         });
-        lock(&self.tally).earliest.take().map(|(_, found)| found).transpose()
+        lock(&self.state).earliest.take().map(|(_, found)| found).transpose()
     }
 
-    fn work(&self, rig: &Rig<'_>, deadline: Instant, workers: &mut Workers<'_>) {
-        while lock(&self.tally).earliest.is_none() {
+    fn work(&self, target: &StressTarget<'_>, deadline: Instant, workers: &mut Workers<'_>) {
+        while lock(&self.state).earliest.is_none() {
             let number = self.next.fetch_add(1, Ordering::Relaxed);
-            if number >= self.most_draws || number > 0 && Instant::now() >= deadline {
+            if number >= self.max_inputs || number > 0 && Instant::now() >= deadline {
                 return;
             }
-            if let Some(found) = self.try_draw(rig, number, workers).transpose() {
-                let earliest = &mut lock(&self.tally).earliest;
+            if let Some(found) = self.try_number(target, number, workers).transpose() {
+                let earliest = &mut lock(&self.state).earliest;
                 if earliest.as_ref().is_none_or(|(other, _)| number < *other) {
                     *earliest = Some((number, found));
                 }
@@ -93,27 +97,34 @@ impl Search {
         }
     }
 
-    fn try_draw(
+    fn try_number(
         &self,
-        rig: &Rig<'_>,
+        target: &StressTarget<'_>,
         number: u64,
         workers: &mut Workers<'_>,
-    ) -> Result<Option<Found>> {
-        let draw = self.draw(number);
-        let input = rig.prepared.generate(draw.seed, draw.size, workers.generating)?;
+    ) -> Result<Option<FoundFailure>> {
+        let generator_args = self.generator_args(number);
+        let input = target.prepared.generate(
+            generator_args.seed,
+            generator_args.size,
+            workers.generating,
+        )?;
         let key = input.key;
-        let is_new = !lock(&self.tally).passed.contains(&key);
-        let at_fault = |cause: &str| Error::Judge(format!("on the input from {draw}, {cause}"));
-        match if is_new { rig.try_input(input, workers) } else { Ok(Outcome::Passed) } {
-            Ok(Outcome::Passed) => {
-                let tally = &mut *lock(&self.tally);
-                tally.passed.insert(key);
-                tally.largest_passed = tally.largest_passed.max(draw.size);
+        let is_new = !lock(&self.state).passed.contains(&key);
+        let at_fault =
+            |cause: &str| Error::Judge(format!("on the input from {generator_args}, {cause}"));
+        match if is_new { target.try_input(input, workers) } else { Ok(InputResult::Passed) } {
+            Ok(InputResult::Passed) => {
+                let state = &mut *lock(&self.state);
+                state.passed.insert(key);
+                state.max_size_passed = state.max_size_passed.max(generator_args.size);
                 Ok(None)
             }
-            Ok(Outcome::Failed(failure)) => Ok(Some(Found { number, draw, failure: *failure })),
-            Ok(Outcome::Invalid(objection)) => Err(at_fault(&format!(
-                "the generator and the validator disagree; mend one of them\n{objection}"
+            Ok(InputResult::Failed(failure)) => {
+                Ok(Some(FoundFailure { number, generator_args, failure: *failure }))
+            }
+            Ok(InputResult::Invalid(validation_error)) => Err(at_fault(&format!(
+                "the generator and the validator disagree; mend one of them\n{validation_error}"
             ))),
             Err(Error::Judge(cause)) => Err(at_fault(&cause)),
             Err(other) => Err(other),
@@ -121,7 +132,7 @@ impl Search {
     }
 }
 
-impl std::fmt::Display for Draw {
+impl std::fmt::Display for GeneratorArgs {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(formatter, "seed {}, size {}", self.seed, self.size)
     }

@@ -1,13 +1,13 @@
 //! Each fault that `check` looks for, planted in a problem that passes without it.
 
-use crate::support::{Course, Ran, program};
+use crate::support::{CommandOutput, Course, program};
 use crate::{empty_course, new_sum, summing};
 
 const SPEC: &str = "problems/sum.toml";
 
 /// Asserts that `topic` is at fault, and no other.
 #[track_caller]
-fn caught(course: &Course, topic: &str) -> Ran {
+fn caught(course: &Course, topic: &str) -> CommandOutput {
     let ran = course.gavel(&["check"]).exits(1);
     let faults: Vec<&str> = ran.stdout.lines().filter_map(|it| it.strip_prefix("  ✗ ")).collect();
     assert!(matches!(faults[..], [only] if only.starts_with(topic)), "{}", ran.stdout);

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::empty_course;
-use crate::support::{GAVEL, Ran};
+use crate::support::{CommandOutput, GAVEL};
 
 /// Figures differ from run to run, and a table's spacing with them.
 fn without_figures(text: &str) -> String {
@@ -27,7 +27,8 @@ fn follow(guide: &str) {
             folder.push(name);
         } else if !line.contains("--watch") {
             let mut shell = course.command_of("sh", &["-c", line]);
-            let ran: Ran = shell.current_dir(&folder).env("PATH", &path).output().unwrap().into();
+            let ran: CommandOutput =
+                shell.current_dir(&folder).env("PATH", &path).output().unwrap().into();
             let printed = without_figures(&ran.exits(i32::from(shown.contains('✗'))).stdout);
             for part in shown.lines().filter(|part| part.trim() != "…") {
                 assert!(

@@ -1,13 +1,13 @@
 use std::path::Path;
 
-use crate::support::{Course, Ran, SUM, program};
+use crate::support::{CommandOutput, Course, SUM, program};
 use crate::{empty_course, new_sum, summing};
 
-fn export(course: &Course, more: &[&str]) -> Ran {
+fn export(course: &Course, more: &[&str]) -> CommandOutput {
     course.gavel(&[&["export", "handout", "../out"], more].concat())
 }
 
-fn inside(course: &Course, arguments: &[&str]) -> Ran {
+fn inside(course: &Course, arguments: &[&str]) -> CommandOutput {
     course.gavel(&[&["-C", "../out"], arguments].concat())
 }
 

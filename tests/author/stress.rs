@@ -1,10 +1,10 @@
-use crate::support::{Course, Ran, program};
+use crate::support::{CommandOutput, Course, program};
 use crate::{empty_course, new_sum, summing};
 
 const SPEC: &str = "problems/sum.toml";
 const OVERFLOW: &str = "submissions/sum/overflow.rs";
 
-fn stress(course: &Course, path: &str, more: &[&str]) -> Ran {
+fn stress(course: &Course, path: &str, more: &[&str]) -> CommandOutput {
     let fixed = ["stress", path, "--seed", "7", "--time", "10m", "--shrink-time", "10m"];
     course.gavel(&[&fixed, more].concat())
 }

@@ -3,10 +3,10 @@
 use serde_json::Value;
 
 use crate::bench::{SLOW, bench, variants};
-use crate::support::{Course, Ran, SUM, SUM_SPEC};
+use crate::support::{CommandOutput, Course, SUM, SUM_SPEC};
 use crate::{CRASH, RIGHT, annotations, column, commit, course, git, reports, tool};
 
-fn change(ran: &Ran, name: &str) -> Value {
+fn change(ran: &CommandOutput, name: &str) -> Value {
     let variants = variants(ran);
     let is_named = |variant: &&Value| variant["submission"] == format!("submissions/sum/{name}");
     variants.as_array().unwrap().iter().find(is_named).unwrap()["change"].clone()
@@ -124,6 +124,8 @@ fn a_shallow_clone_gets_a_remedy_that_works() {
 fn outside_a_repository_it_says_so() {
     let course = course(&[("a.sh", RIGHT)]);
     let mut gavel = course.command(&["bench", "--against=HEAD"]);
-    let ran = Ran::from(gavel.env("GIT_CEILING_DIRECTORIES", &course.outside).output().unwrap());
+    let ran = CommandOutput::from(
+        gavel.env("GIT_CEILING_DIRECTORIES", &course.outside).output().unwrap(),
+    );
     ran.exits(2).says("needs the course to be in a git repository");
 }

@@ -1,13 +1,13 @@
 //! The marks on source files in GitHub Actions.
 
-use crate::support::{Course, Ran};
+use crate::support::{CommandOutput, Course};
 use crate::{CRASH, course, mixed_course};
 
 /// The lines that GitHub's runner would take for commands. The course lies one level down.
 pub fn commands(course: &Course, arguments: &[&str]) -> Vec<String> {
     let mut gavel = course.command(arguments);
     gavel.env("GITHUB_ACTIONS", "true").env("GITHUB_WORKSPACE", &course.outside);
-    let Ran { stdout, stderr, .. } = gavel.output().unwrap().into();
+    let CommandOutput { stdout, stderr, .. } = gavel.output().unwrap().into();
     let is_command = |line: &&str| line.trim_start().starts_with("::") || line.contains("##[");
     (stdout + &stderr).split(['\n', '\r']).filter(is_command).map(String::from).collect()
 }
@@ -21,7 +21,7 @@ fn only_what_was_not_expected_is_marked_and_only_in_github_actions() {
     assert!(marks.len() == 1 && marks[0].starts_with(start), "{marks:?}");
     assert_eq!(commands(&course, &["report", "run.json"]), marks);
     let piped = course.command(&["grade", "--json", "-"]).env("GITHUB_ACTIONS", "true").output();
-    assert_eq!(Ran::from(piped.unwrap()).says("::error").json()["format"], 1);
+    assert_eq!(CommandOutput::from(piped.unwrap()).says("::error").json()["format"], 1);
 }
 
 #[test]

@@ -2,18 +2,18 @@
 
 use serde_json::Value;
 
-use crate::support::{Course, Ran, SUM_SPEC};
+use crate::support::{CommandOutput, Course, SUM_SPEC};
 use crate::{CRASH, HALF_RIGHT, RIGHT, add_judge_error, column, course};
 
 /// Right, after some tens of milliseconds of work.
 pub const SLOW: &str =
     "i=0; while [ $i -lt 30000 ]; do i=$((i + 1)); done; read a b; echo $((a + b))\n";
 
-pub fn bench(course: &Course, arguments: &[&str]) -> Ran {
+pub fn bench(course: &Course, arguments: &[&str]) -> CommandOutput {
     course.gavel(&[&["bench", "--json", "-"], arguments].concat())
 }
 
-pub fn variants(ran: &Ran) -> Value {
+pub fn variants(ran: &CommandOutput) -> Value {
     ran.json()["problems"][0]["variants"].clone()
 }
 

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::saved::{assert_keeps, fixture, read_fixture, validate};
 use crate::slurm::in_cluster;
-use crate::support::{Course, Ran};
+use crate::support::{CommandOutput, Course};
 use crate::{CRASH, HALF_RIGHT, RIGHT, mixed_course, saved, unmeasured};
 
 /// Five students, of whom one sends nothing and one a PDF, and one decision of the teacher's.
@@ -23,7 +23,7 @@ fn class_course() -> Course {
     course
 }
 
-fn class(course: &Course, out: &str, flags: &[&str]) -> Ran {
+fn class(course: &Course, out: &str, flags: &[&str]) -> CommandOutput {
     let command = ["class", "upload", "--roster=roster.csv", "--adjust=adjust.csv", "--out", out];
     course.gavel(&[&command, flags].concat())
 }
@@ -50,7 +50,7 @@ fn split(course: &Course, count: usize) -> Vec<String> {
     (1..=count).map(shard).collect()
 }
 
-fn join(course: &Course, shards: &[String], flags: &[&str]) -> Ran {
+fn join(course: &Course, shards: &[String], flags: &[&str]) -> CommandOutput {
     course.command(&["report"]).args(shards).args(flags).output().unwrap().into()
 }
 

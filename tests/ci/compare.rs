@@ -2,19 +2,19 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Course, Ran, SUM_SPEC};
+use crate::support::{CommandOutput, Course, SUM_SPEC};
 use crate::{CRASH, HALF_RIGHT, RIGHT, add_judge_error, column, course, mixed_course};
 
 fn save(course: &Course, name: &str, flags: &[&str]) {
     course.write(name, course.grade(flags).json().to_string());
 }
 
-fn compare(course: &Course) -> Ran {
+fn compare(course: &Course) -> CommandOutput {
     course.gavel(&["compare", "old.json", "new.json", "--json", "-"])
 }
 
 /// Compares a passing run with itself, after an edit to the only result on each side.
-fn compare_edited(edit_old: impl Fn(&mut Value), edit_new: impl Fn(&mut Value)) -> Ran {
+fn compare_edited(edit_old: impl Fn(&mut Value), edit_new: impl Fn(&mut Value)) -> CommandOutput {
     let course = course(&[("a.sh", RIGHT)]);
     let mut old = course.grade(&[]).exits(0).json();
     let mut new = old.clone();

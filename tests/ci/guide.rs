@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use crate::bench::SLOW;
-use crate::support::{Course, GAVEL, Ran};
+use crate::support::{CommandOutput, Course, GAVEL};
 use crate::{CRASH, RIGHT, commit, course, in_project, tool};
 
 /// The YAML block that starts with a comment naming this file.
@@ -28,7 +28,7 @@ fn the_examples_pass_their_linters() {
 }
 
 /// Runs a job's gavel commands with the variables that either service would set.
-fn run_job(course: &Course, commands: &[Value], shard: &str) -> Ran {
+fn run_job(course: &Course, commands: &[Value], shard: &str) -> CommandOutput {
     let commands = commands.iter().filter_map(Value::as_str);
     let script = Vec::from_iter(commands.filter(|command| command.contains("gavel ")));
     let folder = Path::new(GAVEL).parent().unwrap();

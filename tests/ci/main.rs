@@ -17,7 +17,7 @@ mod slurm;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
-use support::{Course, Ran, SUM_SPEC};
+use support::{CommandOutput, Course, SUM_SPEC};
 
 /// Most submissions here are shell scripts, which need no build.
 const SHELL: &str = "[languages.shell]\nextensions = ['sh']\nrun = ['sh', '{source}']\n";
@@ -67,7 +67,7 @@ fn in_project(path: &str) -> PathBuf {
 
 /// Runs a program other than gavel in the course.
 #[track_caller]
-fn tool(course: &Course, program: &str, arguments: &[&str]) -> Ran {
+fn tool(course: &Course, program: &str, arguments: &[&str]) -> CommandOutput {
     let output = course.command_of(program, arguments).output();
     output.unwrap_or_else(|cause| panic!("{program}: {cause}; see .ci/setup/ci.sh")).into()
 }
@@ -76,7 +76,7 @@ fn tool(course: &Course, program: &str, arguments: &[&str]) -> Ran {
 fn git(course: &Course, arguments: &[&str]) {
     let identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"];
     let mut git = course.command_of("git", &[&identity, arguments].concat());
-    Ran::from(git.env("GIT_CONFIG_GLOBAL", "/dev/null").output().unwrap()).exits(0);
+    CommandOutput::from(git.env("GIT_CONFIG_GLOBAL", "/dev/null").output().unwrap()).exits(0);
 }
 
 /// Commits the whole course, in a new repository if it has none.

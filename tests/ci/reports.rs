@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Course, Ran};
+use crate::support::{CommandOutput, Course};
 use crate::{RIGHT, add_judge_error, column, course, mixed_course, saved, tool};
 
 const AWKWARD_NAME: &str = "=1+1|<img src=x>`*[a](b)&\"\n.sh";
@@ -123,7 +123,7 @@ fn markdown_and_csv_have_a_row_for_each_submission() {
 fn a_saved_run_gives_every_report_again_away_from_its_course() {
     let course = mixed_course();
     let formats = ["json", "junit", "markdown", "csv", "html"];
-    let with_reports = |start: &[&str], stem: &str| -> Ran {
+    let with_reports = |start: &[&str], stem: &str| -> CommandOutput {
         let flags = formats.map(|format| format!("--{format}={stem}.{format}"));
         course.command(start).args(flags).output().unwrap().into()
     };

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::support::{Course, Ran};
+use crate::support::{CommandOutput, Course};
 use crate::{add_judge_error, column, commit, in_project, mixed_course, tool};
 
 pub fn fixture(name: &str) -> String {
@@ -12,7 +12,7 @@ pub fn fixture(name: &str) -> String {
 }
 
 /// By Python's jsonschema, against the published schema.
-pub fn validate(course: &Course, kind: &str, files: &[&str]) -> Ran {
+pub fn validate(course: &Course, kind: &str, files: &[&str]) -> CommandOutput {
     let schema = in_project(&format!("docs/schemas/{kind}.json")).display().to_string();
     tool(course, "check-jsonschema", &[&["--schemafile", &schema], files].concat())
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Course, Ran};
+use crate::support::{CommandOutput, Course};
 use crate::{RIGHT, SHELL, column, course, mixed_course, saved, unmeasured};
 
 /// Saves each shard as `K.json`, and gives their names.
@@ -16,7 +16,7 @@ fn split(course: &Course, count: usize) -> Vec<String> {
     (1..=count).map(shard).collect()
 }
 
-fn join(course: &Course, names: &[impl AsRef<std::ffi::OsStr>]) -> Ran {
+fn join(course: &Course, names: &[impl AsRef<std::ffi::OsStr>]) -> CommandOutput {
     course.command(&["report", "--json", "-"]).args(names).output().unwrap().into()
 }
 

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process};
 
-use crate::support::{Course, Ran, SUM, SUM_SPEC};
+use crate::support::{CommandOutput, Course, SUM, SUM_SPEC};
 use crate::{RIGHT, column, course, in_project, mixed_course, saved, tool, unmeasured};
 
 const INSIDE: &str = "GAVEL_TEST_IS_IN_CLUSTER";
@@ -22,14 +22,14 @@ pub fn in_cluster(test: impl FnOnce()) {
         .args(["--exact", "--include-ignored", std::thread::current().name().unwrap()])
         .env(INSIDE, "1")
         .output();
-    Ran::from(output.unwrap()).exits(0).says("1 passed");
+    CommandOutput::from(output.unwrap()).exits(0).says("1 passed");
 }
 
 fn start(course: &Course, arguments: &[&str]) -> Child {
     course.command(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
 }
 
-fn finish(gavel: Child) -> Ran {
+fn finish(gavel: Child) -> CommandOutput {
     gavel.wait_with_output().unwrap().into()
 }
 
@@ -176,7 +176,7 @@ fn what_slurm_refuses_or_keeps_losing_is_explained() {
 fn without_slurm_it_says_what_is_missing() {
     let course = course(&[("a.sh", RIGHT)]);
     let mut gavel = course.command(&["grade", "--slurm=2"]);
-    let ran = Ran::from(gavel.env("PATH", course.path("problems")).output().unwrap());
+    let ran = CommandOutput::from(gavel.env("PATH", course.path("problems")).output().unwrap());
     ran.exits(2).says("sbatch could not be run");
     assert_eq!(shared_folders(&course), 0);
 }

@@ -1,7 +1,7 @@
 //! `--adjust`: the teacher's own decisions.
 
-use crate::kit::*;
-use crate::support::{Course, Ran, SUM};
+use crate::helpers::*;
+use crate::support::{CommandOutput, Course, SUM};
 
 const HEADINGS: &str = "student,problem,mark,late_factor,file,reason\n";
 
@@ -16,7 +16,7 @@ fn class() -> Course {
     ])
 }
 
-fn adjusted(course: &Course, sheet: &str) -> Ran {
+fn adjusted(course: &Course, sheet: &str) -> CommandOutput {
     course.write("roster.csv", "id\ns-01\ns-02\ns-03\ns-04\n").write("adjust.csv", sheet);
     course.class(&["--roster", "roster.csv", "--adjust", "adjust.csv"])
 }

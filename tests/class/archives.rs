@@ -1,6 +1,6 @@
 //! Uploads that would write outside their folder, or that pass a limit.
 
-use crate::kit::*;
+use crate::helpers::*;
 use crate::support::SUM;
 
 #[test]

@@ -1,6 +1,6 @@
 //! What a student is shown, and what they are not.
 
-use crate::kit::*;
+use crate::helpers::*;
 use crate::support::{Course, SUM, program};
 
 const SPEC: &str = r#"

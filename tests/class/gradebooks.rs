@@ -1,6 +1,6 @@
 //! The teacher's own sheet comes back with one column filled in.
 
-use crate::kit::*;
+use crate::helpers::*;
 use crate::support::{Course, SUM};
 
 const CANVAS: &str = "\

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use crate::kit::*;
-use crate::support::{Course, Ran, SUM};
+use crate::helpers::*;
+use crate::support::{CommandOutput, Course, SUM};
 
 struct Image<'a> {
     course: &'a Course,
@@ -31,7 +31,7 @@ impl Image<'_> {
         image
     }
 
-    fn run(&self, script: &str) -> Ran {
+    fn run(&self, script: &str) -> CommandOutput {
         let path = format!("{}:{}", self.course.root.display(), std::env::var("PATH").unwrap());
         let mut command = self.course.command_of("bash", &[script]);
         command.current_dir(&self.root).env("PATH", path).output().unwrap().into()

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::browser::Browser;
-use crate::kit::*;
+use crate::helpers::*;
 use crate::support::{SUM, program};
 
 const NAMES: &str = "#results tbody th";

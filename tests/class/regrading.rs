@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use crate::kit::*;
+use crate::helpers::*;
 use crate::support::{Course, SUM, of_cases, program};
 
 fn results(course: &Course) -> Vec<Value> {

@@ -1,6 +1,6 @@
 //! A roster gives the same marks however it was saved.
 
-use crate::kit::*;
+use crate::helpers::*;
 use crate::support::{Course, SUM, SUM_SPEC};
 
 const CLEAN: &str = "id,name\n007,学生-01\n012,élève-02\n013,student-03\n";

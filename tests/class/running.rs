@@ -1,6 +1,6 @@
 //! Where a class is graded: in shards, from a saved run, and only in a sandbox.
 
-use crate::kit::*;
+use crate::helpers::*;
 use crate::support::{SUM, program};
 
 #[test]

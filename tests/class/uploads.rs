@@ -1,6 +1,6 @@
 //! Whose a file is, and which problem it is for.
 
-use crate::kit::*;
+use crate::helpers::*;
 use crate::support::SUM;
 
 #[test]

@@ -3,7 +3,7 @@
 use std::fs;
 
 use crate::package::{CURRENT, Package, adder, files_below};
-use crate::support::{Ran, of_cases, program};
+use crate::support::{CommandOutput, of_cases, program};
 
 #[test]
 fn a_legacy_package_becomes_an_ordinary_problem() {
@@ -105,7 +105,7 @@ fn settings_saved_on_windows_give_the_same_spec() {
     assert_eq!(clean.spec(), saved.spec());
 }
 
-fn verify(package: &Package, case: &str, output: &str) -> Ran {
+fn verify(package: &Package, case: &str, output: &str) -> CommandOutput {
     package.course.write("../output", output).gavel(&["verify", "sum", "--case", case, "../output"])
 }
 

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use zip::write::SimpleFileOptions;
 
-use crate::support::{Course, Ran, SUM};
+use crate::support::{CommandOutput, Course, SUM};
 
 pub const CURRENT: &str = "problem_format_version: 2025-09\n";
 
@@ -71,12 +71,12 @@ impl Package {
         self.write(&format!("data/{name}.ans"), format!("{sum}\n"))
     }
 
-    pub fn import(&self) -> Ran {
+    pub fn import(&self) -> CommandOutput {
         self.course.gavel(&["import", "../sum"])
     }
 
     #[track_caller]
-    pub fn import_and_grade(&self) -> Ran {
+    pub fn import_and_grade(&self) -> CommandOutput {
         self.import().exits(0);
         self.course.grade(&[])
     }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Course, Ran, of_cases, program};
+use crate::support::{CommandOutput, Course, of_cases, program};
 
 /// The output's first word is the exit code, and the rest is the message.
 const OBEDIENT: &str = r#"
@@ -15,7 +15,7 @@ fn main() {
     std::process::exit(code.parse().unwrap());
 }"#;
 
-fn judged(protocol: &str, checker: &str, orders: &[&str]) -> Ran {
+fn judged(protocol: &str, checker: &str, orders: &[&str]) -> CommandOutput {
     let mut spec = format!("[checker]\nprogram = \"check.rs\"\nprotocol = \"{protocol}\"\n");
     for order in orders {
         spec += &format!("[[case]]\ninput = \"say {order}\\n\"\nanswer = \"key\\n\"\n");

@@ -178,8 +178,8 @@ fn allowed_crates_are_built_once_and_no_other_is() {
     course.write("submissions/p/late.rs", format!("// Late.\n{user}"));
     let mut offline = course.command(&["grade", "submissions/p/late.rs"]);
     offline.env("CARGO_HOME", course.outside.join("no-registry")).env("CARGO_NET_OFFLINE", "true");
-    crate::support::Ran::from(offline.output().unwrap()).exits(0);
-    crate::support::Ran::from(offline.arg("--no-cache").output().unwrap())
+    crate::support::CommandOutput::from(offline.output().unwrap()).exits(0);
+    crate::support::CommandOutput::from(offline.arg("--no-cache").output().unwrap())
         .exits(3)
         .says("did not build");
 }

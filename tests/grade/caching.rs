@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use crate::support::{Course, Ran, SUM, SUM_SPEC, of_cases, program};
+use crate::support::{CommandOutput, Course, SUM, SUM_SPEC, of_cases, program};
 use crate::{cases, course};
 
 /// Edits a file and keeps its size and its modification time.
@@ -140,7 +140,7 @@ fn it_survives_being_killed_and_being_shared() {
     }
     victim.kill().and_then(|()| victim.wait()).unwrap();
     for grader in [start(), start()] {
-        Ran::from(grader.wait_with_output().unwrap()).exits(0).says("6 AC");
+        CommandOutput::from(grader.wait_with_output().unwrap()).exits(0).says("6 AC");
     }
     course.gavel(&["grade"]).exits(0);
     assert_eq!(
@@ -160,8 +160,10 @@ fn a_cache_that_cannot_be_written_is_only_a_warning() {
 #[test]
 fn it_keeps_to_its_cap_and_can_be_cleared() {
     let course = course(SUM_SPEC, &[("sum.rs", SUM)]);
-    Ran::from(course.command(&["grade"]).env("GAVEL_CACHE_SIZE", "100KiB").output().unwrap())
-        .exits(0);
+    CommandOutput::from(
+        course.command(&["grade"]).env("GAVEL_CACHE_SIZE", "100KiB").output().unwrap(),
+    )
+    .exits(0);
     assert_eq!((entries(&course, "builds").len(), entries(&course, "results").len()), (0, 1));
 
     course.write("../cache/results/notes.txt", "not gavel's");

@@ -26,7 +26,7 @@ fn main() {
 }
 "#;
 
-fn judged(orders: &[&str], checker_keys: &str) -> crate::support::Ran {
+fn judged(orders: &[&str], checker_keys: &str) -> crate::support::CommandOutput {
     let pairs: Vec<(&str, &str)> = orders.iter().map(|order| (*order, "key")).collect();
     let spec = format!("[checker]\nprogram = \"check.rs\"\n{checker_keys}\n{}", cases(&pairs));
     course(&spec, &[("echo.rs", ECHO)]).write("problems/check.rs", OBEDIENT).grade(&[])

@@ -5,7 +5,7 @@ use std::process::Stdio;
 use serde_json::json;
 
 use crate::course;
-use crate::support::{Course, Ran, SUM, SUM_SPEC, program};
+use crate::support::{CommandOutput, Course, SUM, SUM_SPEC, program};
 
 #[test]
 fn the_bundled_course_gets_every_verdict_that_is_expected_of_it() {
@@ -119,13 +119,15 @@ fn colour_is_for_terminals_and_a_closed_pipe_is_no_error() {
     let course = course(SUM_SPEC, &[("sum.rs", SUM)]);
     course.gavel(&["grade"]).exits(0).never_says("\x1b");
     let mut forced = course.command(&["grade"]);
-    Ran::from(forced.env("CLICOLOR_FORCE", "1").output().unwrap()).says("\x1b[");
-    Ran::from(forced.env("NO_COLOR", "1").output().unwrap()).never_says("\x1b");
+    CommandOutput::from(forced.env("CLICOLOR_FORCE", "1").output().unwrap()).says("\x1b[");
+    CommandOutput::from(forced.env("NO_COLOR", "1").output().unwrap()).never_says("\x1b");
     for arguments in [&["grade"][..], &["show", "p"], &["completions", "bash"]] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
         assert_eq!(
-            Ran::from(course.command(arguments).stdout(writer).output().unwrap()).exits(0).stderr,
+            CommandOutput::from(course.command(arguments).stdout(writer).output().unwrap())
+                .exits(0)
+                .stderr,
             ""
         );
     }
@@ -146,7 +148,7 @@ fn verify_judges_a_file_or_stdin() {
     course.gavel(&["verify", "p", "--case", "hidden", "right.txt"]).exits(0).says("AC");
     let mut piped = course.command(&["verify", "p", "--case", "hidden"]);
     piped.stdin(Stdio::from(std::fs::File::open(course.path("wrong.txt")).unwrap()));
-    Ran::from(piped.output().unwrap()).exits(1).says("+ 41");
+    CommandOutput::from(piped.output().unwrap()).exits(1).says("+ 41");
     course
         .gavel(&["verify", "p", "--case", "hiden", "right.txt"])
         .exits(2)

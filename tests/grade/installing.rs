@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use crate::support::{Course, Ran};
+use crate::support::{CommandOutput, Course};
 
 const CHECKOUT: &str = env!("CARGO_MANIFEST_DIR");
 
@@ -11,7 +11,7 @@ fn cargo(arguments: &[&str]) {
     let mut cargo = Command::new(env!("CARGO"));
     // Kept between runs, and shared by both ways, so that the dependencies are built once.
     cargo.env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("install"));
-    Ran::from(cargo.args(arguments).current_dir(CHECKOUT).output().unwrap()).exits(0);
+    CommandOutput::from(cargo.args(arguments).current_dir(CHECKOUT).output().unwrap()).exits(0);
 }
 
 fn install_and_grade(source: &[&str]) {
@@ -21,7 +21,9 @@ fn install_and_grade(source: &[&str]) {
             .concat(),
     );
     let gavel = |arguments: &[&str]| {
-        Ran::from(course.command_of(course.outside.join("bin/gavel"), arguments).output().unwrap())
+        CommandOutput::from(
+            course.command_of(course.outside.join("bin/gavel"), arguments).output().unwrap(),
+        )
     };
     gavel(&["init", "demo"]).exits(0);
     gavel(&["-C", "demo", "grade"]).exits(0).says("as expected");
@@ -34,8 +36,10 @@ fn it_installs_from_its_package_and_from_git() {
     let name = concat!("gavel-", env!("CARGO_PKG_VERSION"));
     let package = format!("{}/install/package/{name}.crate", env!("CARGO_TARGET_TMPDIR"));
     let unpacked = tempfile::tempdir().unwrap();
-    Ran::from(Command::new("tar").args(["xf", &package]).current_dir(&unpacked).output().unwrap())
-        .exits(0);
+    CommandOutput::from(
+        Command::new("tar").args(["xf", &package]).current_dir(&unpacked).output().unwrap(),
+    )
+    .exits(0);
     install_and_grade(&["--path", unpacked.path().join(name).to_str().unwrap()]);
     install_and_grade(&["--git", &format!("file://{CHECKOUT}")]);
 }

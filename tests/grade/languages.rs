@@ -3,10 +3,10 @@
 use std::os::unix::fs::PermissionsExt;
 
 use crate::course;
-use crate::support::{Course, Ran, SUM, SUM_SPEC};
+use crate::support::{CommandOutput, Course, SUM, SUM_SPEC};
 
 /// Each file is named after the verdict that it must get.
-fn check_verdicts(files: &[(&str, &str)]) -> Ran {
+fn check_verdicts(files: &[(&str, &str)]) -> CommandOutput {
     let spec = "time_limit = 10\nmemory_limit = 128\n[[case]]\ninput = \"1 2\"\nanswer = \"3\"\n";
     let course = course(spec, files);
     let [first, second] =
@@ -112,7 +112,7 @@ fn a_version_managers_shim_is_seen_through() {
         "#!/bin/sh\nexec \"$(cat \"${0%/*}/../version\")\" \"$@\"\n",
     );
     let search = format!("{}/manager/shims:/usr/bin:/bin", course.outside.display());
-    Ran::from(course.command(&["grade"]).env("PATH", search).output().unwrap()).exits(0);
+    CommandOutput::from(course.command(&["grade"]).env("PATH", search).output().unwrap()).exits(0);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::process::Command;
 use serde_json::Value;
 
 use crate::support::busy::Busy;
-use crate::support::{Course, GAVEL, Ran, of_cases};
+use crate::support::{CommandOutput, Course, GAVEL, of_cases};
 use crate::{cases, course};
 
 pub fn worker_course(limits: &str, orders: &[&str]) -> Course {
@@ -32,7 +32,7 @@ fn assert_mentions(text: &Value, words: &str) {
 }
 
 /// Runs `gavel grade` from a shell that has first done `setup`.
-fn grade_after(course: &Course, setup: &str) -> Ran {
+fn grade_after(course: &Course, setup: &str) -> CommandOutput {
     let mut shell: Command =
         course.command_of("sh", &["-c", &format!("{setup} && exec \"$0\" grade --json -"), GAVEL]);
     shell.output().unwrap().into()
@@ -89,7 +89,7 @@ fn the_peak_is_the_programs_own() {
     for layer in ["auto", "landlock", "none"] {
         let mut gavel =
             course.command_of(&copy, &["grade", "-j1", "--json=-", "--isolation", layer]);
-        let ran = Ran::from(gavel.output().unwrap());
+        let ran = CommandOutput::from(gavel.output().unwrap());
         let peaks = of_cases(&ran.exits(0).result("worker.rs"), "memory_kib");
         assert!(
             peaks[0].as_u64().unwrap() > 300 << 10 && peaks[1].as_u64().unwrap() < 10 << 10,

@@ -2,16 +2,16 @@
 
 use std::os::unix::fs::symlink;
 
-use crate::cell::Cell;
-use crate::support::{Ran, SUM, SUM_SPEC, program};
+use crate::setup::Setup;
+use crate::support::{CommandOutput, SUM, SUM_SPEC, program};
 
-fn with_secret(cell: &Cell) -> String {
-    cell.course.write("problems/p.toml", SUM_SPEC).write("problems/answer.rs", "SECRET-CONTENT\n");
-    cell.path("problems/answer.rs")
+fn with_secret(setup: &Setup) -> String {
+    setup.course.write("problems/p.toml", SUM_SPEC).write("problems/answer.rs", "SECRET-CONTENT\n");
+    setup.path("problems/answer.rs")
 }
 
-fn a_build_reads_nothing_of_the_graders(cell: &Cell) {
-    let secret = with_secret(cell);
+fn a_build_reads_nothing_of_the_graders(setup: &Setup) {
+    let secret = with_secret(setup);
     let sources = [
         ("include.rs", format!("compile_error!(include_str!({secret:?}));")),
         ("path.rs", format!("#[path = {secret:?}] mod stolen;")),
@@ -19,60 +19,63 @@ fn a_build_reads_nothing_of_the_graders(cell: &Cell) {
         ("linked/main.rs", "mod stolen;".to_owned()),
     ];
     for (name, source) in &sources {
-        cell.course.write(format!("submissions/p/{name}"), format!("{source}\nfn main() {{}}\n"));
+        setup.course.write(format!("submissions/p/{name}"), format!("{source}\nfn main() {{}}\n"));
     }
-    symlink(&secret, cell.path("submissions/p/linked/stolen.rs")).unwrap();
-    symlink(&secret, cell.path("submissions/p/link.rs")).unwrap();
-    cell.course
+    symlink(&secret, setup.path("submissions/p/linked/stolen.rs")).unwrap();
+    symlink(&secret, setup.path("submissions/p/link.rs")).unwrap();
+    setup
+        .course
         .write("submissions/p/script/Cargo.toml", "[package]\nname = \"p\"\n")
         .write("submissions/p/script/src/main.rs", SUM);
-    cell.course.write(
+    setup.course.write(
         "submissions/p/script/build.rs",
         program(&format!("panic!(\"{{:?}}\", std::fs::read_to_string({secret:?}));")),
     );
-    cell.grade(&[]).exits(1).says("5 CE, 1 refused").never_says("SECRET-");
+    setup.grade(&[]).exits(1).says("5 CE, 1 refused").never_says("SECRET-");
 
     for name in ["include.rs", "path.rs", "variable.rs", "linked/main.rs", "link.rs"] {
-        cell.build_unguarded(&format!("submissions/p/{name}")).0.says("SECRET-");
+        setup.build_unguarded(&format!("submissions/p/{name}")).0.says("SECRET-");
     }
-    let (_, script) = cell.build_unguarded("submissions/p/script/build.rs");
-    Ran::from(cell.command_of(script.to_str().unwrap(), &[]).output().unwrap()).says("SECRET-");
+    let (_, script) = setup.build_unguarded("submissions/p/script/build.rs");
+    CommandOutput::from(setup.command_of(script.to_str().unwrap(), &[]).output().unwrap())
+        .says("SECRET-");
 }
 
 /// Rust needs `cc` to link, so there is always a C compiler.
-fn a_c_build_reads_nothing_of_the_graders(cell: &Cell) {
-    let secret = with_secret(cell);
-    cell.course.write(
+fn a_c_build_reads_nothing_of_the_graders(setup: &Setup) {
+    let secret = with_secret(setup);
+    setup.course.write(
         "gavel.toml",
         "[languages.c]\nbuild = [\"cc\", \"-o\", \"{binary}\", \"{sources}\"]\n",
     );
-    cell.course.write("submissions/p/include.c", format!("#include {secret:?}\n"));
-    cell.course.write(
+    setup.course.write("submissions/p/include.c", format!("#include {secret:?}\n"));
+    setup.course.write(
         "submissions/p/assembler.c",
         format!("__asm__({:?});\nint main() {{}}\n", format!(".include {secret:?}")),
     );
-    cell.grade(&[]).exits(1).says("2 CE").never_says("SECRET-").never_says("secret-");
+    setup.grade(&[]).exits(1).says("2 CE").never_says("SECRET-").never_says("secret-");
     for source in ["submissions/p/include.c", "submissions/p/assembler.c"] {
-        let control = Ran::from(cell.command_of("cc", &["-c", source]).output().unwrap());
+        let control =
+            CommandOutput::from(setup.command_of("cc", &["-c", source]).output().unwrap());
         assert!(control.stderr.to_uppercase().contains("SECRET-"), "{control:?}");
     }
 }
 
-fn a_checker_reads_nothing_but_its_case(cell: &Cell) {
-    let secret = with_secret(cell);
+fn a_checker_reads_nothing_but_its_case(setup: &Setup) {
+    let secret = with_secret(setup);
     let checker = program(&format!(
         r#"let feedback = std::env::args().nth(3).unwrap();
         let _ = std::os::unix::fs::symlink({secret:?}, format!("{{feedback}}teammessage.txt"));
         let _ = std::fs::write(format!("{{feedback}}judgemessage.txt"), format!("{{:?}}", std::fs::read_to_string({secret:?})));
         std::process::exit(43)"#
     ));
-    cell.course.write("problems/p.toml", format!("[checker]\nprogram = \"check.rs\"\n{SUM_SPEC}"));
-    cell.course.write("problems/check.rs", checker).write("submissions/p/sum.rs", SUM);
-    cell.grade(&[]).exits(1).says("Err(").never_says("SECRET-");
-    cell.course.grade(&["--isolation", "none"]).says("SECRET-");
+    setup.course.write("problems/p.toml", format!("[checker]\nprogram = \"check.rs\"\n{SUM_SPEC}"));
+    setup.course.write("problems/check.rs", checker).write("submissions/p/sum.rs", SUM);
+    setup.grade(&[]).exits(1).says("Err(").never_says("SECRET-");
+    setup.course.grade(&["--isolation", "none"]).says("SECRET-");
 }
 
-in_every_cell!(
+in_every_setup!(
     a_build_reads_nothing_of_the_graders,
     a_c_build_reads_nothing_of_the_graders,
     a_checker_reads_nothing_but_its_case

@@ -5,14 +5,14 @@ use std::process::Command;
 
 use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
 
-use crate::cell::{Cell, User};
 use crate::runs::{reading_orders, write_orders};
-use crate::support::{GAVEL, Ran, SUM, SUM_SPEC};
+use crate::setup::{Setup, User};
+use crate::support::{CommandOutput, GAVEL, SUM, SUM_SPEC};
 
 const NAMESPACES: (i64, i32) = (libc::SYS_unshare, libc::EPERM);
 const LANDLOCK: (i64, i32) = (libc::SYS_landlock_create_ruleset, libc::ENOSYS);
 
-fn run_without(calls: &[(i64, i32)], mut command: Command) -> Ran {
+fn run_without(calls: &[(i64, i32)], mut command: Command) -> CommandOutput {
     for (call, errno) in calls {
         let arch = std::env::consts::ARCH.try_into().unwrap();
         let filter = SeccompFilter::new(
@@ -32,17 +32,17 @@ fn run_without(calls: &[(i64, i32)], mut command: Command) -> Ran {
     command.output().unwrap().into()
 }
 
-fn spying(layer: &'static str, user: User) -> Cell {
-    let cell = Cell::new(layer, user);
+fn spying(layer: &'static str, user: User) -> Setup {
+    let setup = Setup::new(layer, user);
     write_orders(
-        &cell,
-        &reading_orders(&cell)
+        &setup,
+        &reading_orders(&setup)
             .into_iter()
             .filter(|order| !order.ends_with("tmp") && !order.ends_with("home"))
             .collect::<Vec<_>>(),
         "refused",
     );
-    cell
+    setup
 }
 
 fn falls_back_to_landlock(user: User) {
@@ -90,24 +90,25 @@ fn without_landlock_the_namespaces_still_hide_everything() {
 
 #[test]
 fn with_neither_it_never_falls_to_none_by_itself() {
-    let cell = spying("auto", User::Current);
-    let ran = run_without(&[NAMESPACES, LANDLOCK], cell.grade_command(&[]))
+    let setup = spying("auto", User::Current);
+    let ran = run_without(&[NAMESPACES, LANDLOCK], setup.grade_command(&[]))
         .exits(3)
         .says("--isolation none");
     assert_eq!(ran.stdout, "");
-    run_without(&[NAMESPACES, LANDLOCK], cell.course.command(&["doctor"]))
+    run_without(&[NAMESPACES, LANDLOCK], setup.course.command(&["doctor"]))
         .exits(3)
         .says("✗ namespaces")
         .says("✓ rust");
 }
 
 /// Grades with a file system of this size as the work folder or the cache, in a mount namespace of its own.
-fn grade_on_small_disk(cell: &Cell, folder: &str, options: &str) -> Ran {
+fn grade_on_small_disk(setup: &Setup, folder: &str, options: &str) -> CommandOutput {
     let script = format!(
         "mount -t tmpfs -o {options} disk \"$1\" && exec \"$0\" grade --json - --isolation {}",
-        cell.layer
+        setup.layer
     );
-    cell.command_of("unshare", &["--mount", "sh", "-c", &script, GAVEL, &cell.path(folder)])
+    setup
+        .command_of("unshare", &["--mount", "sh", "-c", &script, GAVEL, &setup.path(folder)])
         .output()
         .unwrap()
         .into()
@@ -117,24 +118,24 @@ fn grade_on_small_disk(cell: &Cell, folder: &str, options: &str) -> Ran {
 #[ignore = "needs root, to mount a small disk, and user namespaces"]
 fn a_full_disk_is_never_the_students_fault() {
     for layer in ["namespaces", "landlock"] {
-        let cell = Cell::new(layer, User::Current);
-        cell.course.write("problems/p.toml", SUM_SPEC).write("submissions/p/early.rs", SUM);
-        grade_on_small_disk(&cell, "../cache", "size=64k")
+        let setup = Setup::new(layer, User::Current);
+        setup.course.write("problems/p.toml", SUM_SPEC).write("submissions/p/early.rs", SUM);
+        grade_on_small_disk(&setup, "../cache", "size=64k")
             .exits(0)
             .says("warning: cannot write to the cache");
-        grade_on_small_disk(&cell, "../cache", "ro")
+        grade_on_small_disk(&setup, "../cache", "ro")
             .exits(0)
             .says("warning: cannot write to the cache");
 
-        cell.grade(&[]).exits(0);
+        setup.grade(&[]).exits(0);
         let bulky = format!(
             "static BULK: [u8; 8 << 20] = [1; 8 << 20];\n{}",
             SUM.replace("let text", "std::hint::black_box(&BULK); let text")
         );
-        cell.course.write("submissions/p/late.rs", bulky);
-        let ran = grade_on_small_disk(&cell, "../tmp", "size=6m").exits(3);
+        setup.course.write("submissions/p/late.rs", bulky);
+        let ran = grade_on_small_disk(&setup, "../tmp", "size=6m").exits(3);
         ran.verdict("early.rs", "AC");
         ran.verdict("late.rs", "JE");
-        cell.grade(&[]).exits(0);
+        setup.grade(&[]).exits(0);
     }
 }

@@ -6,14 +6,14 @@ use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process};
 
-use crate::cell::Cell;
+use crate::setup::Setup;
 use crate::support::{SUM, SUM_SPEC, program};
 
 /// The running programs whose binary lies in this cell's work folder, and that have taken this name.
-fn processes(cell: &Cell, name: &str) -> Vec<Pid> {
+fn processes(setup: &Setup, name: &str) -> Vec<Pid> {
     let is_ours = |process: &fs::DirEntry| {
         let read = |file: &str| fs::read_to_string(process.path().join(file)).unwrap_or_default();
-        read("cmdline").starts_with(&cell.path("../tmp")) && read("comm").trim() == name
+        read("cmdline").starts_with(&setup.path("../tmp")) && read("comm").trim() == name
     };
     fs::read_dir("/proc")
         .unwrap()
@@ -32,29 +32,30 @@ fn wait_until(patience: u64, mut is_so: impl FnMut() -> bool) {
     }
 }
 
-fn no_program_outlives_the_grader(cell: &Cell) {
+fn no_program_outlives_the_grader(setup: &Setup) {
     // It ignores polite signals, tries to undo its tie to the launcher, and ends by itself after a minute.
     let stubborn = program(
         r#"extern "C" { fn signal(number: i32, action: usize) -> usize; fn prctl(option: i32, value: usize) -> i32; }
         unsafe { signal(1, 1); signal(2, 1); signal(15, 1); prctl(1, 0); prctl(15, b"stubborn\0".as_ptr() as usize); }
         std::thread::sleep(std::time::Duration::from_secs(60));"#,
     );
-    cell.course.write("problems/p.toml", format!("time_limit = 100\n{SUM_SPEC}"));
-    cell.course
+    setup.course.write("problems/p.toml", format!("time_limit = 100\n{SUM_SPEC}"));
+    setup
+        .course
         .write("submissions/p/a.rs", SUM)
         .write("submissions/p/b.rs", stubborn)
         .write("submissions/p/c.rs", SUM);
     for signal in [Signal::INT, Signal::TERM, Signal::KILL] {
-        cell.course.write("run.json", "the earlier report");
-        let mut grader = cell
+        setup.course.write("run.json", "the earlier report");
+        let mut grader = setup
             .grade_command(&["-j", "1", "--json", "run.json"])
             .stdout(Stdio::null())
             .spawn()
             .unwrap();
-        wait_until(120, || processes(cell, "stubborn").len() == 1);
+        wait_until(120, || processes(setup, "stubborn").len() == 1);
         kill_process(Pid::from_child(&grader), signal).unwrap();
-        wait_until(20, || processes(cell, "stubborn").is_empty());
-        let (status, saved) = (grader.wait().unwrap(), cell.course.read("run.json"));
+        wait_until(20, || processes(setup, "stubborn").is_empty());
+        let (status, saved) = (grader.wait().unwrap(), setup.course.read("run.json"));
         if signal == Signal::KILL {
             assert_eq!(saved, "the earlier report");
             continue;
@@ -70,27 +71,27 @@ fn no_program_outlives_the_grader(cell: &Cell) {
     }
 }
 
-in_every_cell!(no_program_outlives_the_grader);
+in_every_setup!(no_program_outlives_the_grader);
 
 #[test]
 fn nor_does_one_without_isolation() {
-    no_program_outlives_the_grader(&Cell::new("none", crate::cell::User::Current));
+    no_program_outlives_the_grader(&Setup::new("none", crate::setup::User::Current));
 }
 
 #[test]
 fn a_program_that_the_host_kills_is_a_judge_error() {
-    let cell = Cell::new("auto", crate::cell::User::Current);
-    cell.course.write("problems/p.toml", format!("time_limit = 100\n{SUM_SPEC}"));
-    cell.course.write(
+    let setup = Setup::new("auto", crate::setup::User::Current);
+    setup.course.write("problems/p.toml", format!("time_limit = 100\n{SUM_SPEC}"));
+    setup.course.write(
         "submissions/p/slow.rs",
         program("std::thread::sleep(std::time::Duration::from_secs(60));"),
     );
     // The language's self-test is a program too, so it is left out.
-    cell.course.write("gavel.toml", "[languages.rust]\nself_test = \"\"\n");
-    let grader = cell.grade_command(&["--samples"]).stdout(Stdio::piped()).spawn().unwrap();
-    wait_until(120, || !processes(&cell, ".program").is_empty());
-    kill_process(processes(&cell, ".program")[0], Signal::KILL).unwrap();
-    crate::support::Ran::from(grader.wait_with_output().unwrap())
+    setup.course.write("gavel.toml", "[languages.rust]\nself_test = \"\"\n");
+    let grader = setup.grade_command(&["--samples"]).stdout(Stdio::piped()).spawn().unwrap();
+    wait_until(120, || !processes(&setup, ".program").is_empty());
+    kill_process(processes(&setup, ".program")[0], Signal::KILL).unwrap();
+    crate::support::CommandOutput::from(grader.wait_with_output().unwrap())
         .exits(3)
         .says("killed from outside");
 }

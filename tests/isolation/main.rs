@@ -9,34 +9,34 @@
 #[path = "../support/mod.rs"]
 mod support;
 
-mod cell;
+mod setup;
 
 /// Runs each of these functions as four tests, one for each layer and user.
-macro_rules! in_every_cell {
+macro_rules! in_every_setup {
     ($($test:ident),+ $(,)?) => {$(
         mod $test {
-            use crate::cell::{Cell, User};
+            use crate::setup::{Setup, User};
 
             #[test]
             fn under_the_strongest_layer() {
-                super::$test(&Cell::new("auto", User::Current));
+                super::$test(&Setup::new("auto", User::Current));
             }
 
             #[test]
             fn under_landlock() {
-                super::$test(&Cell::new("landlock", User::Current));
+                super::$test(&Setup::new("landlock", User::Current));
             }
 
             #[test]
             #[ignore = "needs root, to become another user, and user namespaces"]
             fn under_namespaces_as_an_ordinary_user() {
-                super::$test(&Cell::new("namespaces", User::Ordinary));
+                super::$test(&Setup::new("namespaces", User::Ordinary));
             }
 
             #[test]
             #[ignore = "needs root, to become another user"]
             fn under_landlock_as_an_ordinary_user() {
-                super::$test(&Cell::new("landlock", User::Ordinary));
+                super::$test(&Setup::new("landlock", User::Ordinary));
             }
         }
     )+};

@@ -1,14 +1,14 @@
 //! Each bundled domination answer is a valid output, with the published optimum.
 
-use crate::optima::{CLASSES, FEWEST, FEWEST_INDEPENDENT};
+use crate::optima::{CLASSES, MIN_INDEPENDENT_QUEENS, MIN_QUEENS};
 use crate::programs::completion_reference;
+use crate::programs::verifier::outcome::Verdict;
 use crate::programs::verifier::rules::{Mode, judge};
-use crate::programs::verifier::ruling::Verdict;
 use crate::specs;
 
 fn assert_accepted(mode: Mode, input: &str, answer: &str, output: &str) {
-    let ruling = judge(mode, input.as_bytes(), answer.as_bytes(), output.as_bytes());
-    assert_eq!(ruling.verdict, Verdict::Accepted, "{input}{}", ruling.reason);
+    let outcome = judge(mode, input.as_bytes(), answer.as_bytes(), output.as_bytes());
+    assert_eq!(outcome.verdict, Verdict::Accepted, "{input}{}", outcome.reason);
 }
 
 /// There is a case for every odd n, whose answer is valid and has the given first line.
@@ -26,18 +26,18 @@ fn assert_answers(id: &str, mode: Mode, first_lines: Vec<String>) {
 
 #[test]
 fn domination() {
-    assert_answers("domination", Mode::Plain, FEWEST.map(|k| k.to_string()).into());
+    assert_answers("domination", Mode::Plain, MIN_QUEENS.map(|k| k.to_string()).into());
 }
 
 #[test]
 fn independent_domination() {
-    let first_lines = FEWEST_INDEPENDENT.map(|k| k.to_string()).into();
+    let first_lines = MIN_INDEPENDENT_QUEENS.map(|k| k.to_string()).into();
     assert_answers("independent-domination", Mode::Independent, first_lines);
 }
 
 #[test]
 fn domination_classes() {
-    let first_lines = CLASSES.iter().zip(FEWEST_INDEPENDENT).map(|(c, k)| format!("{c} {k}"));
+    let first_lines = CLASSES.iter().zip(MIN_INDEPENDENT_QUEENS).map(|(c, k)| format!("{c} {k}"));
     assert_answers("domination-classes", Mode::Classes, first_lines.collect());
 }
 

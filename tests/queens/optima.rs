@@ -10,11 +10,11 @@ use crate::specs;
 
 // From the OEIS, for n = 1, 3, 5, …, so the entry for n is at n / 2.
 /// A075458
-pub const FEWEST: [usize; 9] = [1, 1, 3, 4, 5, 5, 7, 9, 9];
+pub const MIN_QUEENS: [usize; 9] = [1, 1, 3, 4, 5, 5, 7, 9, 9];
 /// A002564
 const PLACEMENTS: [usize; 6] = [1, 1, 186, 86, 114, 2];
 /// A075324
-pub const FEWEST_INDEPENDENT: [usize; 13] = [1, 1, 3, 4, 5, 5, 7, 9, 9, 11, 11, 13, 13];
+pub const MIN_INDEPENDENT_QUEENS: [usize; 13] = [1, 1, 3, 4, 5, 5, 7, 9, 9, 11, 11, 13, 13];
 /// A002568
 const INDEPENDENT_PLACEMENTS: [usize; 7] = [1, 1, 16, 8, 92, 2, 24];
 /// A002567
@@ -25,7 +25,7 @@ fn odd_up_to(largest: usize) -> impl Iterator<Item = usize> {
 }
 
 fn assert_optimal(solve: fn(usize) -> Vec<Square>, largest: usize, independent: bool) {
-    let fewest: &[usize] = if independent { &FEWEST_INDEPENDENT } else { &FEWEST };
+    let fewest: &[usize] = if independent { &MIN_INDEPENDENT_QUEENS } else { &MIN_QUEENS };
     for n in odd_up_to(largest) {
         let queens = solve(n);
         assert!(oracle::is_valid(n, &queens, independent), "n = {n}");
@@ -37,8 +37,8 @@ fn assert_optimal(solve: fn(usize) -> Vec<Square>, largest: usize, independent: 
 fn a_census_gives_the_optimum_and_its_placements() {
     for n in odd_up_to(11) {
         let i = n / 2;
-        assert_eq!(oracle::census(n, false), (FEWEST[i], PLACEMENTS[i]));
-        assert_eq!(oracle::census(n, true), (FEWEST_INDEPENDENT[i], INDEPENDENT_PLACEMENTS[i]));
+        assert_eq!(oracle::census(n, false), (MIN_QUEENS[i], PLACEMENTS[i]));
+        assert_eq!(oracle::census(n, true), (MIN_INDEPENDENT_QUEENS[i], INDEPENDENT_PLACEMENTS[i]));
     }
 }
 
@@ -50,7 +50,7 @@ fn the_enumerator_finds_every_class_and_so_every_placement() {
         let mut placements = std::collections::BTreeSet::new();
         for queens in &classes {
             assert!(oracle::is_valid(n, queens, true));
-            assert_eq!(queens.len(), FEWEST_INDEPENDENT[n / 2]);
+            assert_eq!(queens.len(), MIN_INDEPENDENT_QUEENS[n / 2]);
             placements.extend(oracle::orbit(n, queens));
         }
         assert_eq!(placements.len(), INDEPENDENT_PLACEMENTS[n / 2]);

@@ -5,16 +5,16 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
-use crate::optima::FEWEST;
+use crate::optima::MIN_QUEENS;
 use crate::oracle::{self, Square};
+use crate::programs::verifier::outcome::Verdict;
 use crate::programs::verifier::rules::{Mode, judge};
-use crate::programs::verifier::ruling::Verdict;
 use crate::programs::{enumerate, first_open, verifier};
 use crate::specs::{self, output};
 
 /// Checks the plain and the independent form, which have the same optimum on these boards.
 fn assert_agreement(n: usize, queens: &[Square]) {
-    let (optimum, k) = (FEWEST[n / 2], queens.len());
+    let (optimum, k) = (MIN_QUEENS[n / 2], queens.len());
     let [input, answer] = [n, optimum].map(|number| number.to_string());
     for mode in [Mode::Plain, Mode::Independent] {
         let expected = match oracle::is_valid(n, queens, mode == Mode::Independent) {
@@ -22,8 +22,8 @@ fn assert_agreement(n: usize, queens: &[Square]) {
             true if k == optimum => Verdict::Accepted,
             true => Verdict::Partial(optimum as f64 / k as f64),
         };
-        let ruling = judge(mode, input.as_bytes(), answer.as_bytes(), output(queens).as_bytes());
-        assert_eq!(ruling.verdict, expected, "{mode:?}: {}", ruling.reason);
+        let outcome = judge(mode, input.as_bytes(), answer.as_bytes(), output(queens).as_bytes());
+        assert_eq!(outcome.verdict, expected, "{mode:?}: {}", outcome.reason);
     }
 }
 
@@ -92,9 +92,9 @@ proptest! {
         let (input, added_text) = (format!("{n} {}", output(&given)), output(added));
         // With the output as its own answer, only validity is at stake.
         let answer = added_text.as_bytes();
-        let ruling = judge(Mode::Completion, input.as_bytes(), answer, answer);
+        let outcome = judge(Mode::Completion, input.as_bytes(), answer, answer);
         let valid = oracle::is_valid(n, &[&given, added].concat(), false);
-        prop_assert_eq!(ruling.verdict, if valid { Verdict::Accepted } else { Verdict::Wrong });
+        prop_assert_eq!(outcome.verdict, if valid { Verdict::Accepted } else { Verdict::Wrong });
     }
 
     #[test]
@@ -102,9 +102,9 @@ proptest! {
         mode in select(vec![Mode::Plain, Mode::Independent, Mode::Classes, Mode::Completion]),
         bytes in vec(prop_oneof![1 => any::<u8>(), 4 => select(&b"012345 \n-"[..])], 0..40),
     ) {
-        let ruling = judge(mode, b"25 0", b"13 13", &bytes);
-        prop_assert_eq!(ruling.verdict, Verdict::Wrong);
-        prop_assert!(!ruling.reason.contains(char::is_control));
+        let outcome = judge(mode, b"25 0", b"13 13", &bytes);
+        prop_assert_eq!(outcome.verdict, Verdict::Wrong);
+        prop_assert!(!outcome.reason.contains(char::is_control));
     }
 }
 

@@ -1,7 +1,7 @@
 //! One example for each rule of the verifier, mostly on a 5×5 board, which needs three queens.
 
+use crate::programs::verifier::outcome::Verdict::{self, Accepted, JudgeError, Partial, Wrong};
 use crate::programs::verifier::rules::{Mode, judge};
-use crate::programs::verifier::ruling::Verdict::{self, Accepted, JudgeError, Partial, Wrong};
 
 /// A mode, an input, and as much of the answer as the verifier reads.
 struct Case(Mode, &'static str, &'static str);
@@ -14,9 +14,9 @@ const COMPLETION: Case = Case(Mode::Completion, "5 1  1 1", "2");
 impl Case {
     #[track_caller]
     fn rules(&self, output: impl AsRef<[u8]>, verdict: Verdict, reason: &str) {
-        let ruling = judge(self.0, self.1.as_bytes(), self.2.as_bytes(), output.as_ref());
-        assert_eq!(ruling.verdict, verdict, "{}", ruling.reason);
-        assert!(ruling.reason.contains(reason), "{}", ruling.reason);
+        let outcome = judge(self.0, self.1.as_bytes(), self.2.as_bytes(), output.as_ref());
+        assert_eq!(outcome.verdict, verdict, "{}", outcome.reason);
+        assert!(outcome.reason.contains(reason), "{}", outcome.reason);
     }
 }
 

@@ -94,27 +94,27 @@ impl Course {
         self.command_of(GAVEL, arguments)
     }
 
-    pub fn gavel(&self, arguments: &[&str]) -> Ran {
+    pub fn gavel(&self, arguments: &[&str]) -> CommandOutput {
         self.command(arguments).output().unwrap().into()
     }
 
     /// `gavel grade --json -`, so the words for people are in `stderr`.
-    pub fn grade(&self, arguments: &[&str]) -> Ran {
+    pub fn grade(&self, arguments: &[&str]) -> CommandOutput {
         self.gavel(&[&["grade", "--json", "-"], arguments].concat())
     }
 }
 
 #[derive(Debug)]
-pub struct Ran {
+pub struct CommandOutput {
     /// -1 after a signal.
     pub code: i32,
     pub stdout: String,
     pub stderr: String,
 }
 
-impl From<Output> for Ran {
-    fn from(output: Output) -> Ran {
-        Ran {
+impl From<Output> for CommandOutput {
+    fn from(output: Output) -> CommandOutput {
+        CommandOutput {
             code: output.status.code().unwrap_or(-1),
             stdout: String::from_utf8(output.stdout).unwrap(),
             stderr: String::from_utf8(output.stderr).unwrap(),
@@ -122,23 +122,23 @@ impl From<Output> for Ran {
     }
 }
 
-impl Ran {
+impl CommandOutput {
     #[track_caller]
-    pub fn exits(self, code: i32) -> Ran {
+    pub fn exits(self, code: i32) -> CommandOutput {
         assert_eq!(self.code, code, "{:.6000}\n{:.6000}", self.stderr, self.stdout);
         self
     }
 
     /// On either stream.
     #[track_caller]
-    pub fn says(self, words: &str) -> Ran {
+    pub fn says(self, words: &str) -> CommandOutput {
         let is_said = self.stdout.contains(words) || self.stderr.contains(words);
         assert!(is_said, "no {words:?} in\n{:.6000}\n{:.6000}", self.stderr, self.stdout);
         self
     }
 
     #[track_caller]
-    pub fn never_says(self, words: &str) -> Ran {
+    pub fn never_says(self, words: &str) -> CommandOutput {
         let is_said = self.stdout.contains(words) || self.stderr.contains(words);
         assert!(!is_said, "{words:?} is in\n{:.6000}\n{:.6000}", self.stderr, self.stdout);
         self

@@ -9,16 +9,16 @@
 pub mod board;
 pub mod drawing;
 pub mod numbers;
+pub mod outcome;
 pub mod rules;
-pub mod ruling;
 
 use std::io::{self, Read};
 use std::path::Path;
 use std::process::ExitCode;
 use std::{env, fs};
 
+use self::outcome::{Outcome, Verdict};
 use self::rules::Mode;
-use self::ruling::{Ruling, Verdict};
 
 const ACCEPT: u8 = 42;
 const REJECT: u8 = 43;
@@ -34,16 +34,16 @@ fn mode(flags: &[String]) -> io::Result<Mode> {
     }
 }
 
-fn report(ruling: Ruling, feedback: &Path) -> io::Result<u8> {
-    let mut message = ruling.reason + "\n";
-    if let Some(board) = &ruling.board {
+fn report(outcome: Outcome, feedback: &Path) -> io::Result<u8> {
+    let mut message = outcome.reason + "\n";
+    if let Some(board) = &outcome.board {
         message += &drawing::text(board);
         fs::write(feedback.join("teamimage.svg"), drawing::svg(board))?;
     }
-    if let Verdict::Partial(credit) = ruling.verdict {
+    if let Verdict::Partial(credit) = outcome.verdict {
         fs::write(feedback.join("score_multiplier.txt"), format!("{credit}\n"))?;
     }
-    let (file, code) = match ruling.verdict {
+    let (file, code) = match outcome.verdict {
         Verdict::Accepted | Verdict::Partial(_) => ("teammessage.txt", ACCEPT),
         Verdict::Wrong => ("teammessage.txt", REJECT),
         Verdict::JudgeError => ("judgemessage.txt", JUDGE_ERROR),
@@ -57,7 +57,7 @@ fn read_and_judge(
     answer: &str,
     flags: &[String],
     mut stdin: impl Read,
-) -> io::Result<Ruling> {
+) -> io::Result<Outcome> {
     let mut output = Vec::new();
     stdin.read_to_end(&mut output)?;
     Ok(rules::judge(mode(flags)?, &fs::read(input)?, &fs::read(answer)?, &output))
@@ -67,9 +67,9 @@ pub fn run(args: &[String], stdin: impl Read) -> io::Result<u8> {
     let [input, answer, feedback, flags @ ..] = args else {
         return Err(io::Error::other("usage: verify INPUT ANSWER FEEDBACK_DIR/ [MODE] < OUTPUT"));
     };
-    let ruling = read_and_judge(input, answer, flags, stdin)
-        .unwrap_or_else(|error| Ruling::judge_error(error.to_string()));
-    report(ruling, Path::new(feedback))
+    let outcome = read_and_judge(input, answer, flags, stdin)
+        .unwrap_or_else(|error| Outcome::judge_error(error.to_string()));
+    report(outcome, Path::new(feedback))
 }
 
 fn main() -> io::Result<ExitCode> {

@@ -3,8 +3,8 @@
 use super::board::Square;
 
 /// Far beyond any board, and small enough that sums of two cannot overflow.
-const LARGEST: usize = 1_000_000_000;
-const LONGEST_QUOTE: usize = 24;
+const MAX_NUMBER: usize = 1_000_000_000;
+const MAX_QUOTE_LENGTH: usize = 24;
 
 pub struct Numbers<'a> {
     rest: &'a [u8],
@@ -32,7 +32,7 @@ impl<'a> Numbers<'a> {
             [b'-', digits @ ..] if is_digits(digits) => "is negative",
             _ if !is_digits(word) => "is not a whole number",
             _ => match String::from_utf8_lossy(word).parse() {
-                Ok(number @ ..=LARGEST) => return Ok(number),
+                Ok(number @ ..=MAX_NUMBER) => return Ok(number),
                 _ => "is too large",
             },
         };
@@ -65,7 +65,7 @@ fn is_digits(word: &[u8]) -> bool {
 }
 
 fn quote(word: &[u8]) -> String {
-    let shown = &word[..word.len().min(LONGEST_QUOTE)];
+    let shown = &word[..word.len().min(MAX_QUOTE_LENGTH)];
     let more = if shown.len() < word.len() { "..." } else { "" };
     format!("\"{}{more}\"", shown.escape_ascii())
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::board::{Board, Square};
 use super::numbers::Numbers;
-use super::ruling::{Ruling, Verdict};
+use super::outcome::{Outcome, Verdict};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Mode {
@@ -27,19 +27,19 @@ struct Case {
     optimum: usize,
 }
 
-pub fn judge(mode: Mode, input: &[u8], answer: &[u8], output: &[u8]) -> Ruling {
+pub fn judge(mode: Mode, input: &[u8], answer: &[u8], output: &[u8]) -> Outcome {
     let case = match Case::read(mode, input, answer) {
         Ok(case) => case,
-        Err(reason) => return Ruling::judge_error(reason),
+        Err(reason) => return Outcome::judge_error(reason),
     };
     if output.trim_ascii().is_empty() {
-        return Ruling::wrong("there is no output".into());
+        return Outcome::wrong("there is no output".into());
     }
-    let ruling = match mode {
+    let outcome = match mode {
         Mode::Classes => case.judge_classes(Numbers::new(output)),
         _ => case.judge_placement(Numbers::new(output)),
     };
-    ruling.unwrap_or_else(|rejection| rejection)
+    outcome.unwrap_or_else(|rejection| rejection)
 }
 
 impl Case {
@@ -59,15 +59,15 @@ impl Case {
     }
 
     /// Reads `k` queens, and returns their board if they are a valid placement.
-    fn read_valid(&self, output: &mut Numbers, k: usize) -> Result<Board, Ruling> {
+    fn read_valid(&self, output: &mut Numbers, k: usize) -> Result<Board, Outcome> {
         let size = self.size;
         if k > size * size {
-            return Err(Ruling::wrong(format!("{k} queens do not fit on a {size}x{size} board")));
+            return Err(Outcome::wrong(format!("{k} queens do not fit on a {size}x{size} board")));
         }
-        let placed = output.queens(k).map_err(Ruling::wrong)?;
+        let placed = output.queens(k).map_err(Outcome::wrong)?;
         let board = Board { size, given: self.given.clone(), placed };
         match self.fault(&board) {
-            Some(fault) => Err(Ruling::wrong(fault).showing(&board)),
+            Some(fault) => Err(Outcome::wrong(fault).showing(&board)),
             None => Ok(board),
         }
     }
@@ -93,34 +93,34 @@ impl Case {
         Some(format!("no queen controls square {square}"))
     }
 
-    fn judge_placement(&self, mut output: Numbers) -> Result<Ruling, Ruling> {
-        let k = output.number("the number of queens").map_err(Ruling::wrong)?;
+    fn judge_placement(&self, mut output: Numbers) -> Result<Outcome, Outcome> {
+        let k = output.number("the number of queens").map_err(Outcome::wrong)?;
         let board = self.read_valid(&mut output, k)?;
-        output.end().map_err(|reason| Ruling::wrong(reason).showing(&board))?;
+        output.end().map_err(|reason| Outcome::wrong(reason).showing(&board))?;
 
         let optimum = self.optimum;
         Ok(match k.cmp(&optimum) {
             Ordering::Less => self.beaten_by(&board),
             Ordering::Equal => {
-                Ruling::new(Verdict::Accepted, "valid, with the fewest queens".into())
+                Outcome::new(Verdict::Accepted, "valid, with the fewest queens".into())
             }
             Ordering::Greater => {
                 let reason = format!("valid, but with {k} queens where {optimum} would do");
-                Ruling::new(Verdict::Partial(optimum as f64 / k as f64), reason).showing(&board)
+                Outcome::new(Verdict::Partial(optimum as f64 / k as f64), reason).showing(&board)
             }
         })
     }
 
-    fn judge_classes(&self, mut output: Numbers) -> Result<Ruling, Ruling> {
-        let c = output.number("the number of classes").map_err(Ruling::wrong)?;
-        let k = output.number("the number of queens").map_err(Ruling::wrong)?;
+    fn judge_classes(&self, mut output: Numbers) -> Result<Outcome, Outcome> {
+        let c = output.number("the number of classes").map_err(Outcome::wrong)?;
+        let k = output.number("the number of queens").map_err(Outcome::wrong)?;
         let (classes, optimum) = (self.classes, self.optimum);
 
         let mut seen = BTreeMap::new();
         for i in 1..=c {
-            let board = self.read_valid(&mut output, k).map_err(|mut ruling| {
-                ruling.reason = format!("placement {i}: {}", ruling.reason);
-                ruling
+            let board = self.read_valid(&mut output, k).map_err(|mut outcome| {
+                outcome.reason = format!("placement {i}: {}", outcome.reason);
+                outcome
             })?;
             if k < optimum {
                 return Err(self.beaten_by(&board));
@@ -128,30 +128,30 @@ impl Case {
             if k > optimum {
                 let reason =
                     format!("placement {i} is not minimal: {k} queens where {optimum} would do");
-                return Err(Ruling::wrong(reason).showing(&board));
+                return Err(Outcome::wrong(reason).showing(&board));
             }
             if let Some(first) = seen.insert(board.symmetry_class(), i) {
                 let reason = format!("placements {first} and {i} are of the same class");
-                return Err(Ruling::wrong(reason).showing(&board));
+                return Err(Outcome::wrong(reason).showing(&board));
             }
         }
-        output.end().map_err(Ruling::wrong)?;
+        output.end().map_err(Outcome::wrong)?;
 
         Ok(match c.cmp(&classes) {
             Ordering::Less => {
-                Ruling::wrong(format!("a class is missing: {c} listed, of {classes}"))
+                Outcome::wrong(format!("a class is missing: {c} listed, of {classes}"))
             }
-            Ordering::Equal => Ruling::new(Verdict::Accepted, "every class is listed once".into()),
-            Ordering::Greater => Ruling::judge_error(format!(
+            Ordering::Equal => Outcome::new(Verdict::Accepted, "every class is listed once".into()),
+            Ordering::Greater => Outcome::judge_error(format!(
                 "the answer is wrong: it has {classes} classes, and the output {c} valid ones"
             )),
         })
     }
 
-    fn beaten_by(&self, board: &Board) -> Ruling {
+    fn beaten_by(&self, board: &Board) -> Outcome {
         let (optimum, k) = (self.optimum, board.placed.len());
         let reason =
             format!("the answer is wrong: it needs {optimum} queens, and the output only {k}");
-        Ruling::judge_error(reason).showing(board)
+        Outcome::judge_error(reason).showing(board)
     }
 }

@@ -3,45 +3,46 @@
 use std::io::Read;
 use std::sync::Arc;
 
-use super::{Finding, Standing, blame, on_workers};
+use super::{Finding, Severity, catch_judge_error, on_workers};
 use crate::build::{Program, Purpose};
 use crate::judge;
 use crate::model::{CaseResult, Context, Error, MIB, Result, Verdict, text};
-use crate::run::{Blob, CaseData, Prepared, Worker};
+use crate::run::{Blob, CaseData, PreparedProblem, Worker};
 
 /// Of the cases that share a checker, so many are tried, evenly spaced.
-const MOST_CASES: usize = 12;
+const MAX_CASES: usize = 12;
 
-struct Probe {
+struct TestOutput {
     name: &'static str,
     output: Vec<u8>,
     /// Otherwise it could be a right answer, and the checker need only survive it.
     is_surely_wrong: bool,
 }
 
-pub fn on_junk(prepared: &Prepared<'_>, cases: &[CaseData]) -> Result<Finding> {
+pub fn on_junk(prepared: &PreparedProblem<'_>, cases: &[CaseData]) -> Result<Finding> {
     let problem = prepared.problem;
     let is_answered = |case: usize| {
         problem.cases[case].answer.is_some()
             || problem.reference.is_some() && !problem.is_interactive()
     };
-    let wants_silence =
+    let has_empty_answer =
         |case: usize| is_answered(case) && start_of(&cases[case].answer).trim_ascii().is_empty();
-    if !problem.is_interactive() && (0..cases.len()).all(wants_silence) {
+    if !problem.is_interactive() && (0..cases.len()).all(has_empty_answer) {
         let words = "every answer is empty, so a program that prints nothing passes; mend the answers, or the reference";
-        return Ok(Finding::new("checker", Standing::Faulty, words));
+        return Ok(Finding::new("checker", Severity::Error, words));
     }
     let chosen = chosen(cases);
     let faults = on_workers(prepared.engine, &chosen, |&case, worker| {
-        let mut probes = fixed_probes();
-        probes[0].is_surely_wrong = problem.is_interactive() || !wants_silence(case);
+        let mut test_outputs = fixed_outputs();
+        test_outputs[0].is_surely_wrong = problem.is_interactive() || !has_empty_answer(case);
         if !problem.is_interactive() && cases[case].checker.program().is_some() {
-            probes.extend(near_misses(&start_of(&cases[case].answer)));
+            test_outputs.extend(near_misses(&start_of(&cases[case].answer)));
         }
         let mut faults = Vec::new();
-        for probe in &probes {
-            let result = blame(judge_output(prepared, case, &cases[case], probe, worker))?;
-            faults.extend(fault(&problem.cases[case].name, probe, result));
+        for test_output in &test_outputs {
+            let result =
+                catch_judge_error(judge_output(prepared, case, &cases[case], test_output, worker))?;
+            faults.extend(fault(&problem.cases[case].name, test_output, result));
         }
         Ok(faults)
     })?;
@@ -56,7 +57,7 @@ fn chosen(cases: &[CaseData]) -> Vec<usize> {
         by_checker.entry(format!("{:?}", case.checker)).or_default().push(index);
     }
     let spaced = |sharing: &Vec<usize>| {
-        sharing.iter().copied().step_by(sharing.len().div_ceil(MOST_CASES)).collect::<Vec<_>>()
+        sharing.iter().copied().step_by(sharing.len().div_ceil(MAX_CASES)).collect::<Vec<_>>()
     };
     by_checker.values().flat_map(spaced).collect()
 }
@@ -68,26 +69,26 @@ fn start_of(answer: &Blob) -> Vec<u8> {
 }
 
 /// The empty output is the first.
-fn fixed_probes() -> Vec<Probe> {
-    let probe = |name, output: &[u8], is_surely_wrong| Probe {
+fn fixed_outputs() -> Vec<TestOutput> {
+    let test_output = |name, output: &[u8], is_surely_wrong| TestOutput {
         name,
         output: output.to_vec(),
         is_surely_wrong,
     };
     vec![
-        probe("empty output", b"", true),
-        probe("junk words", b"junk, and (more) junk!\n%$ 1.2.3 -x\n", true),
-        probe("bytes that are not text", b"\xff\xfe\x00\x01\x80 \xc3\x28\n", true),
-        probe("a number of 5,000 digits", &[&b"73".repeat(2500)[..], b"\n"].concat(), true),
-        probe("`nan`", b"nan\n", false),
-        probe("`-1`", b"-1\n", false),
-        probe("`0`", b"0\n", false),
-        probe("`4000000000`", b"4000000000\n", false),
+        test_output("empty output", b"", true),
+        test_output("junk words", b"junk, and (more) junk!\n%$ 1.2.3 -x\n", true),
+        test_output("bytes that are not text", b"\xff\xfe\x00\x01\x80 \xc3\x28\n", true),
+        test_output("a number of 5,000 digits", &[&b"73".repeat(2500)[..], b"\n"].concat(), true),
+        test_output("`nan`", b"nan\n", false),
+        test_output("`-1`", b"-1\n", false),
+        test_output("`0`", b"0\n", false),
+        test_output("`4000000000`", b"4000000000\n", false),
     ]
 }
 
 /// Outputs that get past a checker's first test, being shaped like the answer.
-fn near_misses(answer: &[u8]) -> Vec<Probe> {
+fn near_misses(answer: &[u8]) -> Vec<TestOutput> {
     let answer = String::from_utf8_lossy(answer);
     let words: Vec<&str> = answer.split_inclusive(char::is_whitespace).collect();
     let with_last = |word: &str| words[..words.len().saturating_sub(1)].concat() + word;
@@ -98,53 +99,62 @@ fn near_misses(answer: &[u8]) -> Vec<Probe> {
         ("the answer with -1 as its last token", with_last("-1\n")),
         ("the answer with 1000000000 as its last token", with_last("1000000000\n")),
     ];
-    let probe = |(name, output): (_, String)| Probe {
+    let test_output = |(name, output): (_, String)| TestOutput {
         name,
         output: output.into_bytes(),
         is_surely_wrong: false,
     };
-    outputs.into_iter().map(probe).collect()
+    outputs.into_iter().map(test_output).collect()
 }
 
 fn judge_output(
-    prepared: &Prepared<'_>,
+    prepared: &PreparedProblem<'_>,
     case: usize,
     data: &CaseData,
-    probe: &Probe,
+    test_output: &TestOutput,
     worker: &mut Worker,
 ) -> Result<CaseResult> {
-    let trial = match prepared.problem.is_interactive() {
-        true => prepared.trial(&*printer(prepared, &probe.output, worker)?, data, false, worker)?,
-        false => prepared.verify(data, &Blob::from_bytes(&probe.output), worker)?,
+    let judged = match prepared.problem.is_interactive() {
+        true => prepared.run_and_judge(
+            &*printer(prepared, &test_output.output, worker)?,
+            data,
+            false,
+            worker,
+        )?,
+        false => prepared.verify(data, &Blob::from_bytes(&test_output.output), worker)?,
     };
-    Ok(trial.into_result("", judge::case_worth(prepared.problem, case)))
+    Ok(judged.into_result("", judge::case_worth(prepared.problem, case)))
 }
 
 /// A program that prints `output` and ends, for an interactor to talk to. It needs no compiler.
-fn printer(prepared: &Prepared<'_>, output: &[u8], worker: &mut Worker) -> Result<Arc<Program>> {
+fn printer(
+    prepared: &PreparedProblem<'_>,
+    output: &[u8],
+    worker: &mut Worker,
+) -> Result<Arc<Program>> {
     let engine = prepared.engine;
-    let doing = "cannot write a program that prints junk";
-    let folder = tempfile::tempdir_in(engine.host.workspace()).or_judge(doing)?;
+    let context = "cannot write a program that prints junk";
+    let folder = tempfile::tempdir_in(engine.host.workspace()).or_judge(context)?;
     let escaped: String = output.iter().map(|byte| format!("\\{byte:03o}")).collect();
     let script = format!("#!/bin/sh\nprintf '{escaped}'\n");
-    std::fs::write(folder.path().join("run"), script).or_judge(doing)?;
-    let refused = |rejection| Error::Judge(format!("{doing}: {rejection}"));
+    std::fs::write(folder.path().join("run"), script).or_judge(context)?;
+    let refused = |rejection| Error::Judge(format!("{context}: {rejection}"));
     let recipe = engine.builder.recipe(prepared.course, folder.path(), Purpose::Tool)?;
     engine.builder.build(&recipe.map_err(refused)?, &mut worker.tool)?.map_err(refused)
 }
 
 fn fault(
     case: &str,
-    probe: &Probe,
+    test_output: &TestOutput,
     result: std::result::Result<CaseResult, String>,
 ) -> Option<String> {
-    let what = probe.name;
+    let what = test_output.name;
     let cause = match result {
         Ok(result) if result.verdict == Verdict::Je => {
             let said = result.detail.and_then(|detail| detail.judge_message).unwrap_or_default();
             format!("{}\n{said}", result.message)
         }
-        Ok(result) if probe.is_surely_wrong && result.fraction > 0.0 => {
+        Ok(result) if test_output.is_surely_wrong && result.fraction > 0.0 => {
             return Some(format!("it accepts {what} on case {case}; it must reject that"));
         }
         Ok(_) => return None,

@@ -2,9 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Finding, Standing, blame, on_workers};
+use super::{Finding, Severity, catch_judge_error, on_workers};
 use crate::model::{Data, Result, text};
-use crate::run::{Blob, Prepared};
+use crate::run::{Blob, PreparedProblem};
 
 /// The sizes at which it is tried besides the cases' own, since `stress` uses them all.
 const SIZES: [u32; 7] = [1, 2, 5, 10, 30, 60, 100];
@@ -12,13 +12,13 @@ const SEEDS: [u64; 3] = [0, 1, (1 << 31) - 1];
 /// A generator that is seeded from the clock repeats itself within one second.
 const CLOCK_TICK: Duration = Duration::from_millis(1020);
 
-pub struct Round {
+pub struct FirstRound {
     made: Vec<((u64, u32), std::result::Result<Blob, String>)>,
     ended: Instant,
 }
 
 /// `None` if the problem has no generator.
-pub fn first_round(prepared: &Prepared<'_>) -> Result<Option<Round>> {
+pub fn first_round(prepared: &PreparedProblem<'_>) -> Result<Option<FirstRound>> {
     if prepared.problem.generator.is_none() {
         return Ok(None);
     }
@@ -26,18 +26,18 @@ pub fn first_round(prepared: &Prepared<'_>) -> Result<Option<Round>> {
         Data::Generated { seed, size } => Some((seed, size)),
         _ => None,
     });
-    let probes = SIZES.into_iter().flat_map(|size| SEEDS.map(|seed| (seed, size)));
-    let draws: Vec<(u64, u32)> = own.chain(probes).collect();
+    let samples = SIZES.into_iter().flat_map(|size| SEEDS.map(|seed| (seed, size)));
+    let draws: Vec<(u64, u32)> = own.chain(samples).collect();
     let made = on_workers(prepared.engine, &draws, |&(seed, size), worker| {
-        Ok(((seed, size), blame(prepared.generate(seed, size, worker))?))
+        Ok(((seed, size), catch_judge_error(prepared.generate(seed, size, worker))?))
     })?;
-    Ok(Some(Round { made, ended: Instant::now() }))
+    Ok(Some(FirstRound { made, ended: Instant::now() }))
 }
 
-pub fn second_round(prepared: &Prepared<'_>, first: Round) -> Result<Finding> {
+pub fn second_round(prepared: &PreparedProblem<'_>, first: FirstRound) -> Result<Finding> {
     std::thread::sleep(CLOCK_TICK.saturating_sub(first.ended.elapsed()));
     let faults = on_workers(prepared.engine, &first.made, |&((seed, size), ref input), worker| {
-        let again = blame(prepared.generate(seed, size, worker))?;
+        let again = catch_judge_error(prepared.generate(seed, size, worker))?;
         let (input, again) = match (input, &again) {
             (Ok(input), Ok(again)) => (input, again),
             (Err(cause), _) | (_, Err(cause)) => return Ok(Some(cause.clone())),
@@ -48,18 +48,18 @@ pub fn second_round(prepared: &Prepared<'_>, first: Round) -> Result<Finding> {
             )));
         }
         let arguments = prepared.shared_validator_args();
-        Ok(prepared.objection(input, arguments, &mut worker.tool)?.map(|objection| {
+        Ok(prepared.validation_error(input, arguments, &mut worker.tool)?.map(|validation_error| {
             format!(
-                "seed {seed}, size {size} gave an input that is not valid; mend the generator, or the validator\n{objection}"
+                "seed {seed}, size {size} gave an input that is not valid; mend the generator, or the validator\n{validation_error}"
             )
         }))
     })?;
     let faults: Vec<String> = faults.into_iter().flatten().collect();
-    let probes = &first.made[first.made.len() - SIZES.len() * SEEDS.len()..];
-    let key = |index: usize| probes[index].1.as_ref().map(|input| input.key);
-    if faults.is_empty() && (0..probes.len()).all(|at| key(at) == key(at - at % SEEDS.len())) {
+    let samples = &first.made[first.made.len() - SIZES.len() * SEEDS.len()..];
+    let key = |index: usize| samples[index].1.as_ref().map(|input| input.key);
+    if faults.is_empty() && (0..samples.len()).all(|at| key(at) == key(at - at % SEEDS.len())) {
         let words = "it ignores its seed, so `stress` has few inputs to try";
-        return Ok(Finding::new("generator", Standing::Doubtful, words));
+        return Ok(Finding::new("generator", Severity::Warning, words));
     }
     let sound = format!("it repeats itself on {}", text::count(first.made.len(), "input"));
     Ok(Finding::of_faults("generator", &faults, sound))

@@ -2,40 +2,44 @@
 
 use std::collections::HashMap;
 
-use super::{Finding, Standing, all, on_workers};
+use super::{Finding, Severity, all, on_workers};
 use crate::cache::Key;
 use crate::model::{Problem, Result};
-use crate::run::{Blob, CaseData, Prepared};
+use crate::run::{Blob, CaseData, PreparedProblem};
 
-pub fn validity(prepared: &Prepared<'_>, cases: &[CaseData]) -> Result<Finding> {
-    let finding = |standing: Standing, words: &str| Ok(Finding::new("inputs", standing, words));
+pub fn validity(prepared: &PreparedProblem<'_>, cases: &[CaseData]) -> Result<Finding> {
+    let finding = |severity: Severity, words: &str| Ok(Finding::new("inputs", severity, words));
     let problem = prepared.problem;
     if problem.validators.is_empty() {
         let words = "not checked; add a `validator`, which `stress` also needs for shrinking";
-        return finding(Standing::Doubtful, words);
+        return finding(Severity::Warning, words);
     }
     let cases: Vec<_> = problem.cases.iter().zip(cases).collect();
     let faults = on_workers(prepared.engine, &cases, |(case, data), worker| {
-        let objection = prepared.objection(&data.input, &case.validator_args, &mut worker.tool)?;
-        Ok(objection.map(|objection| {
-            format!("case {} is not valid; mend it, or the validator\n{objection}", case.name)
+        let validation_error =
+            prepared.validation_error(&data.input, &case.validator_args, &mut worker.tool)?;
+        Ok(validation_error.map(|validation_error| {
+            format!(
+                "case {} is not valid; mend it, or the validator\n{validation_error}",
+                case.name
+            )
         }))
     })?;
     let faults: Vec<String> = faults.into_iter().flatten().collect();
     let junk = Blob::from_bytes(b"\x01\x7f no input looks like this \xff\n\n\t\n");
     let arguments = &problem.cases[0].validator_args;
-    let objection = prepared
+    let validation_error = prepared
         .engine
-        .with_worker(|worker| prepared.objection(&junk, arguments, &mut worker.tool));
-    if objection?.is_none() && faults.is_empty() && !problem.binary {
-        return finding(Standing::Doubtful, "the validator accepts even junk; make it stricter");
+        .with_worker(|worker| prepared.validation_error(&junk, arguments, &mut worker.tool));
+    if validation_error?.is_none() && faults.is_empty() && !problem.binary {
+        return finding(Severity::Warning, "the validator accepts even junk; make it stricter");
     }
     let sound = format!("the validator accepts {}", all(cases.len(), "case"));
     Ok(Finding::of_faults("inputs", &faults, sound))
 }
 
 /// One input under two checkers is two different cases.
-pub fn doubles(problem: &Problem, cases: &[CaseData]) -> Finding {
+pub fn duplicates(problem: &Problem, cases: &[CaseData]) -> Finding {
     let mut first_with: HashMap<Key, &str> = HashMap::new();
     let mut faults = Vec::new();
     for (case, data) in problem.cases.iter().zip(cases) {

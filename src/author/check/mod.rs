@@ -11,22 +11,22 @@ use std::sync::Mutex;
 use crate::build::Purpose;
 use crate::memo::lock;
 use crate::model::{Course, Error, Result, Submission, text};
-use crate::run::{CaseData, Engine, Prepared, Worker};
+use crate::run::{CaseData, Engine, PreparedProblem, Worker};
 
 /// Further faults of one kind are only counted.
-const MOST_LISTED: usize = 5;
+const MAX_LISTED: usize = 5;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Standing {
-    Sound,
+pub enum Severity {
+    Ok,
     /// Something could not be checked, or is unwise but gives no unfair verdict.
-    Doubtful,
-    Faulty,
+    Warning,
+    Error,
 }
 
 pub struct Finding {
     pub topic: &'static str,
-    pub standing: Standing,
+    pub severity: Severity,
     /// One line. For a fault, with its remedy.
     pub summary: String,
     /// What a program said, and the further faults.
@@ -35,25 +35,25 @@ pub struct Finding {
 
 impl Finding {
     /// The lines of `words` after the first are the evidence.
-    fn new(topic: &'static str, standing: Standing, words: impl AsRef<str>) -> Finding {
+    fn new(topic: &'static str, severity: Severity, words: impl AsRef<str>) -> Finding {
         let words = words.as_ref().trim_end();
         let (summary, evidence) = words.split_once('\n').unwrap_or((words, ""));
-        Finding { topic, standing, summary: summary.to_owned(), evidence: evidence.to_owned() }
+        Finding { topic, severity, summary: summary.to_owned(), evidence: evidence.to_owned() }
     }
 
     /// The first fault in full and a line for each of the next few, or else that all is `sound`.
     fn of_faults(topic: &'static str, faults: &[String], sound: String) -> Finding {
         let Some((first, others)) = faults.split_first() else {
-            return Finding::new(topic, Standing::Sound, sound);
+            return Finding::new(topic, Severity::Ok, sound);
         };
         let mut words = first.trim_end().to_owned();
-        for other in others.iter().take(MOST_LISTED) {
+        for other in others.iter().take(MAX_LISTED) {
             words += &format!("\nalso: {}", other.split(['\n', ';']).next().unwrap_or(""));
         }
-        if others.len() > MOST_LISTED {
-            words += &format!("\nand {} more", others.len() - MOST_LISTED);
+        if others.len() > MAX_LISTED {
+            words += &format!("\nand {} more", others.len() - MAX_LISTED);
         }
-        Finding::new(topic, Standing::Faulty, words)
+        Finding::new(topic, Severity::Error, words)
     }
 }
 
@@ -63,36 +63,36 @@ pub fn check(
     course: &Course,
     problem: usize,
     submissions: &[Submission],
-    tell: &mut dyn FnMut(Finding),
+    report_finding: &mut dyn FnMut(Finding),
 ) -> Result<()> {
-    let prepared = &Prepared::new(engine, course, &course.problems[problem]);
+    let prepared = &PreparedProblem::new(engine, course, &course.problems[problem]);
     let unbuilt = programs(prepared)?;
     if !unbuilt.is_empty() {
-        tell(Finding::of_faults("programs", &unbuilt, String::new()));
+        report_finding(Finding::of_faults("programs", &unbuilt, String::new()));
         return Ok(());
     }
     let first_round = generator::first_round(prepared)?;
     let cases = match cases(prepared)? {
         Ok(cases) => cases,
         Err(faults) => {
-            tell(Finding::of_faults("cases", &faults, String::new()));
+            report_finding(Finding::of_faults("cases", &faults, String::new()));
             return Ok(());
         }
     };
-    tell(inputs::validity(prepared, &cases)?);
-    tell(inputs::doubles(prepared.problem, &cases));
-    tell(checker::on_junk(prepared, &cases)?);
-    tell(solutions::reference(prepared, problem)?);
-    tell(timing::room(prepared, problem, submissions)?);
+    report_finding(inputs::validity(prepared, &cases)?);
+    report_finding(inputs::duplicates(prepared.problem, &cases));
+    report_finding(checker::on_junk(prepared, &cases)?);
+    report_finding(solutions::reference(prepared, problem)?);
+    report_finding(timing::margins(prepared, problem, submissions)?);
     if let Some(first_round) = first_round {
-        tell(generator::second_round(prepared, first_round)?);
+        report_finding(generator::second_round(prepared, first_round)?);
     }
     Ok(())
 }
 
 /// Builds each of the problem's programs, and says which do not build.
-fn programs(prepared: &Prepared<'_>) -> Result<Vec<String>> {
-    let Prepared { engine, course, problem, .. } = prepared;
+fn programs(prepared: &PreparedProblem<'_>) -> Result<Vec<String>> {
+    let PreparedProblem { engine, course, problem, .. } = prepared;
     let checkers = problem.cases.iter().filter_map(|case| case.checker.program());
     let tools = checkers.map(|checker| &checker.path).chain(&problem.validators);
     let tools: std::collections::BTreeSet<_> = tools.chain(&problem.generator).collect();
@@ -110,18 +110,21 @@ fn programs(prepared: &Prepared<'_>) -> Result<Vec<String>> {
 }
 
 /// Every case's input and answer, or why some cannot be made.
-fn cases(prepared: &Prepared<'_>) -> Result<std::result::Result<Vec<CaseData>, Vec<String>>> {
+fn cases(
+    prepared: &PreparedProblem<'_>,
+) -> Result<std::result::Result<Vec<CaseData>, Vec<String>>> {
     let indices: Vec<usize> = (0..prepared.problem.cases.len()).collect();
     let made = on_workers(prepared.engine, &indices, |index, worker| {
         let name = &prepared.problem.cases[*index].name;
-        Ok(blame(prepared.case(*index, worker))?.map_err(|cause| format!("case {name}: {cause}")))
+        Ok(catch_judge_error(prepared.case(*index, worker))?
+            .map_err(|cause| format!("case {name}: {cause}")))
     })?;
     let faults: Vec<String> = made.iter().filter_map(|case| case.as_ref().err().cloned()).collect();
     Ok(if faults.is_empty() { Ok(made.into_iter().flatten().collect()) } else { Err(faults) })
 }
 
 /// Takes a judge error from one of the problem's own programs for a fault of the problem.
-fn blame<T>(outcome: Result<T>) -> Result<std::result::Result<T, String>> {
+fn catch_judge_error<T>(outcome: Result<T>) -> Result<std::result::Result<T, String>> {
     match outcome {
         Err(Error::Judge(cause)) => Ok(Err(cause)),
         other => other.map(Ok),

@@ -1,12 +1,12 @@
 //! The reference earns full marks.
 
-use super::{Finding, Standing, all};
+use super::{Finding, Severity, all};
 use crate::model::{Expectation, Result, Submission, Verdict, text};
 use crate::report;
-use crate::run::{Prepared, Selection};
+use crate::run::{PreparedProblem, Selection};
 
 /// The reference as a submission to the problem with this index.
-pub fn as_submission(prepared: &Prepared<'_>, problem: usize) -> Option<Submission> {
+pub fn as_submission(prepared: &PreparedProblem<'_>, problem: usize) -> Option<Submission> {
     prepared.problem.reference.as_ref().map(|path| Submission {
         problem,
         path: path.clone(),
@@ -16,11 +16,11 @@ pub fn as_submission(prepared: &Prepared<'_>, problem: usize) -> Option<Submissi
     })
 }
 
-pub fn reference(prepared: &Prepared<'_>, problem: usize) -> Result<Finding> {
-    let finding = |standing: Standing, words: &str| Ok(Finding::new("reference", standing, words));
+pub fn reference(prepared: &PreparedProblem<'_>, problem: usize) -> Result<Finding> {
+    let finding = |severity: Severity, words: &str| Ok(Finding::new("reference", severity, words));
     let Some(reference) = as_submission(prepared, problem) else {
         let words = "not checked; add a `reference`, which `stress` also needs for wrong answers";
-        return finding(Standing::Doubtful, words);
+        return finding(Severity::Warning, words);
     };
     let engine = prepared.engine;
     let report = engine.grade(prepared.course, &[reference], &Selection::default(), &|_| ());
@@ -28,7 +28,7 @@ pub fn reference(prepared: &Prepared<'_>, problem: usize) -> Result<Finding> {
     let result = &report.results[0];
     if result.verdict == Some(Verdict::Ac) {
         let cases = all(result.cases.len(), "case");
-        return finding(Standing::Sound, &format!("it earns full marks on {cases}"));
+        return finding(Severity::Ok, &format!("it earns full marks on {cases}"));
     }
     let place =
         result.deciding_case().map_or(String::new(), |case| format!(" on case {}", case.name));
@@ -45,5 +45,5 @@ pub fn reference(prepared: &Prepared<'_>, problem: usize) -> Result<Finding> {
         result.outcome(),
         lines.join("\n")
     );
-    finding(Standing::Faulty, &words)
+    finding(Severity::Error, &words)
 }

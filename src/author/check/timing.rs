@@ -1,21 +1,21 @@
 //! The time limit is well above what the right solutions need, and well below what the slow ones do.
 
-use super::{Finding, Standing, solutions};
+use super::{Finding, Severity, solutions};
 use crate::model::{Course, Result, Submission, Verdict, text};
-use crate::run::{Prepared, Selection};
+use crate::run::{PreparedProblem, Selection};
 
 /// The limit is at least this many times the slowest solution that must pass.
-const ROOM_BELOW: f64 = 2.0;
+const MARGIN_BELOW: f64 = 2.0;
 /// A solution that must be too slow needs at least this many times the limit.
-const ROOM_ABOVE: f64 = 1.5;
+const MARGIN_ABOVE: f64 = 1.5;
 /// How many times the limit each kind is given, to learn what it really needs.
-const PATIENCE_FOR_FAST: u32 = 10;
-const PATIENCE_FOR_SLOW: u32 = 2;
+const LIMIT_FACTOR_FOR_FAST: u32 = 10;
+const LIMIT_FACTOR_FOR_SLOW: u32 = 2;
 /// The limits that are suggested, in milliseconds. Longer ones are whole tens of seconds.
 const ROUND_LIMITS: [f64; 11] = [1e2, 2e2, 3e2, 5e2, 1e3, 2e3, 3e3, 4e3, 5e3, 7e3, 1e4];
 
 /// A solution's slowest case.
-struct Timed {
+struct SlowestCase {
     label: String,
     /// In the spec's terms: without the language's factor and the time scale.
     ms: f64,
@@ -23,8 +23,12 @@ struct Timed {
     is_cut: bool,
 }
 
-pub fn room(prepared: &Prepared<'_>, index: usize, submissions: &[Submission]) -> Result<Finding> {
-    let finding = |standing: Standing, words: &str| Ok(Finding::new("time limit", standing, words));
+pub fn margins(
+    prepared: &PreparedProblem<'_>,
+    index: usize,
+    submissions: &[Submission],
+) -> Result<Finding> {
+    let finding = |severity: Severity, words: &str| Ok(Finding::new("time limit", severity, words));
     let expecting = |allowed: &[Verdict]| -> Vec<Submission> {
         let fits = |submission: &&Submission| {
             let verdicts = submission.expectation.as_ref().map_or(&[][..], |it| &it.verdicts);
@@ -35,12 +39,12 @@ pub fn room(prepared: &Prepared<'_>, index: usize, submissions: &[Submission]) -
     let mut passing = expecting(&[Verdict::Ac, Verdict::Pa]);
     let reference = solutions::as_submission(prepared, index);
     passing.extend(reference.filter(|it| passing.iter().all(|other| other.path != it.path)));
-    let by_time = |a: &Timed, b: &Timed| a.ms.total_cmp(&b.ms);
-    let fast = time(prepared, index, &passing, PATIENCE_FOR_FAST)?.into_iter().max_by(by_time);
-    let slow = time(prepared, index, &expecting(&[Verdict::Tle]), PATIENCE_FOR_SLOW)?;
+    let by_time = |a: &SlowestCase, b: &SlowestCase| a.ms.total_cmp(&b.ms);
+    let fast = time(prepared, index, &passing, LIMIT_FACTOR_FOR_FAST)?.into_iter().max_by(by_time);
+    let slow = time(prepared, index, &expecting(&[Verdict::Tle]), LIMIT_FACTOR_FOR_SLOW)?;
     let slow = slow.into_iter().min_by(by_time);
     let Some(fast) = fast else {
-        return finding(Standing::Doubtful, "not checked; no reference or submission passes");
+        return finding(Severity::Warning, "not checked; no reference or submission passes");
     };
 
     let limit = prepared.problem.limits.time.as_secs_f64() * 1000.0;
@@ -52,13 +56,13 @@ pub fn room(prepared: &Prepared<'_>, index: usize, submissions: &[Submission]) -
             "no limit leaves room on both sides, so add a case that tells them apart".to_owned()
         }
     };
-    let (standing, ruling) = match &slow {
-        _ if fast.ms * ROOM_BELOW > limit => (Standing::Faulty, "is too tight"),
-        Some(slow) if slow.ms < limit * ROOM_ABOVE => (Standing::Faulty, "is too loose"),
+    let (severity, assessment) = match &slow {
+        _ if fast.ms * MARGIN_BELOW > limit => (Severity::Error, "is too tight"),
+        Some(slow) if slow.ms < limit * MARGIN_ABOVE => (Severity::Error, "is too loose"),
         None if suggested.is_some_and(|suggested| limit >= suggested * 10.0) => {
-            (Standing::Doubtful, "is far more than is needed")
+            (Severity::Warning, "is far more than is needed")
         }
-        _ => (Standing::Sound, "leaves room"),
+        _ => (Severity::Ok, "leaves room"),
     };
     let slow = match slow {
         Some(slow) => format!("fastest that must be TLE: {slow}"),
@@ -66,20 +70,20 @@ pub fn room(prepared: &Prepared<'_>, index: usize, submissions: &[Submission]) -
     };
     let limit = text::time(limit);
     finding(
-        standing,
-        &format!("{limit} {ruling}; {advice}\nslowest that must pass: {fast}\n{slow}"),
+        severity,
+        &format!("{limit} {assessment}; {advice}\nslowest that must pass: {fast}\n{slow}"),
     )
 }
 
 /// Leaves out a solution that fails for another reason than time: `grade` reports that.
 fn time(
-    prepared: &Prepared<'_>,
+    prepared: &PreparedProblem<'_>,
     index: usize,
     solutions: &[Submission],
-    patience: u32,
-) -> Result<Vec<Timed>> {
+    limit_factor: u32,
+) -> Result<Vec<SlowestCase>> {
     let mut problem = prepared.problem.clone();
-    problem.limits.time *= patience;
+    problem.limits.time *= limit_factor;
     let allowed = problem.limits.time.as_secs_f64() * 1000.0;
     let mut course = Course::clone(prepared.course);
     course.problems[index] = problem;
@@ -89,7 +93,7 @@ fn time(
     let timed = report.results.into_iter().filter_map(|result| {
         let is_cut = result.verdict == Some(Verdict::Tle);
         let share = if is_cut { 1.0 } else { result.slowest_ms() / result.time_limit_ms? };
-        (is_cut || !result.verdict?.is_failure()).then_some(Timed {
+        (is_cut || !result.verdict?.is_failure()).then_some(SlowestCase {
             label: result.submission,
             ms: share * allowed,
             is_cut,
@@ -100,9 +104,9 @@ fn time(
 
 /// The first round limit with half as much room again as is required, and at least a second.
 /// If a slow solution would come too near that, the longest that leaves room on both sides.
-fn suggest(fast: &Timed, slow: Option<&Timed>) -> Option<f64> {
-    let least = Some(fast.ms * ROOM_BELOW).filter(|_| !fast.is_cut)?;
-    let most = slow.map_or(f64::INFINITY, |slow| slow.ms / ROOM_ABOVE);
+fn suggest(fast: &SlowestCase, slow: Option<&SlowestCase>) -> Option<f64> {
+    let least = Some(fast.ms * MARGIN_BELOW).filter(|_| !fast.is_cut)?;
+    let most = slow.map_or(f64::INFINITY, |slow| slow.ms / MARGIN_ABOVE);
     let wanted = (least * 1.5).max(1000.0);
     let round = || ROUND_LIMITS.into_iter();
     let ample = round().find(|limit| *limit >= wanted).unwrap_or((wanted / 1e4).ceil() * 1e4);
@@ -111,7 +115,7 @@ fn suggest(fast: &Timed, slow: Option<&Timed>) -> Option<f64> {
     choices.chain([midway]).find(|limit| (least..=most).contains(limit))
 }
 
-impl std::fmt::Display for Timed {
+impl std::fmt::Display for SlowestCase {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let over = if self.is_cut { "over " } else { "" };
         write!(formatter, "{}, {over}{}", self.label, text::time(self.ms))

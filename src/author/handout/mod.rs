@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use crate::build::Purpose;
 use crate::files;
 use crate::model::{Context, Course, Data, Error, MIB, Problem, Result};
-use crate::run::{Blob, Engine, Prepared};
+use crate::run::{Blob, Engine, PreparedProblem};
 use secrets::Secrets;
 
 const README: &str = include_str!("readme.md");
@@ -25,13 +25,13 @@ pub struct Handout<'a> {
     course: &'a Course,
     secrets: Secrets<'a>,
     /// By their path in the handout.
-    pub files: BTreeMap<PathBuf, Item>,
+    pub files: BTreeMap<PathBuf, HandoutFile>,
     /// Files of a copied folder that stay behind, each with what it is.
     pub withheld: BTreeMap<PathBuf, &'static str>,
     pub warnings: Vec<String>,
 }
 
-pub struct Item {
+pub struct HandoutFile {
     /// What it is, in a word or two.
     pub role: &'static str,
     content: Content,
@@ -110,7 +110,7 @@ impl<'a> Handout<'a> {
     }
 
     fn make(&mut self, path: PathBuf, role: &'static str, content: Blob) {
-        self.files.insert(path, Item { role, content: Content::Made(content) });
+        self.files.insert(path, HandoutFile { role, content: Content::Made(content) });
     }
 
     /// Takes a file or a folder of a problem, and returns the path for its spec to give.
@@ -146,7 +146,8 @@ impl<'a> Handout<'a> {
             }
             let below = entry.path().strip_prefix(source).into_iter().flatten();
             let path = destination.iter().chain(below).collect();
-            self.files.insert(path, Item { role, content: Content::Copy(entry.into_path()) });
+            self.files
+                .insert(path, HandoutFile { role, content: Content::Copy(entry.into_path()) });
             is_any_taken = true;
         }
         match self.withheld.get(source).filter(|_| !is_any_taken && role != "picture") {
@@ -163,8 +164,8 @@ impl<'a> Handout<'a> {
         let text = files::read_text(statement, 16 * MIB).unwrap_or_default();
         let folder = files::folder_of(statement);
         for word in text.split(|mark: char| mark.is_whitespace() || "(){}<>\"'".contains(mark)) {
-            let ending = Path::new(word).extension().unwrap_or_default();
-            if PICTURES.iter().any(|known| ending.eq_ignore_ascii_case(known))
+            let extension = Path::new(word).extension().unwrap_or_default();
+            if PICTURES.iter().any(|known| extension.eq_ignore_ascii_case(known))
                 && let Ok(picture) = folder.join(word.replace("%20", " ")).canonicalize()
                 && let Ok(below) = picture.strip_prefix(folder)
             {
@@ -176,11 +177,12 @@ impl<'a> Handout<'a> {
 
     /// `folder` must be empty. It is left so unless the course in it works.
     pub fn write(&self, folder: &Path) -> Result<()> {
-        let write_one = |(path, item): (&PathBuf, &Item)| {
+        let write_one = |(path, item): (&PathBuf, &HandoutFile)| {
             let path = folder.join(path);
             item.write(&path).or_usage(format_args!("cannot write {}", path.display()))
         };
-        let outcome = self.files.iter().try_for_each(write_one).and_then(|()| self.prove(folder));
+        let outcome =
+            self.files.iter().try_for_each(write_one).and_then(|()| self.check_written(folder));
         if outcome.is_err() {
             let _ = files::empty_folder(folder);
         }
@@ -188,7 +190,7 @@ impl<'a> Handout<'a> {
     }
 
     /// The handout loads, and no program in it needed a file that was withheld.
-    fn prove(&self, folder: &Path) -> Result<()> {
+    fn check_written(&self, folder: &Path) -> Result<()> {
         let written = crate::spec::load(&folder.canonicalize().or_usage(folder.display())?)?;
         let withheld: Vec<String> = self.withheld.keys().map(|it| self.course.label(it)).collect();
         for problem in written.problems.iter().filter(|_| !withheld.is_empty()) {
@@ -214,12 +216,12 @@ impl<'a> Handout<'a> {
         Ok(())
     }
 
-    fn prepare(&self, problem: &'a Problem) -> Prepared<'a> {
-        Prepared::new(self.engine, self.course, problem)
+    fn prepare(&self, problem: &'a Problem) -> PreparedProblem<'a> {
+        PreparedProblem::new(self.engine, self.course, problem)
     }
 }
 
-impl Item {
+impl HandoutFile {
     fn write(&self, path: &Path) -> io::Result<()> {
         fs::create_dir_all(files::folder_of(path))?;
         match &self.content {

@@ -6,12 +6,12 @@ use std::path::Path;
 
 use crate::cache::Key;
 use crate::model::{Course, Data, Result};
-use crate::run::{Blob, Engine, Prepared};
+use crate::run::{Blob, Engine, PreparedProblem};
 use crate::{files, matcher};
 
 const HIDDEN_CASE: &str = "a hidden case";
 const REFERENCE: &str = "a reference";
-const CASE_ENDINGS: [&str; 4] = ["in", "ans", "out", "interaction"];
+const CASE_EXTENSIONS: [&str; 4] = ["in", "ans", "out", "interaction"];
 
 pub struct Secrets<'a> {
     engine: &'a Engine,
@@ -61,8 +61,9 @@ impl<'a> Secrets<'a> {
             || text_key(file).is_some_and(|key| self.reference_texts.contains(&key));
         let submissions = course.root.join("submissions");
         let is_source = course.languages.of_file(file).is_some();
-        let ending = file.extension().unwrap_or_default();
-        let is_named_as_case = CASE_ENDINGS.iter().any(|known| ending.eq_ignore_ascii_case(known));
+        let extension = file.extension().unwrap_or_default();
+        let is_named_as_case =
+            CASE_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known));
         Ok(if self.case_files.contains(file) {
             Some(HIDDEN_CASE)
         } else if is_reference && !is_shared {
@@ -88,7 +89,7 @@ impl<'a> Secrets<'a> {
         if self.case_texts.is_none() {
             let mut texts = HashMap::new();
             for problem in &self.course.problems {
-                let prepared = Prepared::new(self.engine, self.course, problem);
+                let prepared = PreparedProblem::new(self.engine, self.course, problem);
                 for (index, case) in problem.cases.iter().enumerate() {
                     let data = self.engine.with_worker(|worker| prepared.case(index, worker))?;
                     for key in [&data.input, &data.answer].into_iter().filter_map(blob_key) {

@@ -85,9 +85,9 @@ fn samples<'a>(handout: &mut Handout<'a>, problem: &'a Problem) -> Result<Vec<(u
             ("input_file", "in", "sample input", Some(data.input)),
             ("answer_file", "ans", "sample answer", answer),
         ];
-        for (key, ending, role, content) in parts {
+        for (key, extension, role, content) in parts {
             if let Some(content) = content {
-                let file = stem.with_extension(ending);
+                let file = stem.with_extension(extension);
                 table.push((key, path(&file)));
                 handout.make(Path::new("problems").join(file), role, content);
             }

@@ -16,14 +16,14 @@ use crate::memo::lock;
 use crate::model::{Cancel, Context, Error, Languages, Result};
 
 /// One save is several events. A later one costs only a restart, so this can be short.
-const SETTLING: Duration = Duration::from_millis(5);
+const DEBOUNCE: Duration = Duration::from_millis(5);
 const INTERRUPT_TICK: Duration = Duration::from_millis(50);
 const REMEDY: &str =
     "cannot watch for saves; close other watchers, or raise the limits in fs.inotify";
 
 /// The files and folders that a run reads.
 #[derive(Clone, Default)]
-pub struct Interest {
+pub struct WatchedPaths {
     /// Here any file matters.
     pub course: Vec<PathBuf>,
     /// In these folders only sources do, so that a report or a log can be written there.
@@ -33,7 +33,7 @@ pub struct Interest {
 
 pub struct Saves {
     watcher: notify::RecommendedWatcher,
-    interest: Arc<Mutex<Interest>>,
+    watched_paths: Arc<Mutex<WatchedPaths>>,
     saved: mpsc::Receiver<PathBuf>,
     cancel: Cancel,
 }
@@ -41,9 +41,9 @@ pub struct Saves {
 impl Saves {
     /// Each save makes `cancel` stale at once.
     pub fn new(cancel: &Cancel) -> Result<Saves> {
-        let interest = Arc::new(Mutex::new(Interest::default()));
+        let watched_paths = Arc::new(Mutex::new(WatchedPaths::default()));
         let (sender, saved) = mpsc::channel();
-        let (wanted, stale) = (Arc::clone(&interest), Arc::clone(&cancel.stale));
+        let (wanted, stale) = (Arc::clone(&watched_paths), Arc::clone(&cancel.stale));
         let hear = move |event: notify::Result<notify::Event>| {
             let Ok(event) = event else { return };
             let is_written = EventKind::Access(AccessKind::Close(AccessMode::Write));
@@ -58,18 +58,19 @@ impl Saves {
             }
         };
         let watcher = notify::recommended_watcher(hear).or_judge(REMEDY)?;
-        Ok(Saves { watcher, interest, saved, cancel: cancel.clone() })
+        Ok(Saves { watcher, watched_paths, saved, cancel: cancel.clone() })
     }
 
     /// Call it before each run, since folders come and go.
-    pub fn watch(&mut self, interest: &Interest) -> Result<()> {
-        *lock(&self.interest) = interest.clone();
+    pub fn watch(&mut self, watched_paths: &WatchedPaths) -> Result<()> {
+        *lock(&self.watched_paths) = watched_paths.clone();
         let mut folders = BTreeSet::new();
-        for root in interest.course.iter().chain(&interest.submissions) {
+        for root in watched_paths.course.iter().chain(&watched_paths.submissions) {
             folders.insert(files::folder_of(root).to_owned());
             let walk = walkdir::WalkDir::new(root).into_iter();
             let walk = walk.filter_entry(|entry| {
-                entry.depth() == 0 || entry.file_type().is_dir() && !is_clutter(entry.file_name())
+                entry.depth() == 0
+                    || entry.file_type().is_dir() && !is_litter_name(entry.file_name())
             });
             folders.extend(walk.flatten().map(walkdir::DirEntry::into_path));
         }
@@ -85,16 +86,16 @@ impl Saves {
         Ok(())
     }
 
-    /// Waits for a save, and returns its file. `None` if `patience` runs out first.
-    pub fn next(&self, patience: Duration) -> Result<Option<PathBuf>> {
+    /// Waits for a save, and returns its file. `None` if `timeout` runs out first.
+    pub fn next(&self, timeout: Duration) -> Result<Option<PathBuf>> {
         let started = std::time::Instant::now();
         while !self.cancel.is_interrupted() {
             if let Ok(path) = self.saved.recv_timeout(INTERRUPT_TICK) {
-                while self.saved.recv_timeout(SETTLING).is_ok() && !self.cancel.is_interrupted() {}
+                while self.saved.recv_timeout(DEBOUNCE).is_ok() && !self.cancel.is_interrupted() {}
                 self.cancel.stale.store(false, Ordering::Relaxed);
                 return Ok(Some(path));
             }
-            if started.elapsed() >= patience {
+            if started.elapsed() >= timeout {
                 return Ok(None);
             }
         }
@@ -102,10 +103,10 @@ impl Saves {
     }
 }
 
-impl Interest {
+impl WatchedPaths {
     fn covers(&self, path: &Path) -> bool {
         let below = |root: &PathBuf| {
-            path.strip_prefix(root).ok().filter(|rest| !rest.iter().any(is_clutter))
+            path.strip_prefix(root).ok().filter(|rest| !rest.iter().any(is_litter_name))
         };
         let is_source = || {
             let is_header = path.extension().is_some_and(|end| end == "h" || end == "hpp");
@@ -121,7 +122,7 @@ impl Interest {
 }
 
 /// Build output, and what editors leave beside a file.
-fn is_clutter(name: &std::ffi::OsStr) -> bool {
+fn is_litter_name(name: &std::ffi::OsStr) -> bool {
     let text = name.to_string_lossy();
     files::is_hidden(name)
         || text.ends_with(['~', '#'])

@@ -5,19 +5,19 @@ use std::io::{self, Write};
 use quick_junit::{NonSuccessKind, TestCaseStatus};
 
 use super::table::{FIGURES, NAME};
-use super::{Benchmark, Timed};
+use super::{Benchmark, TimedVariant};
 use crate::model::{Verdict, text};
 use crate::report::annotations::Annotation;
-use crate::report::csv::{self, inert_cell};
-use crate::report::junit::{self, Test};
-use crate::report::{inert, markdown, plain};
+use crate::report::csv::{self, safe_cell};
+use crate::report::junit::{self, JunitTest};
+use crate::report::{markdown, plain, safe_line};
 
 const EXPLANATION_BYTES: usize = 4 << 10;
 
 /// `None` unless it is slower.
-fn slowdown(variant: &Timed) -> Option<String> {
+fn slowdown(variant: &TimedVariant) -> Option<String> {
     let change = variant.change.as_ref().filter(|_| variant.is_slower())?;
-    let mut words = inert(&change.words());
+    let mut words = safe_line(&change.words());
     words.extend(change.paired().map(|paired| {
         format!(", from {} to {}", text::time(paired.old_ms), text::time(paired.new_ms))
     }));
@@ -25,7 +25,7 @@ fn slowdown(variant: &Timed) -> Option<String> {
 }
 
 pub fn annotations(benchmark: &Benchmark) -> Vec<Annotation> {
-    let annotation = |variant: &Timed| {
+    let annotation = |variant: &TimedVariant| {
         let of_result = Annotation::of(&variant.result);
         let title = format!("{}: slower", variant.result.problem);
         match slowdown(variant).filter(|_| variant.as_expected) {
@@ -37,7 +37,7 @@ pub fn annotations(benchmark: &Benchmark) -> Vec<Annotation> {
 }
 
 pub fn write_junit(benchmark: &Benchmark, out: &mut dyn Write) -> io::Result<()> {
-    let tests = benchmark.variants().map(|variant| Test {
+    let tests = benchmark.variants().map(|variant| JunitTest {
         problem: &variant.result.problem,
         submission: &variant.submission,
         student: None,
@@ -70,8 +70,8 @@ pub fn write_csv(benchmark: &Benchmark, out: &mut dyn Write) -> io::Result<()> {
     let rows = benchmark.variants().map(|variant| {
         let (pace, change) = (variant.pace.as_ref(), variant.change.as_ref());
         [
-            Some(inert_cell(&variant.result.problem)),
-            Some(inert_cell(&variant.submission)),
+            Some(safe_cell(&variant.result.problem)),
+            Some(safe_cell(&variant.submission)),
             variant.verdict.map(Verdict::code).map(String::from),
             Some(variant.as_expected.to_string()),
             pace.map(|pace| pace.rank.to_string()),

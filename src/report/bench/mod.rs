@@ -40,18 +40,18 @@ pub struct Ranking {
     /// The rounds in which every variant ran.
     pub rounds: usize,
     /// The best first.
-    pub variants: Vec<Timed>,
+    pub variants: Vec<TimedVariant>,
 }
 
 #[derive(Serialize, JsonSchema)]
-pub struct Timed {
+pub struct TimedVariant {
     pub submission: String,
     pub verdict: Option<Verdict>,
     pub score: Option<f64>,
     /// Of the verdict and the score, not of the time.
     pub as_expected: bool,
     /// Null unless it passed every case in every round.
-    pub pace: Option<Pace>,
+    pub pace: Option<Speed>,
     /// Null without --against.
     pub change: Option<Trend>,
     pub cases: Vec<CaseTimes>,
@@ -60,7 +60,7 @@ pub struct Timed {
 }
 
 #[derive(Serialize, JsonSchema)]
-pub struct Pace {
+pub struct Speed {
     /// From 1.
     pub rank: usize,
     /// Of the rounds' sums over all cases.
@@ -122,12 +122,12 @@ pub struct Paired {
 }
 
 impl Benchmark {
-    pub fn variants(&self) -> impl Iterator<Item = &Timed> {
+    pub fn variants(&self) -> impl Iterator<Item = &TimedVariant> {
         self.problems.iter().flat_map(|problem| &problem.variants)
     }
 }
 
-impl Timed {
+impl TimedVariant {
     pub fn is_slower(&self) -> bool {
         matches!(self.change, Some(Trend::Slower(_) | Trend::TimesOut { .. }))
     }

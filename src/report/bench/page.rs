@@ -6,8 +6,8 @@ use askama::Template;
 
 use super::plot::{self, Plot};
 use super::table::FIGURES;
-use super::{Benchmark, Timed};
-use crate::report::{inert, plain};
+use super::{Benchmark, TimedVariant};
+use crate::report::{plain, safe_line};
 
 const EXPLANATION_BYTES: usize = 8 << 10;
 
@@ -24,14 +24,14 @@ pub fn write_html(benchmark: &Benchmark, out: &mut dyn Write) -> io::Result<()> 
 
 impl Page<'_> {
     fn shown(&self, text: &str) -> String {
-        inert(text)
+        safe_line(text)
     }
 
     fn alignment(&self, column: &usize) -> &'static str {
         if FIGURES.contains(column) { "figure" } else { "words" }
     }
 
-    fn explanation(&self, variant: &Timed) -> String {
+    fn explanation(&self, variant: &TimedVariant) -> String {
         plain::explanation(&variant.result, EXPLANATION_BYTES)
     }
 }

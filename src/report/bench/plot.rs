@@ -1,8 +1,8 @@
 //! Lays out the plot of time by case: a line for each variant, on a logarithmic scale.
 
-use super::{Ranking, Timed};
+use super::{Ranking, TimedVariant};
 use crate::model::text;
-use crate::report::inert;
+use crate::report::safe_line;
 
 pub const LEFT: f64 = 70.0;
 pub const RIGHT: f64 = 880.0;
@@ -10,9 +10,9 @@ const TOP: f64 = 40.0;
 pub const BOTTOM: f64 = 330.0;
 /// Failed cases have no time, and are marked up here.
 pub const FAILED: f64 = 16.0;
-const MOST_LABELS: usize = 30;
-const LONGEST_LABEL: usize = 20;
-const SHORTEST_MS: f64 = 0.01;
+const MAX_LABELS: usize = 30;
+const MAX_LABEL_LENGTH: usize = 20;
+const MIN_MS: f64 = 0.01;
 /// The stylesheet has this many colours. Later lines use them again, dashed.
 const COLOURS: usize = 7;
 
@@ -50,7 +50,7 @@ fn tenths(coordinate: f64) -> f64 {
 }
 
 fn extremes<'a>(times: impl IntoIterator<Item = &'a f64>) -> Option<(f64, f64)> {
-    let each = times.into_iter().map(|time| (time.max(SHORTEST_MS), time.max(SHORTEST_MS)));
+    let each = times.into_iter().map(|time| (time.max(MIN_MS), time.max(MIN_MS)));
     each.reduce(|(low, high), (time, _)| (low.min(time), high.max(time)))
 }
 
@@ -63,7 +63,7 @@ struct Scale {
 
 impl Scale {
     fn y(&self, milliseconds: f64) -> f64 {
-        let height = milliseconds.max(SHORTEST_MS).log10() - self.lowest;
+        let height = milliseconds.max(MIN_MS).log10() - self.lowest;
         tenths(BOTTOM - height / (self.highest - self.lowest) * (BOTTOM - TOP))
     }
 
@@ -93,7 +93,7 @@ impl Plot {
                 text::time(time)
             },
         };
-        let labelled = names.iter().enumerate().step_by(names.len().div_ceil(MOST_LABELS));
+        let labelled = names.iter().enumerate().step_by(names.len().div_ceil(MAX_LABELS));
         let built = problem.variants.iter().filter(|variant| !variant.cases.is_empty());
         Some(Plot {
             time_ticks: times.map(time_tick).collect(),
@@ -107,19 +107,19 @@ impl Plot {
 
 /// Names that are paths differ at their ends.
 fn ending(name: &str) -> String {
-    match name.char_indices().nth_back(LONGEST_LABEL - 1) {
-        Some((start, _)) if start > 0 => format!("…{}", inert(&name[start..])),
-        _ => inert(name),
+    match name.char_indices().nth_back(MAX_LABEL_LENGTH - 1) {
+        Some((start, _)) if start > 0 => format!("…{}", safe_line(&name[start..])),
+        _ => safe_line(name),
     }
 }
 
-fn line(index: usize, variant: &Timed, scale: &Scale) -> Line {
-    let name = inert(variant.name());
+fn line(index: usize, variant: &TimedVariant, scale: &Scale) -> Line {
+    let name = safe_line(variant.name());
     let classes = format!("colour-{} dash-{}", index % COLOURS, index / COLOURS % 3);
     let (mut path, mut points, mut failures) = (String::new(), Vec::new(), Vec::new());
     let mut pen = 'M';
     for (place, case) in variant.cases.iter().enumerate() {
-        let (x, about) = (scale.x(place), format!("{name}, case {}", inert(&case.name)));
+        let (x, about) = (scale.x(place), format!("{name}, case {}", safe_line(&case.name)));
         let Some((median, (fastest, slowest))) = case.median_ms.zip(extremes(&case.times_ms))
         else {
             pen = 'M';

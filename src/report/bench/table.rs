@@ -2,9 +2,9 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::{Benchmark, Ranking, Timed, Trend};
+use super::{Benchmark, Ranking, TimedVariant, Trend};
 use crate::model::{KIB, Verdict, text};
-use crate::report::{BAD, BOLD, DIM, GOOD, inert, plain, submission_failure, verdict_style};
+use crate::report::{BAD, BOLD, DIM, GOOD, plain, safe_line, submission_failure, verdict_style};
 
 pub const NAME: usize = 1;
 const VERDICT: usize = 2;
@@ -29,7 +29,7 @@ impl Trend {
     }
 }
 
-impl Timed {
+impl TimedVariant {
     pub(super) fn name(&self) -> &str {
         plain::short_name(&self.result.problem, &self.submission)
     }
@@ -70,25 +70,30 @@ impl Benchmark {
 
     /// In our own words only.
     pub(super) fn headline(&self) -> String {
-        let tally = |applies: fn(&&Timed) -> bool| self.variants().filter(applies).count();
-        let all = text::count(tally(|_| true), "variant");
+        let verdict_counts =
+            |applies: fn(&&TimedVariant) -> bool| self.variants().filter(applies).count();
+        let all = text::count(verdict_counts(|_| true), "variant");
         let beyond = |against: &super::Against| format!("by over {}%", against.threshold_percent);
         let beyond = self.against.as_ref().map(beyond).unwrap_or_default();
-        let mut headline =
-            match (tally(|timed| !timed.as_expected), tally(|timed| timed.is_slower())) {
-                (0, 0) if self.against.is_none() => format!("✓ {all} as expected"),
-                (0, 0) => format!("✓ {all} as expected, and none slowed down {beyond}"),
-                (0, slower) => format!("✗ {slower} of {all} slower {beyond}"),
-                (wrong, 0) => format!("✗ {wrong} of {all} not as expected"),
-                (wrong, slower) => {
-                    format!("✗ {wrong} of {all} not as expected, {slower} slower {beyond}")
-                }
-            };
-        match tally(|timed| matches!(timed.change, Some(Trend::Unsettled(_)))) {
+        let mut headline = match (
+            verdict_counts(|timed| !timed.as_expected),
+            verdict_counts(|timed| timed.is_slower()),
+        ) {
+            (0, 0) if self.against.is_none() => format!("✓ {all} as expected"),
+            (0, 0) => format!("✓ {all} as expected, and none slowed down {beyond}"),
+            (0, slower) => format!("✗ {slower} of {all} slower {beyond}"),
+            (wrong, 0) => format!("✗ {wrong} of {all} not as expected"),
+            (wrong, slower) => {
+                format!("✗ {wrong} of {all} not as expected, {slower} slower {beyond}")
+            }
+        };
+        match verdict_counts(|timed| matches!(timed.change, Some(Trend::Unsettled(_)))) {
             0 => {}
             open => headline += &format!("; {open} left unsettled by noise"),
         }
-        match tally(|timed| matches!(timed.change, Some(Trend::New | Trend::Incomparable { .. }))) {
+        match verdict_counts(|timed| {
+            matches!(timed.change, Some(Trend::New | Trend::Incomparable { .. }))
+        }) {
             0 => {}
             alone => headline += &format!("; {alone} had nothing to be compared with"),
         }
@@ -99,19 +104,20 @@ impl Benchmark {
         let tables: Vec<String> = self.problems.iter().map(|problem| self.table(problem)).collect();
         let wrong = self.variants().filter(|variant| !variant.as_expected);
         let failures: String = wrong.map(|variant| submission_failure(&variant.result)).collect();
-        let style = if self.variants().any(Timed::fails) { BAD.bold() } else { GOOD.bold() };
+        let style = if self.variants().any(TimedVariant::fails) { BAD.bold() } else { GOOD.bold() };
         format!(
             "{}{failures}\n{style}{}{style:#}\n{DIM}CPU time, summed over the cases, on {}{DIM:#}\n",
             tables.join("\n"),
             self.headline(),
-            inert(&self.cpu)
+            safe_line(&self.cpu)
         )
     }
 
     fn table(&self, problem: &Ranking) -> String {
-        let rows = [self.columns()].into_iter().chain(problem.variants.iter().map(Timed::cells));
+        let rows =
+            [self.columns()].into_iter().chain(problem.variants.iter().map(TimedVariant::cells));
         let rows: Vec<Vec<String>> =
-            rows.map(|row| row.iter().map(|cell| inert(cell)).collect()).collect();
+            rows.map(|row| row.iter().map(|cell| safe_line(cell)).collect()).collect();
         let width = |column: usize| rows.iter().map(|row| row[column].width()).max().unwrap_or(0);
         let widths: Vec<usize> = (0..rows[0].len()).map(width).collect();
         let line = |row: &[String], verdict: anstyle::Style| {
@@ -127,7 +133,7 @@ impl Benchmark {
         };
         let mut table = format!(
             "{BOLD}{}{BOLD:#}  {DIM}{}{DIM:#}\n    {DIM}{}{DIM:#}\n",
-            inert(&problem.id).replace("::", ":\\:"),
+            safe_line(&problem.id).replace("::", ":\\:"),
             problem.method(),
             line(&rows[0], anstyle::Style::new())
         );

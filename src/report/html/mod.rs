@@ -12,11 +12,11 @@ use std::io::{self, Write};
 use askama::Template;
 
 use super::view::{StudentView, View};
-use crate::model::class::{self, Marks, Unplaced};
+use crate::model::class::{self, Marks, UngradedFile};
 use crate::model::{Report, text};
 use overview::Overview;
 use panel::Panel;
-use table::Table;
+use table::HtmlTable;
 
 const STYLE: &str = include_str!("page.css");
 const SCRIPT: &str = include_str!("report.js");
@@ -29,8 +29,8 @@ struct StaffPage<'a> {
     /// Lets our script run, and no other.
     nonce: String,
     overview: Overview,
-    table: Table,
-    unplaced: Vec<&'a Unplaced>,
+    table: HtmlTable,
+    unplaced: Vec<&'a UngradedFile>,
 }
 
 #[derive(Template)]
@@ -57,7 +57,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     serde_json::to_writer(&mut hasher, report)?;
     let nonce = format!("{:.32}", hasher.into_inner()?.finalize().to_hex());
     let marks = report.class.as_ref().map(|class| class.marks(report));
-    let mut unplaced: Vec<&Unplaced> =
+    let mut unplaced: Vec<&UngradedFile> =
         report.class.iter().flat_map(|class| &class.unplaced).collect();
     unplaced.sort_by_key(|file| (!file.needs_a_look, file.student.is_some()));
     let title = match &report.problems[..] {
@@ -65,9 +65,10 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         [one, other] => format!("{} and {}", one.title, other.title),
         all => text::count(all.len(), "problem"),
     };
-    let table = marks
-        .as_ref()
-        .map_or_else(|| Table::of_submissions(report), |marks| Table::of_class(report, marks));
+    let table = marks.as_ref().map_or_else(
+        || HtmlTable::of_submissions(report),
+        |marks| HtmlTable::of_class(report, marks),
+    );
     let overview = Overview::of(report, marks.as_deref());
     StaffPage { report, title, nonce, overview, table, unplaced }.write_into(out)
 }

@@ -7,7 +7,7 @@ use crate::model::class::{self, Marks};
 use crate::model::{Report, Status, Verdict, text};
 
 const BINS: usize = 10;
-const MOST_CASES: usize = 6;
+const MAX_CASES: usize = 6;
 
 pub struct Overview {
     /// Each a name, a figure, and words to follow the figure.
@@ -112,11 +112,11 @@ fn warnings(report: &Report) -> Vec<String> {
             text::count(unjudged, "submission")
         ));
     }
-    let nobodys = report.class.as_ref().map_or(0, |class| class.nobodys().count());
-    if nobodys > 0 {
+    let ownerless_files = report.class.as_ref().map_or(0, |class| class.ownerless_files().count());
+    if ownerless_files > 0 {
         warnings.push(format!(
             "{} could be given to no student; see the list below the table.",
-            text::count(nobodys, "file")
+            text::count(ownerless_files, "file")
         ));
     }
     warnings
@@ -150,29 +150,30 @@ fn hardest(report: &Report) -> Vec<HardCase> {
                 .or_default() += 1;
         }
     }
-    let hard_case = |((problem, name), mut tally): ((&str, &str), BTreeMap<Verdict, usize>)| {
-        let tried: usize = tally.values().sum();
-        let failed = tried - tally.remove(&Verdict::Ac).unwrap_or(0);
-        let (verdict, _) = tally.into_iter().max_by_key(|(_, count)| *count)?;
-        let width = percent(failed as f64, tried as f64);
-        Some(HardCase {
-            problem: text::one_line(problem),
-            name: text::one_line(name),
-            failed,
-            tried,
-            width,
-            verdict,
-        })
-    };
+    let hard_case =
+        |((problem, name), mut verdict_counts): ((&str, &str), BTreeMap<Verdict, usize>)| {
+            let tried: usize = verdict_counts.values().sum();
+            let failed = tried - verdict_counts.remove(&Verdict::Ac).unwrap_or(0);
+            let (verdict, _) = verdict_counts.into_iter().max_by_key(|(_, count)| *count)?;
+            let width = percent(failed as f64, tried as f64);
+            Some(HardCase {
+                problem: text::one_line(problem),
+                name: text::one_line(name),
+                failed,
+                tried,
+                width,
+                verdict,
+            })
+        };
     let mut cases: Vec<HardCase> = tallies.into_iter().filter_map(hard_case).collect();
     cases.sort_by_key(|case| std::cmp::Reverse(case.failed));
     // One hard problem must not crowd out the others.
     let failed_problems: BTreeSet<&String> = cases.iter().map(|case| &case.problem).collect();
-    let share = MOST_CASES.div_ceil(failed_problems.len().max(1));
+    let share = MAX_CASES.div_ceil(failed_problems.len().max(1));
     let mut listed: BTreeMap<String, usize> = BTreeMap::new();
     cases.retain(|case| {
         *listed.entry(case.problem.clone()).and_modify(|count| *count += 1).or_insert(1) <= share
     });
-    cases.truncate(MOST_CASES);
+    cases.truncate(MAX_CASES);
     cases
 }

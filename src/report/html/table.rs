@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use crate::model::class::{self, Marks};
 use crate::model::{KIB, Report, SubmissionResult, text};
 
-pub struct Table {
+pub struct HtmlTable {
     /// What a row is.
     pub noun: &'static str,
     pub columns: Vec<Column>,
@@ -21,12 +21,12 @@ pub struct Column {
 pub struct Row {
     pub title: String,
     pub subtitle: String,
-    pub cells: Vec<Cell>,
+    pub cells: Vec<TableCell>,
     pub needs_a_look: bool,
 }
 
 #[derive(Default)]
-pub struct Cell {
+pub struct TableCell {
     pub class: &'static str,
     pub text: String,
     /// What it sorts by, in a column of numbers.
@@ -45,22 +45,24 @@ impl Column {
     }
 }
 
-impl Cell {
-    fn words(class: &'static str, words: &str) -> Cell {
-        Cell { class, text: text::one_line(words), ..Cell::default() }
+impl TableCell {
+    fn words(class: &'static str, words: &str) -> TableCell {
+        TableCell { class, text: text::one_line(words), ..TableCell::default() }
     }
 
-    fn number(value: Option<f64>, show: impl Fn(f64) -> String) -> Cell {
-        Cell { class: "number", text: value.map_or("–".to_owned(), show), value, opens: None }
+    fn number(value: Option<f64>, show: impl Fn(f64) -> String) -> TableCell {
+        TableCell {
+            class: "number", text: value.map_or("–".to_owned(), show), value, opens: None
+        }
     }
 
-    fn mark(mark: Option<f64>) -> Cell {
-        Cell::number(mark, |mark| mark.to_string())
+    fn mark(mark: Option<f64>) -> TableCell {
+        TableCell::number(mark, |mark| mark.to_string())
     }
 }
 
-impl Table {
-    pub fn of_class(report: &Report, marks: &[Marks]) -> Table {
+impl HtmlTable {
+    pub fn of_class(report: &Report, marks: &[Marks]) -> HtmlTable {
         let place = |result: &SubmissionResult| (result.student.clone(), result.problem.clone());
         let indices: HashMap<_, usize> = report.results.iter().map(place).zip(0..).collect();
         let has_late = marks.iter().any(|row| row.student.late.is_some());
@@ -75,16 +77,16 @@ impl Table {
         let row = |marks: &Marks| {
             let student = marks.student;
             let opens = |result: &SubmissionResult| (indices[&place(result)], result.outcome());
-            let cell = |cell: &class::Cell| Cell {
+            let cell = |cell: &class::MarkCell| TableCell {
                 opens: cell.result.map(opens),
-                ..Cell::mark(cell.mark)
+                ..TableCell::mark(cell.mark)
             };
-            let mut cells: Vec<Cell> = marks.cells.iter().map(cell).collect();
-            cells.push(Cell { class: "number total", ..Cell::mark(marks.total) });
+            let mut cells: Vec<TableCell> = marks.cells.iter().map(cell).collect();
+            cells.push(TableCell { class: "number total", ..TableCell::mark(marks.total) });
             cells.extend(has_late.then(|| {
-                Cell::words("late", &student.late.as_deref().map_or(String::new(), lateness))
+                TableCell::words("late", &student.late.as_deref().map_or(String::new(), lateness))
             }));
-            cells.push(Cell::words("notes", &marks.notes().join(" · ")));
+            cells.push(TableCell::words("notes", &marks.notes().join(" · ")));
             let [title, subtitle] = match student.name.as_str() {
                 "" => [&student.id, ""],
                 name => [name, &student.id],
@@ -93,10 +95,10 @@ impl Table {
             let needs_a_look = marks.total.is_none() || marks.has_doubtful_files();
             Row { title, subtitle, cells, needs_a_look }
         };
-        Table { noun: "student", columns, rows: marks.iter().map(row).collect() }
+        HtmlTable { noun: "student", columns, rows: marks.iter().map(row).collect() }
     }
 
-    pub fn of_submissions(report: &Report) -> Table {
+    pub fn of_submissions(report: &Report) -> HtmlTable {
         let numbers = |title| Column::numbers(title, String::new());
         let columns = vec![
             Column::words("Submission"),
@@ -117,20 +119,23 @@ impl Table {
             notes.extend(result.deciding_case().map(|case| format!("case {}", case.name)));
             notes.extend(Some(result.message.clone()).filter(|message| !message.is_empty()));
             let cells = vec![
-                Cell::words("", &result.problem),
-                Cell { opens: Some((index, result.outcome())), ..Cell::mark(result.score) },
-                Cell::number(measured(result.slowest_ms()), text::time),
-                Cell::number(measured(result.peak_kib() as f64), |kib| {
+                TableCell::words("", &result.problem),
+                TableCell {
+                    opens: Some((index, result.outcome())),
+                    ..TableCell::mark(result.score)
+                },
+                TableCell::number(measured(result.slowest_ms()), text::time),
+                TableCell::number(measured(result.peak_kib() as f64), |kib| {
                     text::size((kib * KIB as f64) as u64)
                 }),
-                Cell::words("notes", &notes.join(" · ")),
+                TableCell::words("notes", &notes.join(" · ")),
             ];
             let home = format!("submissions/{}/", result.problem);
             let title =
                 text::one_line(result.submission.strip_prefix(&home).unwrap_or(&result.submission));
             Row { title, subtitle: String::new(), cells, needs_a_look: !result.as_expected }
         };
-        Table {
+        HtmlTable {
             noun: "submission",
             columns,
             rows: report.results.iter().enumerate().map(row).collect(),

@@ -13,7 +13,7 @@ use rustix::thread::{CapabilitySet, CapabilitySets};
 
 use super::{landlock, namespaces, seccomp};
 use crate::model::Isolation;
-use crate::sandbox::spawn::{Misstep, at_most};
+use crate::sandbox::spawn::{SpawnError, at_most};
 use crate::sandbox::wire::{Setup, step};
 
 pub struct Jail {
@@ -29,12 +29,12 @@ pub struct Jail {
 }
 
 impl Jail {
-    pub fn enter(setup: &Setup, socket: &UnixStream, most_tasks: u64) -> io::Result<Jail> {
+    pub fn enter(setup: &Setup, socket: &UnixStream, max_tasks: u64) -> io::Result<Jail> {
         let mut run_as = None;
         if setup.isolation == Isolation::Namespaces {
             run_as = namespaces::enter(setup, socket)?;
             // The count is this namespace's own, and includes the launcher's two processes.
-            rustix::process::setrlimit(Resource::Nproc, at_most(Resource::Nproc, most_tasks))?;
+            rustix::process::setrlimit(Resource::Nproc, at_most(Resource::Nproc, max_tasks))?;
         }
         step(
             "adopt orphans",
@@ -43,7 +43,7 @@ impl Jail {
         let mut filter = None;
         if setup.isolation != Isolation::None {
             filter = Some(seccomp::RunFilter::compile(setup.role)?);
-            step("install the seccomp filter", seccomp::install_lasting(setup.role))?;
+            step("install the seccomp filter", seccomp::install_shared(setup.role))?;
         }
         Ok(Jail {
             isolation: setup.isolation,
@@ -77,7 +77,7 @@ impl Jail {
     }
 
     /// Called in the child, just before it executes the program.
-    pub fn confine(&mut self, stdio: [BorrowedFd<'_>; 3]) -> Result<(), Misstep> {
+    pub fn confine(&mut self, stdio: [BorrowedFd<'_>; 3]) -> Result<(), SpawnError> {
         let during = |step: &'static str| move |errno: Errno| (step, errno);
         if self.isolation == Isolation::Namespaces {
             rustix::process::chroot(&*self.root).map_err(during("change the root"))?;

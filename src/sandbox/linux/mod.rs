@@ -2,8 +2,8 @@
 
 mod jail;
 mod landlock;
+mod monitor;
 mod namespaces;
-mod probe;
 mod seccomp;
 
 use std::fs::File;
@@ -13,8 +13,8 @@ use std::os::unix::process::CommandExt;
 use rustix::fs::{MemfdFlags, SealFlags};
 
 pub use jail::Jail;
+pub use monitor::ProcessMonitor;
 pub use namespaces::map_ids;
-pub use probe::Probe;
 
 pub const DESCRIPTOR_FOLDER: &str = "/proc/self/fd";
 pub const MAXRSS_UNIT: u64 = 1024;

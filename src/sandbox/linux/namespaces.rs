@@ -14,7 +14,7 @@ use rustix::process::{Pid, Signal, WaitOptions, getegid, geteuid};
 use rustix::thread::UnshareFlags;
 
 use crate::sandbox::Role;
-use crate::sandbox::wire::{self, Order, Reply, Setup, step};
+use crate::sandbox::wire::{self, Reply, Request, Setup, step};
 
 const NOBODY: u32 = 65534;
 
@@ -59,7 +59,7 @@ pub fn enter(setup: &Setup, socket: &UnixStream) -> io::Result<Option<u32>> {
     // SAFETY: the unsound flag is FILES, which is not among these.
     step("make the namespaces", unsafe { rustix::thread::unshare_unsafe(flags) })?;
     wire::send(socket, &Reply::Unshared, &[])?;
-    let Order::Mapped { run_as } = wire::receive(socket)?.0 else {
+    let Request::Mapped { run_as } = wire::receive(socket)?.0 else {
         return Err(io::ErrorKind::InvalidInput.into());
     };
     if run_as.is_some() {
@@ -77,7 +77,7 @@ pub fn enter(setup: &Setup, socket: &UnixStream) -> io::Result<Option<u32>> {
     let options = format!(
         "mode=777,size={},nr_inodes={}",
         setup.role.scratch_bytes(),
-        Role::MOST_SCRATCH_FILES
+        Role::MAX_SCRATCH_FILES
     );
     step(
         "mount the scratch folder",

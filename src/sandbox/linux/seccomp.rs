@@ -133,7 +133,7 @@ fn refusing(rules: Rules) -> io::Result<BpfProgram> {
 }
 
 /// Installs, in the launcher, the filters that all its programs inherit.
-pub fn install_lasting(role: Role) -> io::Result<()> {
+pub fn install_shared(role: Role) -> io::Result<()> {
     let mut allowed = always(ALLOWED.iter().chain(legacy::ALLOWED));
     let harmless_ioctls = [TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX];
     allowed.insert(SYS_ioctl, one_of(1, &harmless_ioctls.map(|request| request as c_int)));

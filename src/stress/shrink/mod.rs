@@ -2,19 +2,19 @@
 //!
 //! It guesses which numbers count what, and lets the validator refuse the wrong guesses.
 
-mod axis;
 mod layout;
+mod list;
 mod removal;
-mod sheet;
+mod token_grid;
 mod values;
 
 use std::collections::HashMap;
 
 use crate::cache::Key;
-use sheet::Sheet;
+use token_grid::TokenGrid;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Reply {
+pub enum CandidateResult {
     Invalid,
     /// Or fails in another way.
     Passes,
@@ -22,12 +22,12 @@ pub enum Reply {
 }
 
 /// Judges a candidate, or halts the shrinking with an `E`.
-type Oracle<'a, E> = &'a mut dyn FnMut(&str) -> Result<Reply, E>;
+type Oracle<'a, E> = &'a mut dyn FnMut(&str) -> Result<CandidateResult, E>;
 
 struct Shrinker<'a, E> {
     best: String,
     /// Each edit that was refused, so that no candidate is run twice.
-    refused: HashMap<Key, Reply>,
+    refused: HashMap<Key, CandidateResult>,
     oracle: Oracle<'a, E>,
 }
 
@@ -45,22 +45,22 @@ pub fn shrink<E>(input: String, oracle: Oracle<'_, E>) -> Result<(), E> {
 }
 
 impl<E> Shrinker<'_, E> {
-    fn sheet(&self) -> Sheet {
-        Sheet::parse(&self.best)
+    fn grid(&self) -> TokenGrid {
+        TokenGrid::parse(&self.best)
     }
 
     /// Only a shorter text, or an earlier one of the same length, is tried. So shrinking ends.
-    fn offer(&mut self, candidate: &Sheet) -> Result<Reply, E> {
+    fn offer(&mut self, candidate: &TokenGrid) -> Result<CandidateResult, E> {
         let text = candidate.to_string();
         if (text.len(), &text) >= (self.best.len(), &self.best) {
-            return Ok(Reply::Passes);
+            return Ok(CandidateResult::Passes);
         }
         let key = Key::of_bytes(text.as_bytes());
         if let Some(reply) = self.refused.get(&key) {
             return Ok(*reply);
         }
         let reply = (self.oracle)(&text)?;
-        if reply == Reply::Fails {
+        if reply == CandidateResult::Fails {
             self.best = text;
         } else {
             self.refused.insert(key, reply);

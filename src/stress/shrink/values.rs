@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::sheet::{Place, Sheet};
-use super::{Reply, Shrinker};
+use super::token_grid::{Place, TokenGrid};
+use super::{CandidateResult, Shrinker};
 
 /// Each value up to this is tried. A search by halves would miss one that must be, say, odd.
 const SMALL: i128 = 10;
@@ -13,28 +13,28 @@ const FEW_NUMBERS: usize = 12;
 impl<E> Shrinker<'_, E> {
     /// No edit here adds or removes a token, so places stay as they are.
     pub(super) fn lower_values(&mut self) -> Result<(), E> {
-        let start = self.sheet();
+        let start = self.grid();
         let numbers = start.numbers_from(0);
         let body = start.numbers_from(1);
         for places in [&body, &numbers].into_iter().chain(&columns(&body)) {
-            self.edit(|sheet| _ = sheet.rank(places))?;
-            while self.edit(|sheet| sheet.map(places, |number| number / 2))? {}
+            self.edit(|grid| _ = grid.rank(places))?;
+            while self.edit(|grid| grid.map(places, |number| number / 2))? {}
             let least = places.iter().filter_map(|place| start.number(*place)).min();
             for floor in [0, 1] {
-                self.edit(|sheet| sheet.map(places, |n| n - least.unwrap_or(0) + floor))?;
+                self.edit(|grid| grid.map(places, |n| n - least.unwrap_or(0) + floor))?;
             }
         }
         let mut run = body.len();
         while run > FEW_NUMBERS {
             for (places, value) in body.chunks(run).flat_map(|places| [(places, 0), (places, 1)]) {
-                self.edit(|sheet| sheet.map(places, |_| value))?;
+                self.edit(|grid| grid.map(places, |_| value))?;
             }
             run = run.div_ceil(2);
         }
-        let sheet = self.sheet();
+        let grid = self.grid();
         let mut equals: BTreeMap<Option<i128>, Vec<Place>> = BTreeMap::new();
         for place in &body {
-            equals.entry(sheet.number(*place)).or_default().push(*place);
+            equals.entry(grid.number(*place)).or_default().push(*place);
         }
         for places in equals.values().filter(|places| places.len() > 1) {
             self.lower(places)?;
@@ -53,16 +53,16 @@ impl<E> Shrinker<'_, E> {
     }
 
     /// Says whether the edited input still fails, and is now the best.
-    fn edit(&mut self, change: impl FnOnce(&mut Sheet)) -> Result<bool, E> {
-        let mut sheet = self.sheet();
-        change(&mut sheet);
-        Ok(self.offer(&sheet)? == Reply::Fails)
+    fn edit(&mut self, change: impl FnOnce(&mut TokenGrid)) -> Result<bool, E> {
+        let mut grid = self.grid();
+        change(&mut grid);
+        Ok(self.offer(&grid)? == CandidateResult::Fails)
     }
 
     /// Brings numbers that are equal as near to 0 as they will go.
     fn lower(&mut self, places: &[Place]) -> Result<(), E> {
-        let Some(value) = self.sheet().number(places[0]) else { return Ok(()) };
-        let mut set = |new: i128| self.edit(|sheet| sheet.map(places, |_| new));
+        let Some(value) = self.grid().number(places[0]) else { return Ok(()) };
+        let mut set = |new: i128| self.edit(|grid| grid.map(places, |_| new));
         let sign = if value < 0 && !set(-value)? { -1 } else { 1 };
         let (mut passing, mut failing) = (SMALL, value.abs());
         for small in 0..failing.min(SMALL + 1) {
@@ -87,23 +87,23 @@ impl<E> Shrinker<'_, E> {
 
     /// For two numbers whose difference or ratio matters.
     fn lower_pair(&mut self, pair: [Place; 2]) -> Result<(), E> {
-        let sheet = self.sheet();
-        let least = pair.iter().filter_map(|place| sheet.number(*place)).min().unwrap_or(0);
+        let grid = self.grid();
+        let least = pair.iter().filter_map(|place| grid.number(*place)).min().unwrap_or(0);
         for floor in [0, 1] {
-            if self.edit(|sheet| sheet.map(&pair, |number| number - least + floor))? {
+            if self.edit(|grid| grid.map(&pair, |number| number - least + floor))? {
                 return Ok(());
             }
         }
-        while self.edit(|sheet| sheet.map(&pair, |number| number / 2))? {}
+        while self.edit(|grid| grid.map(&pair, |number| number / 2))? {}
         Ok(())
     }
 
     /// Turns each kind of letter or digit in the words into the first of its alphabet, or the second.
     fn plain_words(&mut self) -> Result<(), E> {
-        let sheet = self.sheet();
-        let places = (0..sheet.lines.len()).flat_map(|line| sheet.places_in(line));
-        let words: Vec<Place> = places.filter(|place| sheet.number(*place).is_none()).collect();
-        let letters = words.iter().flat_map(|place| sheet[*place].chars());
+        let grid = self.grid();
+        let places = (0..grid.lines.len()).flat_map(|line| grid.places_in(line));
+        let words: Vec<Place> = places.filter(|place| grid.number(*place).is_none()).collect();
+        let letters = words.iter().flat_map(|place| grid[*place].chars());
         for letter in letters.collect::<std::collections::BTreeSet<char>>() {
             let plainer = match letter {
                 'a'..='z' => ["a", "b"],
@@ -112,9 +112,9 @@ impl<E> Shrinker<'_, E> {
                 _ => continue,
             };
             for plain in plainer {
-                self.edit(|sheet| {
+                self.edit(|grid| {
                     for place in &words {
-                        sheet[*place] = sheet[*place].replace(letter, plain);
+                        grid[*place] = grid[*place].replace(letter, plain);
                     }
                 })?;
             }

@@ -1,6 +1,6 @@
 //! One word with no count, and a test of its brackets that only counts them.
 
-use super::kit::*;
+use super::helpers::*;
 
 pub const SMALLEST: &str = ")(\n";
 

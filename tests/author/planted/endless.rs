@@ -1,6 +1,6 @@
 //! Pairs up to a closing `0 0`, and a loop that never ends when the two are equal: a timeout.
 
-use super::kit::*;
+use super::helpers::*;
 
 pub const SMALLEST: &str = "1 1\n0 0\n";
 

@@ -1,6 +1,6 @@
 //! A simple graph, and a count of its parts that takes each edge to join two of them.
 
-use super::kit::*;
+use super::helpers::*;
 
 pub const SMALLEST: &str = "3 3\n1 2\n1 3\n2 3\n";
 

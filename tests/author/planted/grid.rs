@@ -1,6 +1,6 @@
 //! A grid of letters, and a count of neighbours that wraps round from one row to the next.
 
-use super::kit::*;
+use super::helpers::*;
 
 pub const SMALLEST: &str = "2 1\n#\n#\n";
 

@@ -1,6 +1,6 @@
 //! Two parallel lists under a capacity, and a greedy choice where it takes a search.
 
-use super::kit::*;
+use super::helpers::*;
 
 pub const SMALLEST: &str = "2 2\n1 2\n1 2\n";
 

@@ -1,6 +1,6 @@
 //! Several tests of different heights, and a maximum that is not reset between them.
 
-use super::kit::*;
+use super::helpers::*;
 
 pub const SMALLEST: &str = "2\n1\n1 0\n1\n0 0\n";
 

@@ -1,7 +1,7 @@
 //! Bugs of different kinds, in problems with inputs of different shapes. `stress` must find each,
 //! and shrink it to at most twice `SMALLEST`, the smallest input that shows it.
 
-mod kit;
+mod helpers;
 
 use crate::empty_course;
 
@@ -18,18 +18,18 @@ generate = { seed = 1, size = 1 }
 const TOOL: &str = "
     let arguments: Vec<u64> = std::env::args().skip(1).map(|word| word.parse().unwrap()).collect();
     match arguments[..] {
-        [seed, size] => print!(\"{}\", planted::generate(&mut kit::Random(seed), size as i64)),
+        [seed, size] => print!(\"{}\", planted::generate(&mut helpers::Random(seed), size as i64)),
         _ => std::process::exit(if answer(false).is_some() { 42 } else { 43 }),
     }";
 
 fn source(planted: &str, main: &str) -> String {
     format!(
-        "mod kit {{\n{}}}\nmod planted {{\n{planted}}}
+        "mod helpers {{\n{}}}\nmod planted {{\n{planted}}}
         fn answer(has_bug: bool) -> Option<i64> {{
-            kit::answer(planted::solve, &std::io::read_to_string(std::io::stdin()).unwrap(), has_bug)
+            helpers::answer(planted::solve, &std::io::read_to_string(std::io::stdin()).unwrap(), has_bug)
         }}
         fn main() {{ {main} }}",
-        include_str!("kit.rs")
+        include_str!("helpers.rs")
     )
 }
 
@@ -37,8 +37,8 @@ struct Planted {
     text: &'static str,
     verdict: &'static str,
     smallest: &'static str,
-    generate: fn(&mut kit::Random, i64) -> String,
-    solve: kit::Solve,
+    generate: fn(&mut helpers::Random, i64) -> String,
+    solve: helpers::Solve,
 }
 
 fn tokens(text: &str) -> usize {
@@ -47,8 +47,8 @@ fn tokens(text: &str) -> usize {
 
 impl Planted {
     fn is_valid_and_fails(&self, input: &str) -> bool {
-        let right = kit::answer(self.solve, input, false);
-        let wrong = || std::panic::catch_unwind(|| kit::answer(self.solve, input, true));
+        let right = helpers::answer(self.solve, input, false);
+        let wrong = || std::panic::catch_unwind(|| helpers::answer(self.solve, input, true));
         let never_ends = |line: &str| line.split_once(' ').is_some_and(|(a, b)| a == b && a != "0");
         right.is_some()
             && match self.verdict {
@@ -92,7 +92,7 @@ impl Planted {
             let rest = ran.stdout.split("input from").nth(1).unwrap().split_once(before).unwrap().1;
             rest.split([',', ' ']).next().unwrap().parse().unwrap()
         };
-        let found = (self.generate)(&mut kit::Random(figure("seed ")), figure("size ") as i64);
+        let found = (self.generate)(&mut helpers::Random(figure("seed ")), figure("size ") as i64);
         println!("{} tokens to {small:?}; the smallest is {:?}", tokens(&found), self.smallest);
         for input in [&found, &small, self.smallest] {
             assert!(self.is_valid_and_fails(input), "{input:?}");

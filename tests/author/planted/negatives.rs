@@ -1,6 +1,6 @@
 //! A count and its list on one line, and a largest stretch that starts from 0.
 
-use super::kit::*;
+use super::helpers::*;
 
 pub const SMALLEST: &str = "1 -1\n";
 

@@ -1,6 +1,6 @@
 //! A counted list, summed in 32 bits. The generator's numbers are small, so it takes over 200.
 
-use super::kit::*;
+use super::helpers::*;
 
 pub const SMALLEST: &str = "3\n999999999 999999999 147483650\n";
 

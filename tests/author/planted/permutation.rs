@@ -1,6 +1,6 @@
 //! A permutation, and a count of its inversions that looks only at neighbours.
 
-use super::kit::*;
+use super::helpers::*;
 
 pub const SMALLEST: &str = "3\n2 3 1\n";
 

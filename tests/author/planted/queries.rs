@@ -1,6 +1,6 @@
 //! A list and then ranges of it, and a table that is one too short: a panic.
 
-use super::kit::*;
+use super::helpers::*;
 
 pub const SMALLEST: &str = "1 1\n0\n1 1\n";
 

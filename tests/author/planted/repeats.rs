@@ -1,6 +1,6 @@
 //! One number a line, and a count of the different ones that forgets repeats. They are rare.
 
-use super::kit::*;
+use super::helpers::*;
 
 pub const SMALLEST: &str = "2\n1\n1\n";
 

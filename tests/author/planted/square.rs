@@ -1,6 +1,6 @@
 //! A square of numbers, and a sum above the diagonal that swaps row and column.
 
-use super::kit::*;
+use super::helpers::*;
 
 pub const SMALLEST: &str = "2\n0 1\n0 0\n";
 

@@ -1,6 +1,6 @@
 //! A tree of n - 1 edges, and a count of its leaves that takes no node to have four neighbours.
 
-use super::kit::*;
+use super::helpers::*;
 
 pub const SMALLEST: &str = "5\n1 2\n1 3\n1 4\n1 5\n";
 

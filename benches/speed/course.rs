@@ -11,11 +11,11 @@ pub const SUM: &str = r#"fn main() {
 }
 "#;
 
-pub struct Bed(tempfile::TempDir);
+pub struct BenchCourse(tempfile::TempDir);
 
-impl Bed {
-    pub fn new() -> Bed {
-        Bed(tempfile::tempdir().expect("a scratch folder"))
+impl BenchCourse {
+    pub fn new() -> BenchCourse {
+        BenchCourse(tempfile::tempdir().expect("a scratch folder"))
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

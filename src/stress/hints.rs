@@ -6,7 +6,7 @@ use crate::model::{Compare, Comparison, text};
 /// A prompt ends in one of these.
 const PROMPT_ENDS: [char; 6] = [':', '?', '>', '=', '：', '？'];
 /// How many lines of prompts may come before the output proper.
-const MOST_PROMPTS: usize = 4;
+const MAX_PROMPTS: usize = 4;
 
 /// The slips that any checker can confirm. `accepts` judges a mended output.
 pub fn in_any_output(
@@ -35,7 +35,7 @@ pub fn in_any_output(
             return Some(prompt(words));
         }
     }
-    let wordy = lines.iter().take(MOST_PROMPTS).take_while(|line| has_words(line)).count();
+    let wordy = lines.iter().take(MAX_PROMPTS).take_while(|line| has_words(line)).count();
     if (1..=wordy.min(lines.len() - 1)).any(|top| accepts(&joined(lines[top..].iter().copied()))) {
         return Some(prompt(lines[0]));
     }
@@ -75,7 +75,7 @@ pub fn in_compared_output(own: Comparison, answer: &str, output: &str) -> Option
     {
         return Some(format!("All is right but that the last line, {}, is missing.", quoted(last)));
     }
-    in_any_output(answer, output, &mut |mended| matches(own, answer, mended))
+    in_any_output(answer, output, &mut |corrected| matches(own, answer, corrected))
 }
 
 fn matches(comparison: Comparison, answer: &str, output: &str) -> bool {

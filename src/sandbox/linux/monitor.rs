@@ -10,7 +10,7 @@ use rustix::process::{Pid, Signal, WaitOptions};
 use crate::model::KIB;
 use crate::sandbox::supervise::Sample;
 
-pub struct Probe {
+pub struct ProcessMonitor {
     child: i32,
     may_fork: bool,
     /// Nanoseconds by thread, kept after the thread has ended.
@@ -47,9 +47,9 @@ fn children_of(process: &str) -> Vec<i32> {
         .collect()
 }
 
-impl Probe {
-    pub fn new(child: Pid, may_fork: bool) -> Probe {
-        Probe {
+impl ProcessMonitor {
+    pub fn new(child: Pid, may_fork: bool) -> ProcessMonitor {
+        ProcessMonitor {
             child: child.as_raw_pid(),
             may_fork,
             waits: HashMap::new(),

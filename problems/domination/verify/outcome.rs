@@ -13,7 +13,7 @@ pub enum Verdict {
 }
 
 #[derive(Debug)]
-pub struct Ruling {
+pub struct Outcome {
     pub verdict: Verdict,
     /// One line.
     pub reason: String,
@@ -21,20 +21,20 @@ pub struct Ruling {
     pub board: Option<Board>,
 }
 
-impl Ruling {
-    pub fn new(verdict: Verdict, reason: String) -> Ruling {
-        Ruling { verdict, reason, board: None }
+impl Outcome {
+    pub fn new(verdict: Verdict, reason: String) -> Outcome {
+        Outcome { verdict, reason, board: None }
     }
 
-    pub fn wrong(reason: String) -> Ruling {
-        Ruling::new(Verdict::Wrong, reason)
+    pub fn wrong(reason: String) -> Outcome {
+        Outcome::new(Verdict::Wrong, reason)
     }
 
-    pub fn judge_error(reason: String) -> Ruling {
-        Ruling::new(Verdict::JudgeError, reason)
+    pub fn judge_error(reason: String) -> Outcome {
+        Outcome::new(Verdict::JudgeError, reason)
     }
 
-    pub fn showing(mut self, board: &Board) -> Ruling {
+    pub fn showing(mut self, board: &Board) -> Outcome {
         self.board = Some(board.clone());
         self
     }

@@ -5,7 +5,7 @@ use std::io::{Cursor, Write};
 
 use zip::write::SimpleFileOptions;
 
-use crate::support::{Course, Ran, SUM_SPEC};
+use crate::support::{CommandOutput, Course, SUM_SPEC};
 
 pub const MAX: &str = r#"
 fn main() {
@@ -91,9 +91,9 @@ pub fn gbk_zip(files: Files) -> Vec<u8> {
 
 pub trait Class {
     /// Grades `upload` into `out`.
-    fn class(&self, arguments: &[&str]) -> Ran;
+    fn class(&self, arguments: &[&str]) -> CommandOutput;
     /// As `class`, for `sum` alone and with this roster.
-    fn class_of(&self, roster: impl AsRef<[u8]>, arguments: &[&str]) -> Ran;
+    fn class_of(&self, roster: impl AsRef<[u8]>, arguments: &[&str]) -> CommandOutput;
     /// The rows of a sheet in `out`.
     fn sheet(&self, name: &str) -> Vec<Row>;
 
@@ -126,11 +126,11 @@ pub trait Class {
 }
 
 impl Class for Course {
-    fn class(&self, arguments: &[&str]) -> Ran {
+    fn class(&self, arguments: &[&str]) -> CommandOutput {
         self.gavel(&[&["class", "upload", "--out", "out"], arguments].concat())
     }
 
-    fn class_of(&self, roster: impl AsRef<[u8]>, arguments: &[&str]) -> Ran {
+    fn class_of(&self, roster: impl AsRef<[u8]>, arguments: &[&str]) -> CommandOutput {
         self.write("roster.csv", roster);
         self.class(&[&["-p", "sum", "--roster", "roster.csv"], arguments].concat())
     }

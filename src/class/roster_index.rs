@@ -3,19 +3,19 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::layout::{Sender, Site};
-use super::names::{is_number, lower, squash};
-use super::roster::{Kind, Member, Roster};
+use super::names::{is_number, letters_and_digits, lower};
+use super::roster::{Roster, RosterEntry, RosterFormat};
 use crate::model::text;
 
 /// A shorter id inside a longer name is as likely the number of the week.
-const SHORTEST_PART: usize = 4;
+const MIN_ID_LENGTH: usize = 4;
 
 type Index = HashMap<String, BTreeSet<usize>>;
 
 /// Gives indices into the members that it was made from.
-pub struct Directory<'a> {
-    members: &'a [Member],
-    kind: Kind,
+pub struct RosterIndex<'a> {
+    members: &'a [RosterEntry],
+    kind: RosterFormat,
     ids: Index,
     keys: Index,
     /// Without the zeros that a spreadsheet strips from a number.
@@ -24,12 +24,12 @@ pub struct Directory<'a> {
     groups: Index,
 }
 
-impl<'a> Directory<'a> {
-    pub fn of(members: &'a [Member], roster: Option<&Roster>) -> Directory<'a> {
+impl<'a> RosterIndex<'a> {
+    pub fn of(members: &'a [RosterEntry], roster: Option<&Roster>) -> RosterIndex<'a> {
         let [mut ids, mut keys, mut numbers, mut names, mut groups] =
             [(); 5].map(|()| Index::new());
-        let kind = roster.map_or(Kind::Plain, |roster| roster.kind);
-        for (at, Member { student, keys: own }) in members.iter().enumerate() {
+        let kind = roster.map_or(RosterFormat::Plain, |roster| roster.kind);
+        for (at, RosterEntry { student, keys: own }) in members.iter().enumerate() {
             let add = |index: &mut Index, key: String| {
                 if !key.is_empty() {
                     index.entry(key).or_default().insert(at);
@@ -47,20 +47,20 @@ impl<'a> Directory<'a> {
             let name = if student.name.is_empty() { &student.id } else { &student.name };
             let mut parts: Vec<&str> =
                 name.split([' ', ',']).filter(|part| !part.is_empty()).take(8).collect();
-            add(&mut names, squash(name));
+            add(&mut names, letters_and_digits(name));
             for _ in 1..parts.len() {
                 parts.rotate_left(1);
-                add(&mut names, squash(&parts.concat()));
+                add(&mut names, letters_and_digits(&parts.concat()));
             }
-            if let (Some(roster), Kind::MoodleWorksheet { grade }, Some(row)) =
+            if let (Some(roster), RosterFormat::MoodleWorksheet { grade }, Some(row)) =
                 (roster, kind, student.row)
             {
                 for column in 2..grade {
-                    add(&mut groups, squash(roster.sheet.cell(row, Some(column))));
+                    add(&mut groups, letters_and_digits(roster.sheet.cell(row, Some(column))));
                 }
             }
         }
-        Directory { members, kind, ids, keys, numbers, names, groups }
+        RosterIndex { members, kind, ids, keys, numbers, names, groups }
     }
 
     pub fn has_id(&self, id: &str) -> bool {
@@ -97,7 +97,7 @@ impl<'a> Directory<'a> {
 
     /// A student as the teacher typed them. The error is the remedy.
     pub fn find_typed(&self, typed: &str) -> Result<usize, String> {
-        let found = first_of([self.by_key(typed), get(&self.names, &squash(typed))]);
+        let found = first_of([self.by_key(typed), get(&self.names, &letters_and_digits(typed))]);
         let typed = text::one_line(typed);
         match Vec::from_iter(found)[..] {
             [only] => Ok(only),
@@ -111,23 +111,25 @@ impl<'a> Directory<'a> {
 
     /// Also says whether they are a group.
     fn candidates(&self, sender: &Sender) -> (BTreeSet<usize>, bool) {
-        let named = |name: &str| get(&self.names, &squash(name));
+        let named = |name: &str| get(&self.names, &letters_and_digits(name));
         let (by_id, by_name) = (self.by_key(&sender.id), named(&sender.name));
         let by_both: BTreeSet<usize> = by_id.intersection(&by_name).copied().collect();
         let found = match (sender.site, self.kind) {
             (Site::None, _) => first_of([by_id, named(&sender.id), self.by_part(&sender.id)]),
-            (Site::Canvas, Kind::Canvas { .. }) => get(&self.ids, &sender.id),
-            (Site::Moodle, Kind::MoodleWorksheet { .. }) => {
+            (Site::Canvas, RosterFormat::Canvas { .. }) => get(&self.ids, &sender.id),
+            (Site::Moodle, RosterFormat::MoodleWorksheet { .. }) => {
                 // A group's folder bears the group's id, which may also be some participant's.
                 // The default group's has no id at all.
                 let name = if sender.name.is_empty() { &sender.id } else { &sender.name };
-                let group = get(&self.groups, &squash(name));
+                let group = get(&self.groups, &letters_and_digits(name));
                 if by_both.is_empty() && !group.is_empty() {
                     return (group, true);
                 }
                 get(&self.ids, &sender.id)
             }
-            (_, Kind::Plain) => first_of([by_both, by_id.union(&by_name).copied().collect()]),
+            (_, RosterFormat::Plain) => {
+                first_of([by_both, by_id.union(&by_name).copied().collect()])
+            }
             // The ids of this sheet are not those of the download.
             _ => by_name,
         };
@@ -150,7 +152,7 @@ impl<'a> Directory<'a> {
         let spans = (0..count).flat_map(|start| (start + 1..=count).map(move |end| start..end));
         let hits: Vec<_> = spans
             .map(|span| (words[span.clone()].join(" "), span))
-            .filter(|(part, _)| part.len() >= SHORTEST_PART)
+            .filter(|(part, _)| part.len() >= MIN_ID_LENGTH)
             .filter_map(|(part, span)| Some((span, self.keys.get(&part)?)))
             .collect();
         let is_inside_another = |span: &std::ops::Range<usize>| {

@@ -7,20 +7,20 @@ use std::ops::{Index, IndexMut};
 pub type Place = (usize, usize);
 
 #[derive(Clone)]
-pub struct Sheet {
+pub struct TokenGrid {
     pub lines: Vec<Vec<String>>,
     separator: &'static str,
 }
 
-impl Sheet {
-    pub fn parse(text: &str) -> Sheet {
+impl TokenGrid {
+    pub fn parse(text: &str) -> TokenGrid {
         let separator = [" ", "\t", ","].into_iter().find(|mark| text.contains(mark));
         let separator = separator.unwrap_or(" ");
         let tokens = |line: &str| match line {
             "" => Vec::new(),
             _ => line.split(separator).map(str::to_owned).collect(),
         };
-        Sheet { lines: text.split_terminator('\n').map(tokens).collect(), separator }
+        TokenGrid { lines: text.split_terminator('\n').map(tokens).collect(), separator }
     }
 
     pub fn places_in(&self, line: usize) -> impl Iterator<Item = Place> + use<> {
@@ -66,7 +66,7 @@ impl Sheet {
     }
 }
 
-impl Index<Place> for Sheet {
+impl Index<Place> for TokenGrid {
     type Output = String;
 
     fn index(&self, (line, token): Place) -> &String {
@@ -74,13 +74,13 @@ impl Index<Place> for Sheet {
     }
 }
 
-impl IndexMut<Place> for Sheet {
+impl IndexMut<Place> for TokenGrid {
     fn index_mut(&mut self, (line, token): Place) -> &mut String {
         &mut self.lines[line][token]
     }
 }
 
-impl fmt::Display for Sheet {
+impl fmt::Display for TokenGrid {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.lines.iter().try_for_each(|line| writeln!(formatter, "{}", line.join(self.separator)))
     }

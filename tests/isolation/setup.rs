@@ -11,7 +11,7 @@ use rustix::mount::{MountPropagationFlags, mount_bind, mount_change};
 use rustix::process::{Gid, Uid};
 use rustix::thread::UnshareFlags;
 
-use crate::support::{Course, GAVEL, Ran};
+use crate::support::{CommandOutput, Course, GAVEL};
 
 const ORDINARY_ID: u32 = 54_321;
 
@@ -21,19 +21,19 @@ pub enum User {
     Ordinary,
 }
 
-pub struct Cell {
+pub struct Setup {
     pub course: Course,
     pub layer: &'static str,
     user: User,
 }
 
-impl Cell {
-    pub fn new(layer: &'static str, user: User) -> Cell {
+impl Setup {
+    pub fn new(layer: &'static str, user: User) -> Setup {
         let course = Course::new();
         for folder in ["home/rust", "cache"] {
             fs::create_dir_all(course.outside.join(folder)).unwrap();
         }
-        Cell { course, layer, user }
+        Setup { course, layer, user }
     }
 
     /// The absolute path of a file in the course or, with `../`, beside it.
@@ -103,12 +103,12 @@ impl Cell {
         )
     }
 
-    pub fn grade(&self, arguments: &[&str]) -> Ran {
+    pub fn grade(&self, arguments: &[&str]) -> CommandOutput {
         self.grade_command(&[&["--json", "-"], arguments].concat()).output().unwrap().into()
     }
 
     /// Builds a source of the course with plain `rustc`, for a control.
-    pub fn build_unguarded(&self, source: &str) -> (Ran, PathBuf) {
+    pub fn build_unguarded(&self, source: &str) -> (CommandOutput, PathBuf) {
         let binary = self.path("../unguarded");
         let built =
             self.command_of("rustc", &["--edition=2021", "-o", &binary, source]).output().unwrap();

@@ -1,6 +1,6 @@
 //! A class of 300 with every kind of mess in it, in each layout of an upload.
 
-use crate::kit::*;
+use crate::helpers::*;
 use crate::support::{Course, SUM, program};
 
 const STUDENTS: usize = 300;

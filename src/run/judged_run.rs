@@ -7,14 +7,14 @@ use serde::{Deserialize, Serialize};
 
 use super::blob::excerpt;
 use super::prepared::SAMPLE_BYTES;
-use super::{CaseData, Prepared, Worker};
+use super::{CaseData, PreparedProblem, Worker};
 use crate::build::Program;
-use crate::judge::{self, Check, Ruling};
+use crate::judge::{self, CaseVerdict, Check};
 use crate::matcher;
 use crate::model::{
     CaseResult, Checker, CheckerProgram, Context, Detail, KIB, Protocol, Result, Verdict, text,
 };
-use crate::sandbox::{self, Command, Feed, Sandbox, Stop, Usage};
+use crate::sandbox::{self, Command, Measurements, RunInput, Sandbox, StopReason};
 
 const EXCERPT_LINES: usize = 20;
 const EXCERPT_BYTES: usize = 1 << 10;
@@ -22,7 +22,7 @@ const FEEDBACK: &str = "feedback";
 
 /// A judged run, in the form that the cache keeps. Its result has no name yet.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Trial {
+pub struct JudgedRun {
     result: CaseResult,
     /// A checker's score in points, which becomes a share once the case's worth is known.
     points: Option<f64>,
@@ -30,61 +30,63 @@ pub struct Trial {
     pub is_repeatable: bool,
 }
 
-impl Trial {
+impl JudgedRun {
     /// `worth` is what `judge::case_worth` gives.
     pub fn into_result(self, name: &str, worth: f64) -> CaseResult {
         let mut result = CaseResult { name: name.to_owned(), ..self.result };
         if let Some(points) = self.points.filter(|_| worth > 0.0) {
-            let ruling = Ruling::for_share(points / worth);
+            let ruling = CaseVerdict::for_share(points / worth);
             (result.verdict, result.fraction, result.message) =
                 (ruling.verdict, ruling.fraction, ruling.message.to_owned());
         }
         result
     }
 
-    fn of(check: Check, sample: bool) -> Trial {
+    fn of(check: Check, sample: bool) -> JudgedRun {
         let Check { ruling, points } = check;
         let result = CaseResult {
             fraction: ruling.fraction,
             detail: (ruling.detail != Detail::default()).then(|| Box::new(ruling.detail)),
             ..CaseResult::unmeasured("", sample, ruling.verdict, ruling.message)
         };
-        Trial { is_repeatable: ruling.verdict != Verdict::Je, result, points }
+        JudgedRun { is_repeatable: ruling.verdict != Verdict::Je, result, points }
     }
 }
 
 /// One run, with its check if that could not wait.
-struct Run {
-    usage: Usage,
+struct SolutionRun {
+    measured: Measurements,
     check: Option<Check>,
     /// The check stands even if the program failed.
     check_came_first: bool,
 }
 
-impl Prepared<'_> {
+impl PreparedProblem<'_> {
     /// Afterwards `worker.solution.output()` is what the program printed, unless it was interactive.
-    pub fn trial(
+    pub fn run_and_judge(
         &self,
         program: &Program,
         data: &CaseData,
         sample: bool,
         worker: &mut Worker,
-    ) -> Result<Trial> {
+    ) -> Result<JudgedRun> {
         let language = &program.toolchain.language;
         let limits = language.adjust(self.limits());
         let command = program.as_solution(self.limits());
         let mut run = self.run(&command, data, worker)?;
-        let rerun = judge::is_just_over(&run.usage, limits) && run.usage.memory < limits.memory;
+        let rerun =
+            judge::is_just_over(&run.measured, limits) && run.measured.memory < limits.memory;
         if rerun {
             // The first run was TLE, so only a second one that is within the limit needs its output.
             let second = self.run(&Command { alone: true, ..command }, data, worker)?;
-            if second.usage.cpu < run.usage.cpu {
+            if second.measured.cpu < run.measured.cpu {
                 run = second;
             }
         }
-        let Run { usage, check, check_came_first } = run;
-        let stderr = program.tidy(&usage.stderr);
-        let fault = judge::fault(&usage, limits, language, &stderr, self.problem.is_interactive());
+        let SolutionRun { measured, check, check_came_first } = run;
+        let stderr = program.clean_output(&measured.stderr);
+        let fault =
+            judge::fault(&measured, limits, language, &stderr, self.problem.is_interactive());
         let mut check = match (fault, check) {
             (Some(mut fault), check) if !check_came_first => {
                 fault.detail.transcript = check.and_then(|check| check.ruling.detail.transcript);
@@ -101,19 +103,19 @@ impl Prepared<'_> {
             let (lines, bytes) =
                 if sample { (usize::MAX, SAMPLE_BYTES) } else { (EXCERPT_LINES, EXCERPT_BYTES) };
             detail.input = Some(data.input.excerpt(EXCERPT_LINES, EXCERPT_BYTES));
-            detail.output = (usage.output > 0)
-                .then(|| excerpt(self.as_judged(worker.solution.output()), lines, bytes));
-            detail.stderr = (!stderr.is_empty()).then(|| both_ends(&stderr));
+            detail.output = (measured.output > 0)
+                .then(|| excerpt(self.normalised_output(worker.solution.output()), lines, bytes));
+            detail.stderr = (!stderr.is_empty()).then(|| head_and_tail(&stderr));
         } else {
             *detail = Detail::default();
         }
-        let mut trial = Trial::of(check, sample);
+        let mut judged = JudgedRun::of(check, sample);
         let milliseconds = |time: Duration| (time.as_secs_f64() * 1e5).round() / 100.0;
-        (trial.result.cpu_ms, trial.result.wall_ms) =
-            (milliseconds(usage.cpu), milliseconds(usage.wall));
-        (trial.result.memory_kib, trial.result.rerun) = (usage.memory / KIB, rerun);
-        trial.is_repeatable &= !rerun && !judge::is_close(&usage, limits);
-        Ok(trial)
+        (judged.result.cpu_ms, judged.result.wall_ms) =
+            (milliseconds(measured.cpu), milliseconds(measured.wall));
+        (judged.result.memory_kib, judged.result.rerun) = (measured.memory / KIB, rerun);
+        judged.is_repeatable &= !rerun && !judge::is_close(&measured, limits);
+        Ok(judged)
     }
 
     /// Judges an output that no program of ours printed.
@@ -122,43 +124,45 @@ impl Prepared<'_> {
         data: &CaseData,
         output: &super::Blob,
         worker: &mut Worker,
-    ) -> Result<Trial> {
+    ) -> Result<JudgedRun> {
         let mut check = self.check_with(data, &|| output.open(), &mut worker.tool)?;
         check.ruling.detail.input = Some(data.input.excerpt(EXCERPT_LINES, EXCERPT_BYTES));
-        Ok(Trial::of(check, false))
+        Ok(JudgedRun::of(check, false))
     }
 
-    fn run(&self, command: &Command, data: &CaseData, worker: &mut Worker) -> Result<Run> {
+    fn run(&self, command: &Command, data: &CaseData, worker: &mut Worker) -> Result<SolutionRun> {
         let checker = match &*data.checker {
             Checker::Program(checker) if checker.interactive => checker,
             _ => {
                 let stdin = Some(data.input.open().or_judge("cannot read the input")?);
-                let usage = worker.solution.run(command, Feed { stdin, ..Feed::default() })?;
-                return Ok(Run { usage, check: None, check_came_first: false });
+                let measured =
+                    worker.solution.run(command, RunInput { stdin, ..RunInput::default() })?;
+                return Ok(SolutionRun { measured, check: None, check_came_first: false });
             }
         };
-        let (interactor, its_command, feed) =
+        let (interactor, its_command, run_input) =
             self.checker_command(checker, data, &mut worker.tool)?;
         let accept = judge::accepting_codes(checker.protocol);
-        let dialogue = sandbox::converse(
+        let interaction = sandbox::run_interactive(
             (&mut worker.solution, command),
             (&mut worker.tool, &its_command),
-            feed,
+            run_input,
             accept,
         )?;
-        let mut check = read_check(checker, &interactor, &dialogue.interactor, &mut worker.tool)?;
-        check.ruling.detail.transcript = Some(text::escape(&dialogue.transcript));
-        let rejected_first = dialogue.interactor_first && check.ruling.verdict == Verdict::Wa;
-        let was_stopped_for_it = dialogue.program.stopped == Some(Stop::Asked);
+        let mut check =
+            read_check(checker, &interactor, &interaction.interactor, &mut worker.tool)?;
+        check.ruling.detail.transcript = Some(text::escape(&interaction.transcript));
+        let rejected_first = interaction.interactor_first && check.ruling.verdict == Verdict::Wa;
+        let was_stopped_for_it = interaction.program.stopped == Some(StopReason::Asked);
         // An interactor that breaks on the early end of a failed program must not hide that failure.
-        let broke_by_itself = check.ruling.verdict == Verdict::Je && dialogue.interactor_first;
-        let is_flooding = dialogue.program.stopped == Some(Stop::Output);
+        let broke_by_itself = check.ruling.verdict == Verdict::Je && interaction.interactor_first;
+        let is_flooding = interaction.program.stopped == Some(StopReason::Output);
         let check_came_first =
             (rejected_first || was_stopped_for_it || broke_by_itself) && !is_flooding;
-        Ok(Run { usage: dialogue.program, check: Some(check), check_came_first })
+        Ok(SolutionRun { measured: interaction.program, check: Some(check), check_came_first })
     }
 
-    fn as_judged(&self, output: impl Read + 'static) -> Box<dyn Read> {
+    fn normalised_output(&self, output: impl Read + 'static) -> Box<dyn Read> {
         if self.problem.binary { Box::new(output) } else { Box::new(matcher::without_crlf(output)) }
     }
 
@@ -168,7 +172,7 @@ impl Prepared<'_> {
         output: &dyn Fn() -> io::Result<Box<dyn Read>>,
         sandbox: &mut Sandbox,
     ) -> Result<Check> {
-        let output = || Ok(self.as_judged(output()?));
+        let output = || Ok(self.normalised_output(output()?));
         let checker = match &*data.checker {
             Checker::Compare(comparison) => {
                 return judge::by_comparison(*comparison, &|| data.answer.open(), &output)
@@ -176,14 +180,14 @@ impl Prepared<'_> {
             }
             Checker::Program(checker) => checker,
         };
-        let (program, command, mut feed) = self.checker_command(checker, data, sandbox)?;
+        let (program, command, mut run_input) = self.checker_command(checker, data, sandbox)?;
         let output = output().or_judge("cannot read the output")?;
         match checker.protocol {
-            Protocol::Kattis => feed.stdin = Some(output),
-            Protocol::Testlib => feed.files.push(("output".to_owned(), output)),
+            Protocol::Kattis => run_input.stdin = Some(output),
+            Protocol::Testlib => run_input.files.push(("output".to_owned(), output)),
         }
-        let usage = sandbox.run(&command, feed)?;
-        read_check(checker, &program, &usage, sandbox)
+        let measured = sandbox.run(&command, run_input)?;
+        read_check(checker, &program, &measured, sandbox)
     }
 
     fn checker_command(
@@ -191,7 +195,7 @@ impl Prepared<'_> {
         checker: &CheckerProgram,
         data: &CaseData,
         sandbox: &mut Sandbox,
-    ) -> Result<(std::sync::Arc<Program>, Command, Feed<'static>)> {
+    ) -> Result<(std::sync::Arc<Program>, Command, RunInput<'static>)> {
         let program = self.program(&checker.path, sandbox)?;
         let scratch = sandbox.scratch()?;
         let feedback = format!("{FEEDBACK}/");
@@ -207,24 +211,29 @@ impl Prepared<'_> {
             (feedback, Box::new(io::empty())),
         ];
         let command = program.as_tool(&arguments, self.scaled(checker.time_limit));
-        Ok((program, command, Feed { stdin: None, files }))
+        Ok((program, command, RunInput { stdin: None, files }))
     }
 }
 
 fn read_check(
     checker: &CheckerProgram,
     program: &Program,
-    usage: &Usage,
+    measured: &Measurements,
     sandbox: &mut Sandbox,
 ) -> Result<Check> {
-    let feedback = sandbox.leftovers()?.join(FEEDBACK);
+    let feedback = sandbox.scratch_path()?.join(FEEDBACK);
     // The checker could have put a link there, which would lead out of its sandbox.
     let feedback = if feedback.is_symlink() { "/dev/null".into() } else { feedback };
-    Ok(judge::by_program(checker.protocol, usage, &program.tidy(&usage.stderr), &feedback))
+    Ok(judge::by_program(
+        checker.protocol,
+        measured,
+        &program.clean_output(&measured.stderr),
+        &feedback,
+    ))
 }
 
 /// The first and the last lines of stderr: what a program logged, and how it died.
-fn both_ends(stderr: &str) -> String {
+fn head_and_tail(stderr: &str) -> String {
     let start = text::excerpt(stderr.as_bytes(), EXCERPT_LINES, EXCERPT_BYTES);
     if start == stderr {
         return start;

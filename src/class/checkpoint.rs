@@ -15,20 +15,20 @@ use crate::model::{
     Context, Course, Event, GIB, LanguageInfo, ProblemInfo, Report, Result, Submission,
     SubmissionResult, Verdict,
 };
-use crate::run::{Engine, Prepared, Selection};
+use crate::run::{Engine, PreparedProblem, Selection};
 
 const FOLDER: &str = "kept";
 const FORMAT: u32 = 1;
 
 /// One file of the folder. One that cannot be read is only graded again.
 #[derive(Serialize, Deserialize)]
-struct Saved<R> {
+struct CheckpointFile<R> {
     format: u32,
     result: R,
 }
 
 /// The submissions of a run, split into those that have a kept result and those that do not.
-pub struct Kept<'a> {
+pub struct Checkpoint<'a> {
     engine: &'a Engine,
     course: &'a Course,
     problems: Vec<ProblemInfo>,
@@ -40,23 +40,23 @@ pub struct Kept<'a> {
     places: Vec<Option<PathBuf>>,
 }
 
-impl<'a> Kept<'a> {
+impl<'a> Checkpoint<'a> {
     pub fn look_up(
         engine: &'a Engine,
         course: &'a Course,
         chosen: &[usize],
         submissions: &[Submission],
         out: &Path,
-    ) -> Result<Kept<'a>> {
+    ) -> Result<Checkpoint<'a>> {
         let folder = out.join(FOLDER);
         fs::create_dir_all(&folder).or_usage(format_args!("cannot make {}", folder.display()))?;
         let prepare = |index: &usize| {
-            let prepared = Prepared::new(engine, course, &course.problems[*index]);
+            let prepared = PreparedProblem::new(engine, course, &course.problems[*index]);
             let info = engine.with_worker(|worker| prepared.info(worker));
             (*index, (prepared, info))
         };
         let problems: BTreeMap<usize, _> = chosen.iter().map(prepare).collect();
-        let mut kept = Kept {
+        let mut kept = Checkpoint {
             engine,
             course,
             problems: problems.values().map(|(_, info)| info.clone()).collect(),
@@ -102,7 +102,7 @@ impl<'a> Kept<'a> {
                 && result.complete
                 && result.verdict != Some(Verdict::Je)
                 && let Err(cause) = files::write_atomically(place, |out| {
-                    Ok(serde_json::to_writer(out, &Saved { format: FORMAT, result })?)
+                    Ok(serde_json::to_writer(out, &CheckpointFile { format: FORMAT, result })?)
                 })
             {
                 let folder = files::folder_of(place).display();
@@ -130,7 +130,7 @@ impl<'a> Kept<'a> {
 }
 
 fn load(place: &Path) -> Option<SubmissionResult> {
-    let saved: Saved<SubmissionResult> =
+    let saved: CheckpointFile<SubmissionResult> =
         serde_json::from_slice(&files::read_regular(place, GIB).ok()?).ok()?;
     let mut result = (saved.format == FORMAT).then_some(saved.result)?;
     result.cases.iter_mut().for_each(|case| case.cached = case.verdict != Verdict::Skip);

@@ -9,13 +9,13 @@ use crate::model::{Language, Languages, Result, SourceFile, text};
 
 /// What a single file is called while it is built. Its own name may be one that no tool accepts,
 /// and this way two copies under different names are one build.
-const STAND_IN: &str = "solution";
+const STAGED_NAME: &str = "solution";
 /// Its name where a harness starts in a file that is itself called `solution`.
-const SECOND_STAND_IN: &str = "submission";
-const MOST_SHOWN_BYTES: usize = 64 << 10;
+const SECOND_STAGED_NAME: &str = "submission";
+const MAX_SHOWN_BYTES: usize = 64 << 10;
 
 #[derive(Default)]
-pub struct Draft {
+pub struct StagedSources {
     pub files: Tree,
     pub entry: Option<String>,
     pub renamed: Vec<(String, String)>,
@@ -23,60 +23,60 @@ pub struct Draft {
     pub shown: Vec<SourceFile>,
 }
 
-impl Draft {
-    pub fn new(own: Tree, is_single: bool, harness: Tree, language: &Language) -> Draft {
-        let mut draft = Draft::default();
-        let mut room = MOST_SHOWN_BYTES;
-        let harness = fitted(harness, &own, language);
-        let is_taken = harness.keys().any(|name| is_stand_in(name, language));
-        let stand_in = if is_taken { SECOND_STAND_IN } else { STAND_IN };
+impl StagedSources {
+    pub fn new(own: Tree, is_single: bool, harness: Tree, language: &Language) -> StagedSources {
+        let mut staged = StagedSources::default();
+        let mut bytes_left = MAX_SHOWN_BYTES;
+        let harness = harness_for(harness, &own, language);
+        let is_taken = harness.keys().any(|name| has_staged_name(name, language));
+        let staged_name = if is_taken { SECOND_STAGED_NAME } else { STAGED_NAME };
         for (name, mut content) in own {
-            let mut staged = name.clone();
+            let mut new_name = name.clone();
             if is_text(&name, language) {
-                draft.decode(&name, &mut content, language);
-                draft.shown.push(SourceFile {
+                staged.decode(&name, &mut content, language);
+                staged.shown.push(SourceFile {
                     name: text::one_line(&name),
-                    text: shown_text(&content, room),
+                    text: shown_text(&content, bytes_left),
                 });
-                room = room.saturating_sub(content.len());
+                bytes_left = bytes_left.saturating_sub(content.len());
                 let class =
                     (language.name == "java").then(|| java::public_type(&content)).flatten();
                 if let Some(stem) = class
                     .as_deref()
                     .filter(|class| class.len() < 200)
-                    .or(is_single.then_some(stand_in))
+                    .or(is_single.then_some(staged_name))
                 {
-                    staged = Path::new(&name)
+                    new_name = Path::new(&name)
                         .with_file_name(format!("{stem}.{}", language.extensions[0]))
                         .display()
                         .to_string();
                 }
             }
-            if staged != name {
+            if new_name != name {
                 // A harness may look for the file under the name that the teacher asked for.
                 if !harness.is_empty() && !language.build.iter().any(|word| word == "{sources}") {
-                    draft.files.insert(name.clone(), content.clone());
+                    staged.files.insert(name.clone(), content.clone());
                 }
-                draft
+                staged
                     .renamed
-                    .push((files::name_of(Path::new(&staged)), files::name_of(Path::new(&name))));
+                    .push((files::name_of(Path::new(&new_name)), files::name_of(Path::new(&name))));
             }
-            draft.entry = is_single.then(|| staged.clone());
-            draft.files.insert(staged, content);
+            staged.entry = is_single.then(|| new_name.clone());
+            staged.files.insert(new_name, content);
         }
-        let own_entry = draft.entry.take().or_else(|| entry_of(&draft.files, language));
-        draft.entry = starting_file(&harness, language).or(own_entry);
+        let own_entry = staged.entry.take().or_else(|| entry_of(&staged.files, language));
+        staged.entry = starting_file(&harness, language).or(own_entry);
         for (name, mut content) in harness {
             if is_text(&name, language) {
-                draft.decode(&name, &mut content, language);
+                staged.decode(&name, &mut content, language);
             }
-            draft.files.insert(name, content);
+            staged.files.insert(name, content);
         }
-        draft
+        staged
     }
 
     /// A tool's folder with `build` and `run` scripts, which must start however they were saved.
-    pub fn of_scripts(mut files: Tree) -> Draft {
+    pub fn of_scripts(mut files: Tree) -> StagedSources {
         for (_, script) in files.iter_mut().filter(|(name, _)| ["build", "run"].contains(&&***name))
         {
             // `run` may be a compiled program.
@@ -85,7 +85,7 @@ impl Draft {
                 *script = format!("{shell}{}", text.replace("\r\n", "\n")).into_bytes();
             }
         }
-        Draft { entry: Some("run".to_owned()), files, ..Draft::default() }
+        StagedSources { entry: Some("run".to_owned()), files, ..StagedSources::default() }
     }
 
     fn decode(&mut self, name: &str, content: &mut Vec<u8>, language: &Language) {
@@ -111,16 +111,16 @@ impl Draft {
     }
 }
 
-fn is_stand_in(name: &str, language: &Language) -> bool {
+fn has_staged_name(name: &str, language: &Language) -> bool {
     let path = Path::new(name.strip_prefix("src/").unwrap_or(name));
-    language.owns(path) && path.with_extension("") == Path::new(STAND_IN)
+    language.owns(path) && path.with_extension("") == Path::new(STAGED_NAME)
 }
 
 /// The harness as it is laid over this submission.
-fn fitted(mut harness: Tree, own: &Tree, language: &Language) -> Tree {
+fn harness_for(mut harness: Tree, own: &Tree, language: &Language) -> Tree {
     // A teacher may keep a stub or a model beside the harness. It must not be graded as the student's.
     let start = starting_file(&harness, language);
-    harness.retain(|name, _| !is_stand_in(name, language) || start.as_ref() == Some(name));
+    harness.retain(|name, _| !has_staged_name(name, language) || start.as_ref() == Some(name));
     let is_project = |name: &String| name == cargo::MANIFEST || name.starts_with("src/");
     if own.contains_key(cargo::MANIFEST) && !harness.keys().any(is_project) {
         return harness
@@ -131,11 +131,11 @@ fn fitted(mut harness: Tree, own: &Tree, language: &Language) -> Tree {
     harness
 }
 
-fn shown_text(content: &[u8], room: usize) -> String {
+fn shown_text(content: &[u8], bytes_left: usize) -> String {
     text::excerpt(
         String::from_utf8_lossy(content).replace("\r\n", "\n").as_bytes(),
         usize::MAX,
-        room,
+        bytes_left,
     )
 }
 

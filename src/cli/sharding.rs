@@ -13,22 +13,22 @@ use indicatif::ProgressBar;
 use super::console::{self, Console};
 use super::outputs::Outputs;
 use super::{Cli, options, progress};
-use crate::cluster::{Dispatch, Invocation, MOST_SHARDS, News, Part, Tally};
+use crate::cluster::{Dispatch, DispatchEvent, Invocation, MAX_SHARDS, ShardCounts, ShardNumber};
 use crate::model::{Context, Course, Error, Report, Result, Shard, Submission, text};
-use crate::report::{DIM, inert};
+use crate::report::{DIM, safe_line};
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Several machines")]
-pub struct Spread {
+pub struct Sharding {
     /// Grade only part K of N; `gavel report` joins the parts
     #[arg(long, value_name = "K/N")]
-    shard: Option<Part>,
+    shard: Option<ShardNumber>,
     /// Grade in N shards on a Slurm cluster, and join them
     #[arg(
         long,
         value_name = "N",
         conflicts_with = "shard",
-        value_parser = clap::value_parser!(u16).range(1..=MOST_SHARDS as i64)
+        value_parser = clap::value_parser!(u16).range(1..=MAX_SHARDS as i64)
     )]
     slurm: Option<u16>,
     /// Options for sbatch, like "--partition=short --time=30"; may be repeated
@@ -39,7 +39,7 @@ pub struct Spread {
     slurm_dir: Option<PathBuf>,
 }
 
-impl Spread {
+impl Sharding {
     /// With `--slurm`, runs this command line as shards and returns their joined report.
     pub fn dispatch(
         &self,
@@ -61,7 +61,7 @@ impl Spread {
             sbatch_options: &sbatch_options,
             parent: self.slurm_dir.as_ref().unwrap_or(&course.root),
             cancel: &options::catch_interrupts()?,
-            observe: &|news| display.show(news),
+            observe: &|event| display.show(event),
         }
         .run();
         display.bar.finish_and_clear();
@@ -105,7 +105,7 @@ fn invocation() -> Result<Invocation> {
     let matches = cli.try_get_matches_from_mut(std::env::args_os()).or_usage("bad arguments")?;
     let (name, given) = matches.subcommand().expect("every run has a command");
     let command = cli.find_subcommand(name).expect("the command was just parsed");
-    let ours = Outputs::augment_args(Spread::augment_args(clap::Command::new("")));
+    let ours = Outputs::augment_args(Sharding::augment_args(clap::Command::new("")));
     let mut invocation = Invocation {
         words: vec![std::env::current_exe().or_judge("cannot find gavel")?.into(), name.into()],
         operands: Vec::new(),
@@ -138,7 +138,7 @@ struct Display {
     bar: ProgressBar,
     console: Console,
     shards: usize,
-    latest: RefCell<Tally>,
+    latest: RefCell<ShardCounts>,
 }
 
 impl Display {
@@ -148,28 +148,28 @@ impl Display {
         Display { bar, console, shards, latest: RefCell::default() }
     }
 
-    fn show(&self, news: News) {
+    fn show(&self, event: DispatchEvent) {
         let say =
             |line: &str| self.bar.suspend(|| self.console.print(&format!("{DIM}{line}{DIM:#}\n")));
-        match news {
-            News::Submitted { job, shards } => {
+        match event {
+            DispatchEvent::Submitted { job, shards } => {
                 say(&format!("submitted {} as Slurm job {job}", text::count(shards, "shard")));
             }
-            News::Warning(warning) => self.bar.suspend(|| console::warn(&warning)),
-            News::Tally(tally) if tally == *self.latest.borrow() => {}
-            News::Tally(tally) => {
-                let Tally { done, running, queued, reason } = &tally;
+            DispatchEvent::Warning(warning) => self.bar.suspend(|| console::warn(&warning)),
+            DispatchEvent::Progress(counts) if counts == *self.latest.borrow() => {}
+            DispatchEvent::Progress(counts) => {
+                let ShardCounts { done, running, queued, reason } = &counts;
                 let mut line = format!(
                     "{done}/{} shards done, {running} running, {queued} queued",
                     self.shards
                 );
-                line.extend(reason.as_ref().map(|reason| format!(" ({})", inert(reason))));
+                line.extend(reason.as_ref().map(|reason| format!(" ({})", safe_line(reason))));
                 if self.bar.is_hidden() {
                     say(&line);
                 }
                 self.bar.set_position(*done as u64);
                 self.bar.set_message(line);
-                self.latest.replace(tally);
+                self.latest.replace(counts);
             }
         }
     }

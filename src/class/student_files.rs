@@ -4,15 +4,15 @@
 
 use std::path::{Path, PathBuf};
 
-use super::layout::Item;
+use super::layout::SentFile;
 use super::names;
-use super::upload::{Kind, Upload};
+use super::upload::{EntryKind, Upload};
 use crate::archive;
 use crate::model::{Error, MIB, Result, text};
 
-const MOST_BYTES: u64 = 256 * MIB;
-const MOST_FILES: usize = 2000;
-const DEEPEST_ZIP: usize = 3;
+const MAX_BYTES: u64 = 256 * MIB;
+const MAX_FILES: usize = 2000;
+const MAX_ZIP_DEPTH: usize = 3;
 
 pub struct File {
     /// Its path in the upload.
@@ -23,23 +23,23 @@ pub struct File {
 }
 
 /// Something that cannot be read.
-pub struct Dud {
+pub struct UnreadableFile {
     pub shown: String,
     pub path: Vec<String>,
     pub reason: String,
 }
 
 #[derive(Default)]
-pub struct Parcel {
+pub struct StudentFiles {
     pub files: Vec<File>,
-    pub duds: Vec<Dud>,
+    pub unreadable_files: Vec<UnreadableFile>,
     /// The paths of folders called `problems`.
     pub ignored: Vec<String>,
 }
 
-struct Gatherer<'a> {
+struct Collector<'a> {
     store: &'a Path,
-    parcel: Parcel,
+    student_files: StudentFiles,
     bytes: u64,
     files: usize,
 }
@@ -55,50 +55,55 @@ impl File {
 }
 
 /// The inner error refuses all that the student sent. A bad zip inside spoils only itself.
-pub fn gather(
+pub fn collect(
     upload: &mut Upload,
-    items: &[&Item],
+    items: &[&SentFile],
     store: &Path,
-) -> Result<std::result::Result<Parcel, Dud>> {
-    let mut gatherer = Gatherer { store, parcel: Parcel::default(), bytes: 0, files: 0 };
+) -> Result<std::result::Result<StudentFiles, UnreadableFile>> {
+    let mut collector =
+        Collector { store, student_files: StudentFiles::default(), bytes: 0, files: 0 };
     let wanted = items.iter().map(|item| (item.entry, item.shown.clone(), item.inner.clone()));
-    Ok(gatherer.take(upload, wanted.collect(), 0)?.map(|()| gatherer.parcel))
+    Ok(collector.take(upload, wanted.collect(), 0)?.map(|()| collector.student_files))
 }
 
-impl Gatherer<'_> {
+impl Collector<'_> {
     /// Takes all of these entries or, having looked at their names and sizes first, none.
     fn take(
         &mut self,
         upload: &mut Upload,
         wanted: Vec<(usize, String, Vec<String>)>,
         depth: usize,
-    ) -> Result<std::result::Result<(), Dud>> {
+    ) -> Result<std::result::Result<(), UnreadableFile>> {
         let (mut bytes, mut files) = (self.bytes, self.files);
         for (entry, shown, path) in &wanted {
             let fault = match &upload.entries[*entry].kind {
-                Kind::Unsafe(reason) => reason.clone(),
-                Kind::Folder | Kind::Problems => continue,
-                Kind::File { size } => {
+                EntryKind::Unsafe(reason) => reason.clone(),
+                EntryKind::Folder | EntryKind::Problems => continue,
+                EntryKind::File { size } => {
                     (bytes, files) = (bytes.saturating_add(*size), files + 1);
-                    if bytes > MOST_BYTES {
-                        format!("with it the upload unpacks to over {}", text::size(MOST_BYTES))
-                    } else if files > MOST_FILES {
-                        format!("with it the upload has over {MOST_FILES} files")
+                    if bytes > MAX_BYTES {
+                        format!("with it the upload unpacks to over {}", text::size(MAX_BYTES))
+                    } else if files > MAX_FILES {
+                        format!("with it the upload has over {MAX_FILES} files")
                     } else {
                         continue;
                     }
                 }
             };
-            return Ok(Err(Dud { shown: shown.clone(), path: path.clone(), reason: fault }));
+            return Ok(Err(UnreadableFile {
+                shown: shown.clone(),
+                path: path.clone(),
+                reason: fault,
+            }));
         }
         let first_number = self.files;
         (self.bytes, self.files) = (bytes, files);
         let mut numbers = first_number..;
         for (entry, shown, path) in wanted {
             match upload.entries[entry].kind {
-                Kind::File { .. } => {}
-                Kind::Problems => {
-                    self.parcel.ignored.push(shown);
+                EntryKind::File { .. } => {}
+                EntryKind::Problems => {
+                    self.student_files.ignored.push(shown);
                     continue;
                 }
                 _ => continue,
@@ -114,26 +119,30 @@ impl Gatherer<'_> {
                     Some("only .zip archives are opened".to_owned())
                 }
                 None => {
-                    self.parcel.files.push(file);
+                    self.student_files.files.push(file);
                     continue;
                 }
             };
             let File { shown, path, .. } = file;
-            self.parcel.duds.extend(fault.map(|reason| Dud { shown, path, reason }));
+            self.student_files.unreadable_files.extend(fault.map(|reason| UnreadableFile {
+                shown,
+                path,
+                reason,
+            }));
         }
         Ok(Ok(()))
     }
 
     /// Says what is wrong with the zip, if anything.
     fn open_zip(&mut self, zip: &File, depth: usize) -> Result<Option<String>> {
-        if depth > DEEPEST_ZIP {
-            return Ok(Some(format!("zips lie over {DEEPEST_ZIP} deep in one another")));
+        if depth > MAX_ZIP_DEPTH {
+            return Ok(Some(format!("zips lie over {MAX_ZIP_DEPTH} deep in one another")));
         }
         let mut inner = match Upload::of_zip(&zip.stored, "it") {
             Err(Error::Usage(cause)) => return Ok(Some(cause)),
             other => other?,
         };
-        let folder = [zip.folder(), &[names::split_ending(zip.name()).0.to_owned()]].concat();
+        let folder = [zip.folder(), &[names::split_extension(zip.name()).0.to_owned()]].concat();
         let wanted = inner.entries.iter().enumerate().map(|(at, entry)| {
             (
                 at,
@@ -142,14 +151,14 @@ impl Gatherer<'_> {
             )
         });
         let wanted: Vec<_> = wanted.collect();
-        if !inner.entries.iter().any(|entry| entry.kind != Kind::Folder) {
+        if !inner.entries.iter().any(|entry| entry.kind != EntryKind::Folder) {
             return Ok(Some("the zip holds no file to grade".to_owned()));
         }
-        Ok(self.take(&mut inner, wanted, depth)?.err().map(|dud| {
+        Ok(self.take(&mut inner, wanted, depth)?.err().map(|unreadable| {
             format!(
                 "the zip is refused for its entry {}: {}",
-                &dud.shown[zip.shown.len() + 1..],
-                dud.reason
+                &unreadable.shown[zip.shown.len() + 1..],
+                unreadable.reason
             )
         }))
     }

@@ -4,13 +4,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::explain;
-use crate::build::{Attempt, Program, Recipe};
+use crate::build::{BuildResult, Program, Recipe};
 use crate::judge;
 use crate::model::{CaseResult, Checker, Comparison, Detail, Result, Verdict};
-use crate::run::{Blob, CaseData, Prepared, Worker};
+use crate::run::{Blob, CaseData, PreparedProblem, Worker};
 
-pub struct Rig<'a> {
-    pub prepared: &'a Prepared<'a>,
+pub struct StressTarget<'a> {
+    pub prepared: &'a PreparedProblem<'a>,
     /// False if the checker needs an answer and no reference can give one.
     pub finds_wrong_answers: bool,
     recipe: Recipe,
@@ -25,7 +25,7 @@ pub struct Failure {
     is_clear: bool,
 }
 
-pub(super) enum Outcome {
+pub(super) enum InputResult {
     /// With the validator's words.
     Invalid(String),
     Passed,
@@ -39,9 +39,9 @@ pub(super) struct Workers<'w> {
     judging: &'w mut Worker,
 }
 
-impl<'a> Rig<'a> {
-    pub fn new(prepared: &'a Prepared<'a>, path: &Path) -> Attempt<Rig<'a>> {
-        let Prepared { engine, course, problem, .. } = prepared;
+impl<'a> StressTarget<'a> {
+    pub fn new(prepared: &'a PreparedProblem<'a>, path: &Path) -> BuildResult<StressTarget<'a>> {
+        let PreparedProblem { engine, course, problem, .. } = prepared;
         let recipe = match engine.builder.recipe(course, path, prepared.solution_purpose())? {
             Ok(recipe) => recipe,
             Err(rejection) => return Ok(Err(rejection)),
@@ -66,7 +66,7 @@ impl<'a> Rig<'a> {
         let needs_none =
             checker.is_some() && problem.cases.iter().any(|case| case.answer.is_none());
         let finds_wrong_answers = has_answers || needs_none;
-        Ok(built.map(|program| Rig {
+        Ok(built.map(|program| StressTarget {
             prepared,
             finds_wrong_answers,
             recipe,
@@ -92,31 +92,31 @@ impl<'a> Rig<'a> {
         })
     }
 
-    pub(super) fn try_input(&self, input: Blob, workers: &mut Workers<'_>) -> Result<Outcome> {
+    pub(super) fn try_input(&self, input: Blob, workers: &mut Workers<'_>) -> Result<InputResult> {
         let prepared = self.prepared;
         let (arguments, validating) =
             (prepared.shared_validator_args(), &mut workers.answering.tool);
-        if let Some(objection) = prepared.objection(&input, arguments, validating)? {
-            return Ok(Outcome::Invalid(objection));
+        if let Some(validation_error) = prepared.validation_error(&input, arguments, validating)? {
+            return Ok(InputResult::Invalid(validation_error));
         }
         let answer = prepared.answer(&input, workers.answering)?;
         let data = CaseData { input, answer, checker: Arc::clone(&self.checker) };
-        let trial = prepared.trial(&self.program, &data, false, workers.judging)?;
-        let is_clear = trial.is_repeatable;
+        let judged = prepared.run_and_judge(&self.program, &data, false, workers.judging)?;
+        let is_clear = judged.is_repeatable;
         // What a case is worth is not known here, so a score in points is taken at the least.
         let cases = 0..prepared.problem.cases.len();
         let worths = cases.map(|case| judge::case_worth(prepared.problem, case));
-        let mut result = trial.into_result("generated", worths.fold(f64::INFINITY, f64::min));
+        let mut result = judged.into_result("generated", worths.fold(f64::INFINITY, f64::min));
         let is_about_output = matches!(result.verdict, Verdict::Wa | Verdict::Pa | Verdict::Je);
         if result.verdict == Verdict::Ac || is_about_output && !self.finds_wrong_answers {
-            return Ok(Outcome::Passed);
+            return Ok(InputResult::Passed);
         }
         if let Some(detail) = &mut result.detail {
             for text in [&mut detail.stderr, &mut detail.crash].into_iter().flatten() {
                 self.recipe.restore_names(text);
             }
         }
-        Ok(Outcome::Failed(Box::new(Failure { data, result, is_clear })))
+        Ok(InputResult::Failed(Box::new(Failure { data, result, is_clear })))
     }
 
     /// Adds what probably went wrong to the failure's detail.

@@ -8,58 +8,58 @@ use rustix::event::{PollFd, PollFlags};
 
 use super::client::CANCEL_TICK;
 use super::streams::read_some;
-use super::wire::{self, Order, Reply};
-use super::{Command, Ending, Feed, Sandbox, Stop, Usage};
+use super::wire::{self, Reply, Request};
+use super::{Command, ExitStatus, Measurements, RunInput, Sandbox, StopReason};
 use crate::model::{Context, Result};
 
 /// The most that is held for a side that does not read. Past it, the other side blocks.
-const MOST_PENDING: usize = 1 << 20;
+const MAX_PENDING_BYTES: usize = 1 << 20;
 const TRANSCRIPT_HEAD: usize = 1 << 10;
 const TRANSCRIPT_TAIL: usize = 1 << 10;
 /// Reports in a row that the interactor is listening, after which it has nothing more to say.
 const QUIET_REPORTS: u32 = 3;
 
-pub struct Dialogue {
-    pub program: Usage,
-    pub interactor: Usage,
+pub struct InteractiveRun {
+    pub program: Measurements,
+    pub interactor: Measurements,
     /// The interactor decided without ever seeing the end of the program's output.
     pub interactor_first: bool,
     pub transcript: Vec<u8>,
 }
 
 /// Runs both to their end. The program is stopped if the interactor ends other than with `accept`.
-pub fn converse(
+pub fn run_interactive(
     (program, program_command): (&mut Sandbox, &Command),
     (interactor, interactor_command): (&mut Sandbox, &Command),
-    interactor_feed: Feed<'_>,
+    interactor_input: RunInput<'_>,
     accept: &[i32],
-) -> Result<Dialogue> {
+) -> Result<InteractiveRun> {
     let host = std::sync::Arc::clone(&program.host);
-    let _turn = host.turn(program_command);
-    let dialogue = (|| {
+    let _turn = host.wait_for_turn(program_command);
+    let interaction = (|| {
         let (questions, from_program, to_interactor) =
             Channel::open().or_judge("cannot make a pipe")?;
         let (answers, from_interactor, to_program) =
             Channel::open().or_judge("cannot make a pipe")?;
         interactor.start(
             interactor_command,
-            interactor_feed,
+            interactor_input,
             &[to_interactor.as_fd(), from_interactor.as_fd()],
         )?;
         program.start(
             program_command,
-            Feed::default(),
+            RunInput::default(),
             &[to_program.as_fd(), from_program.as_fd()],
         )?;
         drop((from_program, to_interactor, from_interactor, to_program));
         let relay = Relay { questions, answers, transcript: Transcript::default() };
-        relay.run(program, interactor, program_command.bounds.output, accept)
+        relay.run(program, interactor, program_command.limits.output, accept)
     })();
-    if dialogue.is_err() {
+    if interaction.is_err() {
         program.close();
         interactor.close();
     }
-    dialogue
+    interaction
 }
 
 struct Relay {
@@ -73,13 +73,15 @@ impl Relay {
         mut self,
         program: &mut Sandbox,
         interactor: &mut Sandbox,
-        most_output: u64,
+        max_output: u64,
         accept: &[i32],
-    ) -> Result<Dialogue> {
-        let (mut program_usage, mut interactor_usage): (Option<Usage>, Option<Usage>) =
-            (None, None);
-        let (mut quiet_reports, mut saw_the_end, mut overflowed) = (0, false, false);
-        let mut last_excuse = Instant::now();
+    ) -> Result<InteractiveRun> {
+        let (mut program_usage, mut interactor_usage): (
+            Option<Measurements>,
+            Option<Measurements>,
+        ) = (None, None);
+        let (mut quiet_reports, mut saw_eof, mut overflowed) = (0, false, false);
+        let mut last_pause = Instant::now();
         let mut buffer = vec![0; 64 << 10];
         loop {
             program.host.cancel.check()?;
@@ -95,55 +97,56 @@ impl Relay {
             self.transcript.record(b'>', &buffer[..asked]);
             let answered = self.answers.advance(&mut buffer).or_judge("cannot relay")?;
             self.transcript.record(b'<', &buffer[..answered]);
-            let mut is_lively = asked + answered > 0;
+            let mut is_active = asked + answered > 0;
 
             if ready[0]
-                && let Reply::Finished(usage) = program.receive()?
+                && let Reply::Finished(measured) = program.receive()?
             {
-                program_usage = Some(usage);
+                program_usage = Some(measured);
             }
             match ready[1].then(|| interactor.receive()).transpose()? {
-                Some(Reply::Listening(true)) if self.questions.is_spent() => quiet_reports += 1,
-                Some(Reply::Listening(false)) => is_lively = true,
-                Some(Reply::Finished(usage)) => {
-                    if !matches!(usage.ending, Ending::Exit(code) if accept.contains(&code)) {
-                        program.send(&Order::Stop, &[])?;
+                Some(Reply::Listening(true)) if self.questions.is_finished() => quiet_reports += 1,
+                Some(Reply::Listening(false)) => is_active = true,
+                Some(Reply::Finished(measured)) => {
+                    if !matches!(measured.status, ExitStatus::Exit(code) if accept.contains(&code))
+                    {
+                        program.send(&Request::Stop, &[])?;
                     }
-                    interactor_usage = Some(usage);
+                    interactor_usage = Some(measured);
                 }
                 _ => {}
             }
-            if is_lively {
+            if is_active {
                 quiet_reports = 0;
-                if last_excuse.elapsed() > Duration::from_millis(2) {
-                    last_excuse = Instant::now();
-                    program.send(&Order::Excuse, &[])?;
+                if last_pause.elapsed() > Duration::from_millis(2) {
+                    last_pause = Instant::now();
+                    program.send(&Request::PauseWallClock, &[])?;
                 }
             }
-            if self.questions.total > most_output && !overflowed {
+            if self.questions.total > max_output && !overflowed {
                 overflowed = true;
-                program.send(&Order::Stop, &[])?;
+                program.send(&Request::Stop, &[])?;
             }
 
             // The end of a failed program is held back until the interactor has had its say.
             // That makes "who ended first" a matter of cause, not of a race.
-            let may_see_the_end = quiet_reports >= QUIET_REPORTS
-                || program_usage.as_ref().is_some_and(Usage::succeeded);
-            if self.questions.is_spent() && may_see_the_end && interactor_usage.is_none() {
+            let may_see_eof = quiet_reports >= QUIET_REPORTS
+                || program_usage.as_ref().is_some_and(Measurements::succeeded);
+            if self.questions.is_finished() && may_see_eof && interactor_usage.is_none() {
                 self.questions.sink = None;
-                saw_the_end = true;
+                saw_eof = true;
             }
-            if self.answers.is_spent() {
+            if self.answers.is_finished() {
                 self.answers.sink = None;
             }
             if let (Some(program), Some(interactor)) = (&mut program_usage, &interactor_usage) {
                 if overflowed {
-                    program.stopped = Some(Stop::Output);
+                    program.stopped = Some(StopReason::Output);
                 }
-                return Ok(Dialogue {
+                return Ok(InteractiveRun {
                     program: program.clone(),
                     interactor: interactor.clone(),
-                    interactor_first: !saw_the_end,
+                    interactor_first: !saw_eof,
                     transcript: self.transcript.finish(),
                 });
             }
@@ -173,19 +176,19 @@ impl Channel {
     }
 
     fn interests(&self) -> impl Iterator<Item = PollFd<'_>> {
-        let source = self.source.as_ref().filter(|_| self.pending.len() < MOST_PENDING);
+        let source = self.source.as_ref().filter(|_| self.pending.len() < MAX_PENDING_BYTES);
         let sink = self.sink.as_ref().filter(|_| !self.pending.is_empty());
         let reads = source.map(|pipe| PollFd::new(pipe, PollFlags::IN));
         reads.into_iter().chain(sink.map(|pipe| PollFd::new(pipe, PollFlags::OUT)))
     }
 
-    fn is_spent(&self) -> bool {
+    fn is_finished(&self) -> bool {
         self.source.is_none() && self.pending.is_empty()
     }
 
     /// Moves what it can, and returns how many new bytes it read into `buffer`.
     fn advance(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let read = if self.pending.len() < MOST_PENDING {
+        let read = if self.pending.len() < MAX_PENDING_BYTES {
             read_some(&mut self.source, buffer)?
         } else {
             0
