@@ -1,4 +1,4 @@
-//! Reads a zip that nobody has vouched for.
+//! Reads a zip that is not trusted.
 
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
@@ -20,7 +20,7 @@ pub struct Archive {
 pub struct ArchiveEntry {
     /// As the zip spells it; see `check_name`. A folder's ends in `/`.
     pub name: String,
-    /// What the zip claims. No more than this is ever unpacked.
+    /// The size that the zip declares. No more than this is ever unpacked.
     pub size: u64,
     pub is_link: bool,
 }
@@ -84,12 +84,13 @@ fn write(path: &Path, content: &mut dyn Read, size: u64) -> io::Result<()> {
     Err(outcome)
 }
 
-/// What was wrong with an entry, if anything. A full disk is not the entry's fault.
+/// Describes why an entry could not be unpacked, if it could not. A full disk is a judge error
+/// instead.
 pub fn fault(outcome: io::Result<()>) -> Result<Option<String>> {
     use io::ErrorKind::{QuotaExceeded, ReadOnlyFilesystem, StorageFull};
     match outcome {
         Err(cause) if matches!(cause.kind(), StorageFull | QuotaExceeded | ReadOnlyFilesystem) => {
-            Err(cause).or_judge("cannot unpack; set TMPDIR to a folder with room")
+            Err(cause).or_judge("cannot unpack; set TMPDIR to a folder with free space")
         }
         other => Ok(other.err().map(|cause| cause.to_string())),
     }

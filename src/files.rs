@@ -1,4 +1,4 @@
-//! File-system chores that several modules need.
+//! File-system helpers that several modules need.
 
 use std::fs::{self, File, Permissions};
 use std::io::{self, BufWriter, Read, Write};
@@ -29,7 +29,7 @@ pub fn sort_naturally(paths: &mut [PathBuf]) {
         .sort_by(|a, b| natord::compare(&a.to_string_lossy(), &b.to_string_lossy()).then(a.cmp(b)));
 }
 
-/// What a folder holds, less hidden files, in natural order.
+/// What a folder holds, without hidden files, in natural order.
 pub fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let mut paths = Vec::new();
     for entry in fs::read_dir(folder)? {

@@ -1,4 +1,4 @@
-//! Work that many threads may ask for and only one should do.
+//! Values that many threads may ask for, and that only one thread computes.
 
 use std::collections::HashMap;
 use std::hash::Hash;
@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::model::{Error, Result};
 
-/// A panic in another thread is reported when that thread is joined, not here too.
+/// Locks a mutex, even a poisoned one. The panic that poisoned it is reported elsewhere.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
@@ -54,7 +54,7 @@ impl<K: Eq + Hash, T: Clone> Memo<K, T> {
         slot.get(make)
     }
 
-    /// Forgets everything once there are more than `most` keys.
+    /// Clears all values once there are more than `most` keys.
     pub fn limit(&self, most: usize) {
         let mut slots = lock(&self.0);
         if slots.len() > most {

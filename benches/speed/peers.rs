@@ -21,12 +21,12 @@ pub fn against_peers() -> Vec<Row> {
     course.write("sum/problem_statement/problem.en.tex", "\\problemname{Sum}\n");
     course.write("sum/input_validators/valid.cpp", INPUT_VALIDATOR);
     for case in 0..CASES {
-        let read = |ending: &str| {
-            std::fs::read(course.path(&format!("problems/sum/{case}.{ending}"))).expect("a case")
+        let read = |suffix: &str| {
+            std::fs::read(course.path(&format!("problems/sum/{case}.{suffix}"))).expect("a case")
         };
-        for (ending, for_oj) in [("in", "in"), ("ans", "out")] {
-            course.write(&format!("test/{case}.{for_oj}"), read(ending));
-            course.write(&format!("sum/data/secret/{case}.{ending}"), read(ending));
+        for (suffix, for_oj) in [("in", "in"), ("ans", "out")] {
+            course.write(&format!("test/{case}.{for_oj}"), read(suffix));
+            course.write(&format!("sum/data/secret/{case}.{suffix}"), read(suffix));
         }
     }
     for solution in 0..SOLUTIONS {

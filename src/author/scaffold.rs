@@ -28,7 +28,7 @@ pub fn scaffold(root: &Path, id: &str) -> Result<Vec<String>> {
         || id.len() > MAX_ID_LENGTH
     {
         return Err(Error::Usage(format!(
-            "`{}` will not do as an id; use up to {MAX_ID_LENGTH} letters, digits, - and _, as in two-sum",
+            "`{}` is not a valid id; use up to {MAX_ID_LENGTH} letters, digits, - and _, as in two-sum",
             text::one_line(id)
         )));
     }

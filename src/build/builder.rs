@@ -1,4 +1,4 @@
-//! Gives each recipe its program, building it at most once, in a language that has passed its self-test.
+//! Builds each recipe at most once, and only in a language that has passed its self-test.
 
 use std::sync::Arc;
 
@@ -10,7 +10,8 @@ use crate::memo::Memo;
 use crate::model::{Course, Error, Language, Limits, Result};
 use crate::sandbox::{Host, Role, RunInput, Sandbox};
 
-/// Built programs that stay on disk for their twins. After that the cache serves them.
+/// Built programs stay on disk for identical submissions. Past this number they come from the
+/// cache.
 const MAX_PROGRAMS_ON_DISK: usize = 500;
 
 pub struct Builder {
@@ -50,7 +51,8 @@ impl Builder {
         self.crates.get(key, || crates::provide(toolchain, &self.host, &self.cache).map(Arc::new))
     }
 
-    /// `sandbox` must have the role of a tool. Nothing is returned until the language has passed its self-test.
+    /// Builds a program, and waits for its language's self-test. `sandbox` must have the role of a
+    /// tool.
     pub fn build(&self, recipe: &Recipe, sandbox: &mut Sandbox) -> BuildResult<Arc<Program>> {
         let toolchain = &recipe.toolchain;
         self.programs.limit(MAX_PROGRAMS_ON_DISK);
@@ -92,7 +94,7 @@ impl Builder {
         let Some(source) = &toolchain.language.self_test else { return Ok(()) };
         let failed = |cause: &dyn std::fmt::Display| {
             Error::Judge(format!(
-                "{name} fails its self-test on this machine; mend its installation, or [languages.{name}] \
+                "{name} fails its self-test on this machine; fix its installation, or [languages.{name}] \
                  in gavel.toml, and try `gavel doctor`\n{cause}"
             ))
         };
@@ -125,7 +127,8 @@ impl Builder {
         }
         let outcome = self.compile(recipe, sandbox)?;
         if !matches!(outcome, BuildOutcome::Built(_)) {
-            // The cached self-test says nothing of a linker that broke since.
+            // The linker may have broken since the self-test was cached, so test again before
+            // blaming the source.
             recipe
                 .toolchain
                 .fresh_self_test

@@ -1,4 +1,5 @@
-//! Runs a recipe's steps in the sandbox, and tells the source's faults from the host's.
+//! Runs a recipe's steps in the sandbox, and decides whether a failure is the source's fault or the
+//! host's.
 
 use std::io::Read;
 
@@ -18,13 +19,13 @@ const MAX_PROGRAM_BYTES: u64 = 256 * MIB;
 pub enum BuildOutcome {
     Built(#[serde(with = "serde_bytes")] Vec<u8>),
     Rejected(Rejection),
-    /// Stopped at a limit. Another day it might not be, so this is never cached.
+    /// The build exceeded a limit. That may depend on the machine's load, so it is never cached.
     Stopped(Rejection),
 }
 
 impl Builder {
     pub(super) fn compile(&self, recipe: &Recipe, sandbox: &mut Sandbox) -> Result<BuildOutcome> {
-        // Only the plain build may fail a source.
+        // If the build with the precompiled header fails, the plain build decides.
         if let Some(quicker) = self.with_header(recipe, sandbox)
             && let built @ Ok(BuildOutcome::Built(_)) = self.run_steps(&quicker, sandbox)
         {
@@ -95,14 +96,14 @@ impl Builder {
         let limit = match measured.stopped {
             None if is_disk_full => {
                 return Err(Error::Judge(format!(
-                    "the disk that holds {} is full; free some room, or set TMPDIR",
+                    "the disk that holds {} is full; free some space, or set TMPDIR",
                     files::folder_of(workspace).display()
                 )));
             }
             None if measured.status == ExitStatus::Signal(libc::SIGKILL)
                 || output.contains("Killed signal terminated program") =>
             {
-                return Err(Error::Judge("the compiler was killed from outside, perhaps for want of memory; try a lower -j".to_owned()));
+                return Err(Error::Judge("the compiler was killed from outside, perhaps because memory ran out; try a lower -j".to_owned()));
             }
             None => {
                 return Ok(BuildOutcome::Rejected(Rejection::Uncompilable {
@@ -128,7 +129,7 @@ impl Builder {
             Some(StopReason::Scratch) => "limit on files".to_owned(),
         };
         Ok(BuildOutcome::Stopped(Rejection::Uncompilable {
-            message: format!("the build passed its {limit}"),
+            message: format!("the build exceeded its {limit}"),
             output,
         }))
     }
@@ -142,7 +143,8 @@ pub fn printed(sandbox: &Sandbox, measured: &Measurements) -> Vec<u8> {
     bytes
 }
 
-/// The regular files that a build left, or just the one that is `only` wanted. `None` if too large.
+/// Reads the regular files that a build left, or just the file `only`. Returns `None` if they are
+/// too large.
 fn collect_built_files(sandbox: &mut Sandbox, only: Option<&str>) -> Result<Option<Tree>> {
     let scratch = sandbox.scratch_path()?;
     let (mut left, mut bytes_left) = (Tree::new(), MAX_PROGRAM_BYTES);

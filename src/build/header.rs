@@ -14,10 +14,10 @@ use crate::sandbox::{RunInput, Sandbox};
 
 const INCLUDE: &str = "#include<bits/stdc++.h>";
 const NAME: &str = "precompiled.h";
-/// Making it costs about what this many builds would have saved by it.
+/// Precompiling costs about as much time as it saves in this many builds.
 const BUILDS_BEFORE_IT_PAYS: usize = 4;
 
-/// It is too large to be worth caching, so it lasts only as long as the grader.
+/// The precompiled header. It is too large to cache, so it lasts only as long as this process.
 #[derive(Default)]
 pub struct Header {
     builds_that_wanted_it: AtomicUsize,
@@ -43,7 +43,7 @@ impl Builder {
         Some(quicker)
     }
 
-    /// `compiler` is the course's command, up to the language of its sources.
+    /// Precompiles the header. `compiler` is the course's build command, up to its `-x` flag.
     fn precompile(
         &self,
         recipe: &Recipe,
@@ -66,7 +66,8 @@ impl Builder {
     }
 }
 
-/// A macro or a pragma before the include could change what the header means.
+/// Whether the include is the first line of code. A macro or a pragma before it could change its
+/// meaning.
 fn starts_with_include(source: &[u8]) -> bool {
     let source = String::from_utf8_lossy(source);
     let is_remark = |line: &str| line.is_empty() || line.starts_with("//") && !line.ends_with('\\');

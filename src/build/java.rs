@@ -1,8 +1,8 @@
-//! Java ties a file's name to its public class, and starts from a class rather than a file.
+//! Java's rules: a file is named after its public class, and a program starts in a class.
 
 use super::tree::Tree;
 
-/// The name of the public top-level type, which the file must bear.
+/// The name of the public top-level type. The file must have this name.
 pub fn public_type(source: &[u8]) -> Option<String> {
     let code = top_level(&String::from_utf8_lossy(source));
     let is_name_part = |character: char| character.is_alphanumeric() || "_$".contains(character);
@@ -12,7 +12,7 @@ pub fn public_type(source: &[u8]) -> Option<String> {
     words.next().map(str::to_owned)
 }
 
-/// The source less its comments, its literals and whatever stands in braces.
+/// The source without its comments, its literals and everything in braces.
 fn top_level(mut source: &str) -> String {
     const SKIPPED: [(&str, &str); 5] =
         [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];

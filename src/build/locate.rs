@@ -12,8 +12,9 @@ pub struct InstalledTool {
     pub readable: Vec<PathBuf>,
 }
 
-/// Sees through rustup's proxies and the shims of version managers, which cannot run in a sandbox.
-/// They are asked from `course`, so that its `rust-toolchain.toml` or `.python-version` counts.
+/// Finds the real program for `name`. Rustup's proxies and the shims of version managers cannot run
+/// in a sandbox, so they are resolved here. They run in `course`, so that its `rust-toolchain.toml`
+/// or `.python-version` applies.
 pub fn locate(name: &str, course: &Path) -> Option<InstalledTool> {
     let found = search_path(name)?;
     let own_name = files::name_of(&found);
@@ -64,7 +65,8 @@ pub fn locate(name: &str, course: &Path) -> Option<InstalledTool> {
     Some(InstalledTool { path: folder.join(files::name_of(&path)), readable })
 }
 
-/// What may be read of an installation: all of it, unless it is a folder that holds other things too.
+/// The folders of an installation that programs may read. That is all of it, unless `home` holds
+/// other things too.
 fn parts_of(home: &Path, course: &Path) -> Vec<PathBuf> {
     let home = home.canonicalize().unwrap_or(home.to_owned());
     let is_shared =
@@ -85,7 +87,7 @@ fn search_path(name: &str) -> Option<PathBuf> {
     if name.contains('/') {
         return Some(PathBuf::from(name)).filter(is_executable);
     }
-    // A compiler cache that poses as the compiler would need its own folder to write in.
+    // A compiler cache such as ccache is skipped, because it needs a writable folder of its own.
     let is_compiler_cache = |path: &PathBuf| {
         path.canonicalize().is_ok_and(|real| files::name_of(&real).ends_with("ccache"))
     };
@@ -120,14 +122,15 @@ pub fn ask(
         .then(|| String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned())
 }
 
-/// Whether the C library can be linked statically. Some distributions ship that apart.
+/// Whether the C library can be linked statically. Some distributions put that in a separate
+/// package.
 pub fn has_static_libc(linker: &Path) -> bool {
     cfg!(target_os = "linux")
         && ask(linker, &["-print-file-name=libc.a"], Path::new("/"))
             .is_some_and(|answer| Path::new(answer.trim()).is_absolute())
 }
 
-/// The paths that `pattern` stands for. A final `*` matches any ending.
+/// The paths that `pattern` stands for. A final `*` matches any suffix.
 pub fn expand(pattern: &str) -> Vec<PathBuf> {
     let Some(start) = pattern.strip_suffix('*') else { return vec![pattern.into()] };
     let folder = files::folder_of(Path::new(pattern));

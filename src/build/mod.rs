@@ -21,10 +21,10 @@ pub use tree::digest;
 
 use serde::{Deserialize, Serialize};
 
-/// Why a source gives no program, when that is the source's own fault.
+/// Why a source could not be built, when that is the source's own fault.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Rejection {
-    /// It is nothing that could be built.
+    /// It is not a program, such as a PDF or a link.
     Refused(String),
     /// `message` is gavel's own wording, and `output` the compiler's.
     Uncompilable { message: String, output: String },

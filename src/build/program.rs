@@ -93,7 +93,7 @@ impl Program {
         }
     }
 
-    /// Takes the path of its temporary folder out of what it printed.
+    /// Escapes what the program printed, and removes the path of its temporary folder.
     pub fn clean_output(&self, printed: &[u8]) -> String {
         crate::model::text::escape(printed).replace(&format!("{}/", self.folder.display()), "")
     }

@@ -11,7 +11,7 @@ use super::{BuildResult, Builder, Rejection, Toolchain, cargo};
 use crate::cache::Key;
 use crate::model::{Course, Language, SourceFile, text};
 
-/// Hidden, so that it cannot clash with any file of a submission.
+/// The built program's file. The name is hidden, so that it cannot clash with a submission's file.
 pub(super) const BINARY: &str = ".program";
 
 #[derive(Clone, Copy)]

@@ -170,11 +170,11 @@ pub fn language_of<'a>(
     match (&among(&|_| true)[..], &among(&is_named_main)[..]) {
         ([only], _) | (_, [only]) => Ok(only),
         ([], _) => Err(Rejection::Refused(format!(
-            "there is no source file here; the known endings are {}",
+            "there is no source file here; the known extensions are {}",
             languages.extension_list()
         ))),
         _ => Err(Rejection::Refused(
-            "it mixes several languages; name the file that it starts in `main`, with its ending"
+            "it mixes several languages; name the file that it starts in `main`, with its extension"
                 .to_owned(),
         )),
     }

@@ -17,7 +17,7 @@ pub struct Toolchain {
     pub key: Key,
     pub(super) readable: Vec<PathBuf>,
     pub(super) self_test: OnceResult<()>,
-    /// The self-test again, with no cache, before a compile error is believed.
+    /// The self-test without the cache. It runs before a compile error is blamed on a source.
     pub(super) fresh_self_test: OnceResult<()>,
     pub(super) header: Header,
 }
@@ -87,7 +87,7 @@ impl Toolchain {
             tools.into_iter().flat_map(|tool| tool.readable).chain(extra).collect();
         readable.sort();
         readable.dedup();
-        // The time factor and the crates reach a key only where they matter.
+        // The time factor and the crates do not affect every build, so other keys cover them.
         let settings =
             Language { time_factor: 1.0, crates: Default::default(), ..language.clone() };
         Ok(Toolchain {

@@ -33,7 +33,7 @@ pub fn read(path: &Path) -> BuildResult<Tree> {
         entry.depth() == 0
             || !(files::is_hidden(name)
                 || is_build_output
-                || LITTER.iter().any(|clutter| name == *clutter))
+                || LITTER.iter().any(|litter| name == *litter))
     };
     let (mut tree, mut bytes_left) = (Tree::new(), MAX_BYTES);
     for (seen, entry) in walkdir::WalkDir::new(path).into_iter().filter_entry(is_wanted).enumerate()

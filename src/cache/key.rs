@@ -1,4 +1,4 @@
-//! The name of a cache entry: a hash of all that went into it.
+//! The name of a cache entry: a hash of everything that the entry depends on.
 
 use std::fmt;
 use std::io::{self, Read};
@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 pub struct Key([u8; blake3::OUT_LEN]);
 
 impl Key {
-    /// Hashes any mix of values. Lengths go in too, so two different mixes never run together.
+    /// Hashes any serialisable value. Lengths are hashed too, so different values never give the
+    /// same bytes.
     pub fn of(parts: &impl Serialize) -> Key {
         Key::of_bytes(&postcard::to_stdvec(parts).expect("key ingredients are plain data"))
     }
@@ -29,7 +30,7 @@ impl Key {
         Ok(Key(hasher.finalize().into()))
     }
 
-    /// Covers the key too, so that an entry under the wrong name is seen as damaged.
+    /// A checksum of `bytes` and the key, so an entry under the wrong name counts as damaged.
     pub(super) fn checksum(self, bytes: &[u8]) -> [u8; blake3::OUT_LEN] {
         blake3::keyed_hash(&self.0, bytes).into()
     }

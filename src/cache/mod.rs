@@ -1,7 +1,7 @@
 //! A content-addressed store. Each entry is one file that carries its own checksum.
 //!
-//! Entries appear by rename and are checked when read, so there is no lock to take or to leave
-//! behind. Any failure is a miss or a warning: the cache never decides a verdict.
+//! Entries are written by rename and checked when they are read, so no lock is needed. Any failure
+//! is a miss or a warning, so the cache never decides a verdict.
 
 mod key;
 
@@ -42,7 +42,7 @@ impl CacheSection {
 }
 
 pub struct Cache {
-    /// `None` keeps nothing.
+    /// `None` turns the cache off.
     folder: Option<PathBuf>,
     pub cap: u64,
     written_since_trim: AtomicU64,
@@ -92,7 +92,7 @@ impl Cache {
         let Some(path) = self.path(kind, key) else { return };
         let write = || -> io::Result<()> {
             use std::os::unix::fs::DirBuilderExt;
-            // Private, for it holds hidden answers and other students' programs.
+            // The folder is private, because it holds hidden answers and students' programs.
             fs::DirBuilder::new().recursive(true).mode(0o700).create(files::folder_of(&path))?;
             files::write_atomically(&path, |file| {
                 file.write_all(bytes)?;
@@ -102,7 +102,7 @@ impl Cache {
         if let Err(cause) = write() {
             self.write_error.get_or_init(|| {
                 let folder = files::folder_of(&path).display();
-                format!("cannot write to the cache in {folder}: {cause}; set GAVEL_CACHE_DIR to a folder with room")
+                format!("cannot write to the cache in {folder}: {cause}; set GAVEL_CACHE_DIR to a folder with free space")
             });
         } else if self.written_since_trim.fetch_add(bytes.len() as u64, Ordering::Relaxed)
             > self.cap / 4
@@ -165,7 +165,8 @@ impl Cache {
     }
 }
 
-/// An entry or a half-written one. The user may have pointed us at a folder with other files in it.
+/// Whether this file is a cache entry or a half-written one. The user's folder may hold other files
+/// too.
 fn is_ours(path: &Path) -> bool {
     let name = files::name_of(path);
     name.starts_with(files::TEMP_PREFIX) || blake3::Hash::from_hex(name).is_ok()

@@ -15,7 +15,7 @@ const MARK: &[&str] = &["mark", "score", "grade"];
 const FACTOR: &[&str] = &["latefactor", "factor"];
 const FILE: &[&str] = &["file"];
 const REASON: &[&str] = &["reason"];
-/// A name beside the id helps the reader, and decides nothing.
+/// A `name` column is allowed for the reader's convenience, and is ignored.
 const KNOWN: &[&[&str]] = &[STUDENT, PROBLEM, MARK, FACTOR, FILE, REASON, &["name"]];
 const HEADINGS: &str = "the headings are student, problem, mark, late_factor, file and reason";
 
@@ -45,7 +45,7 @@ pub fn lies_in(path: &str, folder: &str) -> bool {
 }
 
 impl Decisions {
-    /// Rows for a problem that is not `chosen` are for another run.
+    /// Reads the sheet. Rows for a problem that is not `chosen` are skipped.
     pub fn read(
         path: &Path,
         encoding: &'static Encoding,
@@ -60,7 +60,7 @@ impl Decisions {
             let decision = decision(&sheet, row, columns.map(|at| sheet.cell(row, at)), course)?;
             let points = |index: &usize| course.problems[*index].points;
             let most = decision.problem.as_ref().map_or(chosen.iter().map(points).sum(), points);
-            // Some room for a bonus, but not for a slip of the finger.
+            // Allow a bonus, but catch a typing mistake.
             if let Some(mark) = decision.adjustment.mark.filter(|mark| *mark > most * 2.0) {
                 return Err(
                     decision.error(format!("a mark of {mark} is far above the {most} points"))
@@ -100,7 +100,7 @@ fn decision(sheet: &Sheet, row: usize, cells: [&str; 6], course: &Course) -> Res
     let refuse = |words: &str| Err(sheet.error(row, words));
     if sheet.rows[row].iter().skip(sheet.headings().len()).any(|cell| !cell.trim().is_empty()) {
         return refuse(
-            "this row has more cells than there are headings; put quotes round a cell that holds a comma",
+            "this row has more cells than there are headings; put quotes around a cell that holds a comma",
         );
     }
     if student.is_empty() {

@@ -12,7 +12,8 @@ use crate::report::csv::safe_cell;
 /// Without it, Excel reads UTF-8 as the local code page.
 const BOM: &str = "\u{feff}";
 
-/// Where the marks go in the roster, if anywhere, and what the sheet says that they are out of.
+/// Finds the roster's column for the marks, if it has one, and the maximum mark that the sheet
+/// states.
 pub fn choose_column(
     roster: &Roster,
     wanted: Option<&str>,
@@ -25,7 +26,8 @@ pub fn choose_column(
         (None, _) if assignments.is_empty() => return Ok(None),
         (None, _) => assignments.clone(),
         (Some(wanted), RosterFormat::Plain) => fitting(headings, &every, wanted),
-        // A course site also has items that were made by hand, which only their whole heading picks.
+        // A course site also has columns that were added by hand. Only their exact heading selects
+        // them.
         (Some(wanted), _) => {
             match every.iter().filter(|at| headings[**at].trim() == wanted).collect::<Vec<_>>()[..]
             {
@@ -172,7 +174,8 @@ pub(super) fn grades(report: &Report, class: &ClassInfo, marks: &[Marks]) -> io:
     to_csv(std::iter::once(headings).chain(marks.iter().map(row)), ',')
 }
 
-/// The teacher's sheet. A student with no total, or one whom Canvas excuses, keeps their cell.
+/// The teacher's sheet with the marks filled in. The cell of a student with no total, or an excused
+/// one, is not changed.
 pub(super) fn filled_in(
     report: &Report,
     class: &ClassInfo,

@@ -1,4 +1,4 @@
-//! What a new run does to the marks of the run before it.
+//! The differences between the marks of this run and those of the run before it.
 
 use std::collections::HashMap;
 use std::fs;

@@ -38,7 +38,7 @@ pub struct Intake {
     pub ungraded: Vec<SubmissionResult>,
 }
 
-/// The students that each item is for, or the reason why it is nobody's.
+/// The students that each item is for, or the reason why it has no owner.
 type Owners = Vec<std::result::Result<Vec<usize>, String>>;
 
 impl Request<'_> {

@@ -26,7 +26,7 @@ pub struct Sender {
 pub struct SentFile {
     /// An index into `Upload::entries`.
     pub entry: usize,
-    /// Its path in the upload, less the folders that wrap the whole of it.
+    /// Its path in the upload, without the folders that wrap the whole of it.
     pub shown: String,
     /// `None` if its name says nothing of a student.
     pub sender: Option<Sender>,
@@ -115,7 +115,8 @@ impl Layout<'_> {
         items
     }
 
-    /// The folders that hold the whole class, as unzipping and zipping again leaves them.
+    /// The outer folders that hold the whole class. Unzipping a download and zipping it again adds
+    /// them.
     fn wrappers(&self, entries: &[UploadEntry]) -> Vec<String> {
         let mut wrappers: Vec<String> = Vec::new();
         loop {
@@ -154,7 +155,7 @@ impl Layout<'_> {
         }
     }
 
-    /// Whether the roster or a course site vouches for this name.
+    /// Whether this name is on the roster, or has the form of a course site's download.
     pub fn is_a_student(&self, name: &str) -> bool {
         let is_known = |is_folder| {
             self.parse_plain_name(name, is_folder)

@@ -263,7 +263,7 @@ impl ProblemMatcher<'_> {
             .iter()
             .map(|one| (describe(&one.shown, &one.path, &one.reason), true));
         let not_source = format!(
-            "it is not a source file (the known endings are {})",
+            "it is not a source file (the known extensions are {})",
             self.course.languages.extension_list()
         );
         let unused = state

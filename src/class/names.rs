@@ -25,12 +25,13 @@ impl ProblemNames {
         names
     }
 
-    /// Forgives only letter case and the kind of separator.
+    /// Finds a problem by name. Only letter case and the kind of separator may differ.
     pub fn exactly(&self, name: &str) -> Option<usize> {
         self.exact.get(&fold(name)).copied()
     }
 
-    /// Also forgives what browsers and course sites add to a second copy.
+    /// Like `exactly`, but also ignores what browsers and course sites add to the name of a second
+    /// copy.
     pub fn find(&self, name: &str) -> Option<usize> {
         let forms = || std::iter::successors(Some(name), |name| without_copy_mark(name)).take(4);
         // `hw-1-1` is a copy of `hw-1`, whether or not there is an `hw11`.
@@ -43,7 +44,7 @@ fn fold(name: &str) -> String {
     lower(name.trim()).replace(['_', ' '], "-")
 }
 
-/// Also evens out macOS's two characters for an accent, and full-width digits.
+/// Converts to lower case, and normalises macOS's two-character accents and full-width digits.
 pub fn lower(name: &str) -> String {
     name.nfkc().collect::<String>().to_lowercase()
 }
@@ -57,13 +58,13 @@ pub fn is_number(word: &str) -> bool {
     !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// A name less a final ` (1)`.
+/// A name without a final ` (1)`.
 pub fn without_bracketed_count(name: &str) -> Option<&str> {
     let (start, count) = name.strip_suffix([')', '）'])?.rsplit_once(['(', '（'])?;
     (is_number(count) && count.len() <= 2).then(|| start.trim_end())
 }
 
-/// A name less a final ` (1)`, `-1`, ` 2`, ` copy` or the like.
+/// A name without a final ` (1)`, `-1`, ` 2`, ` copy` or the like.
 fn without_copy_mark(name: &str) -> Option<&str> {
     const WORDS: [&str; 8] =
         [" - Copy", " - copy", " copy", " - Kopie", " - 副本", "的副本", "-main", "-master"];
@@ -80,7 +81,7 @@ pub fn without_copy_marks(name: &str) -> &str {
     std::iter::successors(Some(name), |name| without_copy_mark(name)).last().unwrap_or(name)
 }
 
-/// A file's name without its ending, and that ending in lower case.
+/// A file's name without its extension, and that extension in lower case.
 pub fn split_extension(name: &str) -> (&str, String) {
     let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
     (stem.strip_suffix(".tar").unwrap_or(stem), extension.to_lowercase())

@@ -46,7 +46,8 @@ pub fn publish(report: &Report, class: &ClassInfo, out: &Path) -> Result<Publish
     ];
     let earlier = open_saved(&out.join("report.json")).ok();
     let changes = earlier.as_ref().map(|earlier| history::changes(earlier, report, &marks));
-    // Comparing the files themselves also saves what the teacher typed into them.
+    // The files are compared byte by byte, so that anything the teacher typed into them is saved
+    // too.
     let had_gradebook =
         earlier.as_ref().and_then(|run| run.class.as_ref()?.gradebook.as_ref()).is_some();
     let would_be_lost = |(name, new): (&&str, &Option<Vec<u8>>)| {
@@ -85,7 +86,7 @@ pub fn publish(report: &Report, class: &ClassInfo, out: &Path) -> Result<Publish
             None => {}
         }
     }
-    // Last, so that after a crash the next run still sees what moved.
+    // This is written last, so that after a crash the next run still sees which marks changed.
     write(&out.join("report.json"), &|out| json::write(report, out))?;
     let has_decisions =
         |students: &[Student]| students.iter().any(|one| !one.adjustments.is_empty());

@@ -147,7 +147,8 @@ fn participant(cell: &str) -> Option<(&str, &str)> {
     (!word.is_empty() && is_number(number)).then_some((word, number))
 }
 
-/// A worksheet's headings are translated, but the maximum always follows the grade.
+/// Finds the grade column of a Moodle worksheet. Its headings may be translated, but the maximum
+/// always follows the grade.
 fn worksheet_grade(sheet: &Sheet) -> Option<usize> {
     let first = sheet.body().next()?;
     let word = |row: usize| participant(sheet.cell(row, Some(0))).map(|(word, _)| word);

@@ -1,4 +1,4 @@
-//! Finds a sender among the students. Where it could be two of them, it is neither.
+//! Finds a sender on the roster. A sender who could be two students is given to neither.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -7,12 +7,12 @@ use super::names::{is_number, letters_and_digits, lower};
 use super::roster::{Roster, RosterEntry, RosterFormat};
 use crate::model::text;
 
-/// A shorter id inside a longer name is as likely the number of the week.
+/// A shorter id inside a longer name may just as well be the number of the week.
 const MIN_ID_LENGTH: usize = 4;
 
 type Index = HashMap<String, BTreeSet<usize>>;
 
-/// Gives indices into the members that it was made from.
+/// Looks up students. Its results are indices into the roster's entries.
 pub struct RosterIndex<'a> {
     members: &'a [RosterEntry],
     kind: RosterFormat,
@@ -71,7 +71,7 @@ impl<'a> RosterIndex<'a> {
         !self.candidates(sender).0.is_empty()
     }
 
-    /// One student, or all of a group. The error is the reason.
+    /// Finds the sender's student, or all members of a group. The error says why there is none.
     pub fn find(&self, sender: &Sender) -> Result<Vec<usize>, String> {
         let who = text::one_line(&match sender.name.as_str() {
             "" => format!("`{}`", sender.id),
@@ -95,7 +95,7 @@ impl<'a> RosterIndex<'a> {
         sender.site == Site::None || self.by_key(&sender.id).contains(&student)
     }
 
-    /// A student as the teacher typed them. The error is the remedy.
+    /// Finds a student by what the teacher typed. The error holds the remedy.
     pub fn find_typed(&self, typed: &str) -> Result<usize, String> {
         let found = first_of([self.by_key(typed), get(&self.names, &letters_and_digits(typed))]);
         let typed = text::one_line(typed);
@@ -109,7 +109,7 @@ impl<'a> RosterIndex<'a> {
         }
     }
 
-    /// Also says whether they are a group.
+    /// The students that a sender could be, and whether they are one group.
     fn candidates(&self, sender: &Sender) -> (BTreeSet<usize>, bool) {
         let named = |name: &str| get(&self.names, &letters_and_digits(name));
         let (by_id, by_name) = (self.by_key(&sender.id), named(&sender.name));
@@ -118,7 +118,7 @@ impl<'a> RosterIndex<'a> {
             (Site::None, _) => first_of([by_id, named(&sender.id), self.by_part(&sender.id)]),
             (Site::Canvas, RosterFormat::Canvas { .. }) => get(&self.ids, &sender.id),
             (Site::Moodle, RosterFormat::MoodleWorksheet { .. }) => {
-                // A group's folder bears the group's id, which may also be some participant's.
+                // A group's folder has the group's id, which may also be some participant's.
                 // The default group's has no id at all.
                 let name = if sender.name.is_empty() { &sender.id } else { &sender.name };
                 let group = get(&self.groups, &letters_and_digits(name));

@@ -24,7 +24,8 @@ pub struct Sheet {
 }
 
 impl Sheet {
-    /// `known` are squashed headings, by which the row of headings and the separator are found.
+    /// Reads a sheet. The `known` headings, as letters and digits only, identify the row of
+    /// headings and the separator.
     pub fn read(path: &Path, encoding: &'static Encoding, known: &[&[&str]]) -> Result<Sheet> {
         let name = text::one_line(&path.to_string_lossy());
         let content = decode(path, &name, encoding)?;
@@ -33,7 +34,7 @@ impl Sheet {
             let rows: Vec<Vec<String>> = start.map(|(_, row)| row).collect();
             (find_header(&rows, known), separator)
         });
-        // Of equals the last wins, so the comma goes last.
+        // `max_by_key` takes the last of equal items, so the comma is put last to win a tie.
         let best = attempts.into_iter().rev().filter_map(|(found, by)| Some((found?, by)));
         let Some(((_, header), separator)) = best.max_by_key(|((fit, _), _)| *fit) else {
             return Err(Error::Usage(format!("{name} is empty; it needs a row of headings")));
@@ -46,7 +47,8 @@ impl Sheet {
         &self.rows[self.header]
     }
 
-    /// The column under the first of these squashed headings that the sheet has.
+    /// The column under the first of these headings that the sheet has. They are written as letters
+    /// and digits only.
     pub fn column(&self, headings: &[&str]) -> Option<usize> {
         let own: Vec<String> =
             self.headings().iter().map(|heading| letters_and_digits(heading)).collect();

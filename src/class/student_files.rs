@@ -54,7 +54,8 @@ impl File {
     }
 }
 
-/// The inner error refuses all that the student sent. A bad zip inside spoils only itself.
+/// Collects a student's files. The inner error refuses all of them. A bad zip among them affects
+/// only itself.
 pub fn collect(
     upload: &mut Upload,
     items: &[&SentFile],
@@ -67,7 +68,7 @@ pub fn collect(
 }
 
 impl Collector<'_> {
-    /// Takes all of these entries or, having looked at their names and sizes first, none.
+    /// Unpacks these entries. If a name or a size is not acceptable, it unpacks none.
     fn take(
         &mut self,
         upload: &mut Upload,
@@ -133,7 +134,7 @@ impl Collector<'_> {
         Ok(Ok(()))
     }
 
-    /// Says what is wrong with the zip, if anything.
+    /// Unpacks a zip. Returns the reason if it cannot.
     fn open_zip(&mut self, zip: &File, depth: usize) -> Result<Option<String>> {
         if depth > MAX_ZIP_DEPTH {
             return Ok(Some(format!("zips lie over {MAX_ZIP_DEPTH} deep in one another")));

@@ -10,7 +10,7 @@ use crate::model::class::{self, ClassInfo, Marks};
 use crate::model::{Report, Shard, Status, text};
 use crate::report::{BAD, BOLD, DIM, GOOD, WARN, safe_line, verdict_counts};
 
-/// Of any list. The files in `--out` have the rest.
+/// The lines shown of each list. The files in `--out` have the rest.
 const MAX_LISTED: usize = 15;
 const MAX_MOVED: usize = 100;
 

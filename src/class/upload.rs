@@ -22,7 +22,7 @@ enum Storage {
 }
 
 pub struct UploadEntry {
-    /// Its path, less any clutter at the end: a folder that holds only clutter is still listed.
+    /// Its path, without any litter at the end: a folder that holds only litter is still listed.
     pub parts: Vec<String>,
     pub kind: EntryKind,
     /// Where its source knows it.
@@ -105,7 +105,7 @@ impl Upload {
         Ok(Upload::sorted(Storage::Folder(paths), entries))
     }
 
-    /// The order of a zip or of a folder's listing must decide nothing.
+    /// Sorts the entries, so that the order in the zip or the folder has no effect.
     fn sorted(source: Storage, mut entries: Vec<UploadEntry>) -> Upload {
         entries.sort_by(|a, b| a.parts.cmp(&b.parts));
         entries.dedup_by(|a, b| {
@@ -126,14 +126,14 @@ impl Upload {
 }
 
 impl UploadEntry {
-    /// `None` for clutter at the top.
+    /// `None` for litter at the top.
     fn new(name: &str, mut kind: EntryKind, index: usize) -> Option<UploadEntry> {
         let parts = name.split('/').filter(|part| !["", "."].contains(part));
         let mut parts: Vec<String> = parts.map(str::to_owned).collect();
         let kept = before_litter(&parts);
         let escapes = name.starts_with('/') || parts.iter().any(|part| part == "..");
         match archive::check_name(name.trim_end_matches('/')) {
-            // Depth inside clutter harms nothing.
+            // A deep path is harmless inside litter, which is never unpacked.
             Err(cause) if escapes || kept == parts.len() => {
                 kind = EntryKind::Unsafe(cause.to_string());
                 if name.starts_with('/') {

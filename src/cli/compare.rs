@@ -44,7 +44,8 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     })
 }
 
-/// In anything less, a submission that got worse could go unseen.
+/// Opens a saved run, and refuses a shard or an interrupted run. Those could hide a submission that
+/// got worse.
 fn whole_run(path: &Path) -> Result<Report> {
     let report = open_saved(path)?;
     let fault = match &report.shard {

@@ -1,4 +1,4 @@
-//! Writes to the user: in colour only on a terminal, and quietly to a closed pipe.
+//! Prints for the user. Colour is used only on a terminal, and a closed pipe is ignored.
 
 use std::io::Write;
 

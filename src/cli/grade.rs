@@ -13,7 +13,7 @@ use crate::report::{self, DIM};
 use crate::run::Selection;
 use crate::{spec, stress};
 
-/// Past this many, failures would only bury the table.
+/// More failures than this would push the table off the screen.
 const MAX_FAILURES_SHOWN: usize = 20;
 
 #[derive(clap::Args)]

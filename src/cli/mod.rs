@@ -91,7 +91,7 @@ enum Export {
     Gradescope(export_gradescope::Arguments),
 }
 
-/// Where several apply, the last of these wins.
+/// The exit codes. Where several apply, the highest is used.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Exit {
     Success = 0,
@@ -105,7 +105,7 @@ const BAD_USAGE: u8 = 2;
 impl Exit {
     fn of(report: &Report) -> Exit {
         let is_unexpected = match &report.class {
-            // A file that is nobody's is in no shard, so it fails only their join.
+            // A file with no owner belongs to no shard, so only the joined run fails for it.
             Some(class) => report.shard.is_none() && class.ownerless_files().next().is_some(),
             None => report.results.iter().any(|result| !result.as_expected),
         };

@@ -21,7 +21,9 @@ pub fn run(Arguments { id }: &Arguments) -> Result<Exit> {
         && let Some(taken) = course.find_problem(id)
     {
         let spec = course.label(&course.problems[taken].spec);
-        return Err(Error::Usage(format!("`{id}` already stands for {spec}; choose another id")));
+        return Err(Error::Usage(format!(
+            "`{id}` is already the name of {spec}; choose another id"
+        )));
     }
     let written = author::scaffold(root.as_deref().unwrap_or(here), id)?;
     let list: String = written.iter().map(|name| format!("  {name}\n")).collect();

@@ -58,7 +58,7 @@ impl RunOptions {
         }
     }
 
-    /// From here on Ctrl-C no longer ends the process: it cancels the engine's work.
+    /// Starts the engine. From then on Ctrl-C cancels its work instead of ending the process.
     pub fn start(&self, course: &Course) -> Result<Engine> {
         let engine = Engine::start(&course.root, self.engine_options(), &catch_interrupts()?)?;
         if engine.host.fallback.is_some() {
@@ -69,14 +69,14 @@ impl RunOptions {
         Ok(engine)
     }
 
-    /// As `start`. But where no program will run, no sandbox need work.
+    /// Like `start`, but needs no working sandbox if no program will run.
     pub fn start_if(&self, runs_a_program: bool, course: &Course) -> Result<Engine> {
         RunOptions { isolation: if runs_a_program { self.isolation } else { Layer::None }, ..*self }
             .start(course)
     }
 }
 
-/// Says what went wrong in the background of a run without harming it.
+/// Prints the warnings that did not affect any result.
 pub fn print_warnings(engine: &Engine) {
     if let Some(warning) = engine.cache.warning() {
         console::warn(warning);

@@ -90,7 +90,7 @@ impl<'a, T> Destinations<'a, T> {
         Destinations(given.collect())
     }
 
-    /// Where the words for people go.
+    /// The stream for the text that people read.
     pub fn console(&self) -> Console {
         if self.0.iter().any(|(path, _)| is_stdout(path)) {
             Console::Stderr

@@ -72,7 +72,8 @@ impl Sharding {
         Ok(Some(report))
     }
 
-    /// Has `grade` grade this process's share of the submissions, and marks its report as that shard.
+    /// Calls `grade` on this process's share of the submissions, and marks the report as that
+    /// shard.
     ///
     /// The share may be empty. The join needs its results in their order, before any others.
     pub fn grade_share(
@@ -99,7 +100,7 @@ fn selection() -> Result<BTreeSet<String>> {
     Ok(words.filter(|word| FLAGS.iter().any(|flag| word.starts_with(flag))).collect())
 }
 
-/// This process's command line, less the flags that say where to run it and where its reports go.
+/// This process's command line, without the flags that say where to run it and where its reports go.
 fn invocation() -> Result<Invocation> {
     let mut cli = Cli::command();
     let matches = cli.try_get_matches_from_mut(std::env::args_os()).or_usage("bad arguments")?;

@@ -15,7 +15,8 @@ use crate::run::{Engine, Selection};
 use crate::{spec, stress};
 use saves::{Saves, WatchedPaths};
 
-/// An editor may remove a file before it writes the new one. That is not worth an error.
+/// An editor may remove a file before it writes the new one. Wait this long before reporting an
+/// error.
 const GRACE: Duration = Duration::from_millis(200);
 
 struct Session<'a> {
@@ -27,7 +28,7 @@ struct Session<'a> {
     failing: Vec<String>,
 }
 
-/// Ends only at Ctrl-C, or for a mistake that no saved file can mend.
+/// Grades after each save. It ends only at Ctrl-C, or for an error that no saved file can fix.
 pub fn run(arguments: &grade::Arguments) -> Result<Exit> {
     let root = spec::find_root(Path::new("."))?;
     if let Err(mistake @ Error::Usage(_)) = arguments.plan() {
@@ -63,7 +64,8 @@ pub fn run(arguments: &grade::Arguments) -> Result<Exit> {
     }
 }
 
-/// With no plan, as when a spec is bad from the start, the course is all that is known.
+/// The paths to watch. There is no plan if a spec is bad from the start, and then only the course
+/// is known.
 fn watched_paths(
     arguments: &grade::Arguments,
     course: &Course,
@@ -92,7 +94,7 @@ fn watched_paths(
 }
 
 impl Session<'_> {
-    /// A run that a save has overtaken ends as `Interrupted`, and writes no report.
+    /// Grades once. If a file is saved meanwhile, it returns `Interrupted` and writes no report.
     fn grade(&mut self, plan: &Plan, started: Instant) -> Result<()> {
         let mut report = match plan.submissions.len() {
             1 => self.grade_one(plan),

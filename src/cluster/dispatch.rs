@@ -1,4 +1,4 @@
-//! Sees a run through on Slurm: submits its shards, waits, submits lost ones again, and joins them.
+//! Runs a job on Slurm: submits its shards, waits, submits lost ones again, and joins them.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
@@ -12,7 +12,7 @@ use crate::report::block;
 use crate::run::open_saved;
 
 const MAX_ATTEMPTS: usize = 3;
-/// A cluster's controller is everyone's, so the longer a run lasts the more seldom we ask it.
+/// All users share the cluster's controller, so we poll it less often as a run goes on.
 const MIN_PAUSE: Duration = Duration::from_millis(500);
 const MAX_PAUSE: Duration = Duration::from_secs(15);
 /// How long NFS, by default, may hide a file that another machine has written, and a little more.
@@ -36,7 +36,7 @@ pub enum DispatchEvent {
     Warning(String),
 }
 
-/// Of shards.
+/// Numbers of shards, by state.
 #[derive(Clone, Default, PartialEq)]
 pub struct ShardCounts {
     pub done: usize,
@@ -127,7 +127,8 @@ impl Watch<'_> {
                 self.dispatch.cancel.check()?;
                 std::thread::sleep(Duration::from_millis(50));
             }
-            // In this order, so that a task that is seen to have ended has already left its report.
+            // Ask Slurm first and list the reports second. A task that has ended has then already
+            // written its report.
             let states = self.ask()?;
             self.collect()?;
             self.dispatch.cancel.check()?;
@@ -176,26 +177,29 @@ impl Watch<'_> {
         let mut counts = ShardCounts { done: self.done.len(), ..ShardCounts::default() };
         let mut lost = Vec::new();
         for (shard, attempt) in &mut self.open {
-            let ending = match states[&attempt.array.id].get(shard) {
+            let final_state = match states[&attempt.array.id].get(shard) {
                 Some(TaskState::Running) => None,
                 Some(TaskState::Queued(reason)) => {
                     counts.queued += 1;
                     counts.reason = Some(reason.clone()).filter(|reason| reason != "None");
                     continue;
                 }
-                Some(TaskState::Ended(ending)) if ending != "COMPLETED" => Some(ending.as_str()),
+                Some(TaskState::Ended(final_state)) if final_state != "COMPLETED" => {
+                    Some(final_state.as_str())
+                }
                 // Slurm keeps no record of a task that was cancelled in the queue, and it has no log.
                 None if self.folder.log_tail(*shard).is_none() => Some("it left the queue"),
                 _ => (attempt.ended.get_or_insert_with(Instant::now).elapsed() > FILE_DELAY)
                     .then_some("it left no report"),
             };
-            match ending {
+            match final_state {
                 None => counts.running += 1,
-                Some(ending) if attempt.number == MAX_ATTEMPTS => {
-                    return Err(given_up(self.folder, *shard, ending));
+                Some(final_state) if attempt.number == MAX_ATTEMPTS => {
+                    return Err(given_up(self.folder, *shard, final_state));
                 }
-                Some(ending) => {
-                    let warning = format!("shard {shard} was lost ({ending}); submitting it again");
+                Some(final_state) => {
+                    let warning =
+                        format!("shard {shard} was lost ({final_state}); submitting it again");
                     (self.dispatch.observe)(DispatchEvent::Warning(warning));
                     counts.queued += 1;
                     lost.push(*shard);
@@ -211,11 +215,11 @@ impl Watch<'_> {
     }
 }
 
-fn given_up(folder: &SharedFolder, shard: usize, ending: &str) -> Error {
+fn given_up(folder: &SharedFolder, shard: usize, final_state: &str) -> Error {
     let evidence = match folder.log_tail(shard) {
         Some(log) => anstream::adapter::strip_str(&block("the end of its log", &log)).to_string(),
         None => "It wrote no log. Do the nodes share that folder? Name another with --slurm-dir."
             .to_owned(),
     };
-    Error::Judge(format!("shard {shard} was lost {MAX_ATTEMPTS} times ({ending})\n{evidence}"))
+    Error::Judge(format!("shard {shard} was lost {MAX_ATTEMPTS} times ({final_state})\n{evidence}"))
 }

@@ -12,7 +12,7 @@ use crate::model::{Context, Error, MIB, Result};
 
 /// How each node is to run gavel.
 pub struct Invocation {
-    /// The program, the command and its options, less those that the script adds.
+    /// The program, the command and its options, without those that the script adds.
     pub words: Vec<OsString>,
     /// What follows `--`.
     pub operands: Vec<OsString>,
@@ -58,7 +58,8 @@ impl SharedFolder {
         self.0.join(format!("shard-{shard}.json"))
     }
 
-    /// Found by listing, since a network file system may go on denying a name that was asked for too early.
+    /// Reports are found by listing the folder, because a network file system may cache that a name
+    /// does not exist.
     pub fn finished(&self) -> Result<HashSet<usize>> {
         let entries = files::entries(&self.0).map_err(|cause| {
             Error::Judge(format!("cannot list the shared folder {}: {cause}", self.0.display()))
@@ -82,8 +83,8 @@ impl SharedFolder {
     }
 }
 
-/// A report gets its final name only if its task was left in peace to the end. One that was
-/// being killed could hold judge errors that are no fault of the problem.
+/// A report gets its final name only if its task was not interrupted. A task that was being killed
+/// could report false judge errors.
 fn script(folder: &Path, invocation: &Invocation, shards: usize) -> Result<Vec<u8>> {
     let mut added = format!(r#" --shard="$SLURM_ARRAY_TASK_ID/{shards}" --json="$draft""#);
     if !invocation.has_jobs {

@@ -17,7 +17,7 @@ struct Piece {
     report: Report,
 }
 
-/// One whole run comes back as it is. Otherwise the runs must be all the shards of one, each once.
+/// Joins all the shards of one run, each given once. A single whole run is returned unchanged.
 pub fn join(mut runs: Vec<NamedReport>) -> Result<Report> {
     if runs.len() == 1 && runs[0].report.shard.is_none() {
         return Ok(runs.remove(0).report);
@@ -97,7 +97,7 @@ fn different_runs(one: &Piece, other: &Piece, cause: &str) -> Error {
     ))
 }
 
-/// A shard records only the languages that it used, so its neighbour may not be the one to differ.
+/// A shard records only the languages that it used, so it must be compared with all others.
 fn check_time_factors(pieces: &[Piece]) -> Result<()> {
     let mut first_uses = BTreeMap::new();
     for piece in pieces {

@@ -45,12 +45,13 @@ fn slurm(program: &str) -> Command {
             command.env_remove(name);
         }
     }
-    // Out of Ctrl-C's reach, or an array could be submitted and its id never learned.
+    // The command gets its own process group. Otherwise Ctrl-C could end it after it submitted an
+    // array, and we would not learn the id.
     command.stdin(Stdio::null()).process_group(0);
     command
 }
 
-/// What it printed, or else its complaint.
+/// Runs the command. Returns its stdout, or its error message.
 fn run(command: &mut Command) -> Result<String> {
     let program = command.get_program().to_string_lossy().into_owned();
     let output = command.output().or_usage(format_args!(
@@ -63,7 +64,7 @@ fn run(command: &mut Command) -> Result<String> {
     Err(Error::Usage(format!("{program} failed: {}", complaint.trim())))
 }
 
-/// Refuses a user's option that would take the array out of our hands.
+/// Refuses a user's option that would stop gavel from controlling the job array.
 pub fn check_option(option: &str) -> Result<()> {
     let name = option.split('=').next().unwrap_or(option);
     let is_ours =
@@ -106,7 +107,8 @@ impl Array {
         command
     }
 
-    /// By task. One that ended a while ago is left out, since Slurm forgets it.
+    /// The state of each task. Slurm forgets a task some time after it ends, and then it is missing
+    /// here.
     pub fn states(&self) -> Result<HashMap<usize, TaskState>> {
         let printed = match run(self
             .command("squeue")

@@ -40,8 +40,8 @@ impl FromStr for ShardNumber {
 }
 
 impl ShardNumber {
-    /// The positions of this part's submissions. They are dealt like cards, a problem at a time,
-    /// so that no part has two more than another, whether of one problem or in all.
+    /// The positions of this shard's submissions. They are assigned in turn, one problem at a time,
+    /// so shards differ by at most one submission, both for each problem and in total.
     pub fn positions(self, submissions: &[Submission]) -> Vec<usize> {
         let mut deck: Vec<usize> = (0..submissions.len()).collect();
         deck.sort_by_key(|position| submissions[*position].problem);
@@ -51,7 +51,7 @@ impl ShardNumber {
         hand
     }
 
-    /// What `report`, the results of this part of `submissions`, must say of itself.
+    /// The shard record for `report`, which holds this shard's results.
     pub fn describe(
         self,
         course: &Course,
@@ -79,7 +79,8 @@ impl ShardNumber {
     }
 }
 
-/// Of every problem of the whole run, even one of which this shard had no submission.
+/// The fingerprint of every problem of the whole run, even one that this shard has no submission
+/// for.
 fn fingerprints(
     course: &Course,
     submissions: &[Submission],

@@ -11,7 +11,7 @@ use super::stage::StagedProblem;
 use crate::cache::Key;
 use crate::model::{Result, Scoring};
 
-/// As much as is looked at to tell text from other data.
+/// How much of a file is read to tell text from binary data.
 const SNIFF_BYTES: u64 = 8 << 10;
 
 pub struct ImportedCase {

@@ -9,7 +9,7 @@ pub struct Flags {
 }
 
 impl Flags {
-    /// The error says which flag is wrong.
+    /// Parses the flags. The error says which flag is wrong.
     pub fn parse(words: &[String]) -> Result<Flags, String> {
         let mut flags = Flags::default();
         let mut words = words.iter();

@@ -1,4 +1,4 @@
-//! What a solution's folder, and `submissions.yaml`, say of how it must fare.
+//! Reads a solution's expected result from its folder's name and from `submissions.yaml`.
 
 use globset::GlobMatcher;
 
@@ -19,7 +19,7 @@ const KEYS: [&str; 9] = [
     "message",
 ];
 
-/// What of the problem bears on the meaning of a label.
+/// The problem's settings that affect what a label means.
 pub struct LabelRules {
     pub is_legacy: bool,
     pub points: f64,

@@ -1,4 +1,5 @@
-//! The little LaTeX that statements use, as Markdown. Formulas, and commands that are not known, stay.
+//! Converts the common LaTeX of statements to Markdown. Formulas and unknown commands stay as they
+//! are.
 
 const MAX_DEPTH: usize = 20;
 

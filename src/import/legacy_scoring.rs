@@ -1,4 +1,4 @@
-//! What the legacy format's default grader would make of a tree of `testdata.yaml` files.
+//! Converts the legacy format's `testdata.yaml` files, as its default grader reads them.
 
 use super::data::{Child, Folder};
 use super::scoring::{ImportedGroup, lowest_of};
@@ -30,7 +30,7 @@ pub fn reports_the_worst(folder: &Folder<'_>) -> bool {
     is_plain && folder.children.len() > 1 && stops_at_failure(folder) == Ok(false)
 }
 
-/// Whether the samples have no say in the verdict, nor in which cases run.
+/// Whether the samples affect neither the verdict nor which cases run.
 pub fn ignores_samples(root: &Folder<'_>) -> bool {
     has_flag(root, &["ignore_sample"]) && stops_at_failure(root) == Ok(false)
 }

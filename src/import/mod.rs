@@ -36,7 +36,7 @@ use solutions::Solution;
 use spec_text::Spec;
 use stage::StagedProblem;
 
-/// Grades the given submissions. It is the caller's, so that it can show progress.
+/// Grades the given submissions. The caller supplies it, so that it can show progress.
 pub type Grade<'a> = &'a dyn Fn(&Course, &[Submission]) -> Report;
 
 pub struct Imported {
@@ -45,13 +45,13 @@ pub struct Imported {
     pub repeats: usize,
     pub solutions: usize,
     pub time_limit: Option<TimeLimit>,
-    /// All that was left out or is judged otherwise than the package says.
+    /// Everything that was left out, or that is judged differently than the package says.
     pub notes: Vec<String>,
 }
 
 /// Why a package was not imported. The course is then as it was.
 pub enum ImportError {
-    /// The package is sound, but has a rule that gavel has not.
+    /// The package is valid, but has a rule that gavel does not support.
     Unsupported(String),
     Failed(Error),
 }
@@ -203,7 +203,7 @@ impl Import<'_> {
     fn load(&self, spec: &str) -> Result<Course> {
         self.stage.load(spec, self.course).map_err(|cause| match cause {
             Error::Spec(messages) => Error::Spec(format!(
-                "{} would give a problem that is not valid; mend the setting in the package\n{messages}",
+                "{} would give a problem that is not valid; fix the setting in the package\n{messages}",
                 text::one_line(&self.package.label)
             )),
             other => other,

@@ -11,7 +11,7 @@ const PYPY_CONFIG: &str = r#"# Juries time Python with PyPy. Without these lines
 run = ["pypy3", "-B", "{source}"]
 "#;
 
-/// If no problem has come in by the time that this is dropped, it leaves nothing behind.
+/// A new course. If it still has no problem when this is dropped, it is removed.
 pub struct NewCourse {
     pub root: PathBuf,
     pub chose_pypy: bool,

@@ -1,4 +1,5 @@
-//! A package's files. They are outside input, so every look at them is bounded and stays inside.
+//! Reads a package's files. They are not trusted, so every read is bounded and stays inside the
+//! package.
 
 use std::cell::Cell;
 use std::fs::{self, File};
@@ -21,7 +22,7 @@ pub struct Package {
     pub id: String,
     root: PathBuf,
     cancel: Cancel,
-    /// Links can make a small folder as endless as a zip bomb, so both are counted as they are used.
+    /// Links can make a small folder look endless, so bytes and files are counted as they are used.
     bytes_left: Cell<u64>,
     files_left: Cell<usize>,
 }
@@ -50,7 +51,8 @@ impl Package {
         Error::Usage(text::one_line(&format!("{}/{name}: {cause}", self.label)))
     }
 
-    /// True of a broken link too, which is then refused rather than overlooked.
+    /// Whether the file exists. A broken link counts, so that it is refused later instead of being
+    /// missed.
     pub fn has(&self, name: &str) -> bool {
         self.root.join(name).symlink_metadata().is_ok()
     }
@@ -59,7 +61,7 @@ impl Package {
         self.root.join(name).is_dir()
     }
 
-    /// Where the file really is.
+    /// The file's real path. A link that leads out of the package is an error.
     pub fn resolve(&self, name: &str) -> Result<PathBuf> {
         self.cancel.check()?;
         let path = self.root.join(name).canonicalize().map_err(|cause| {
@@ -136,7 +138,7 @@ impl Package {
 }
 
 pub fn is_litter_name(name: &std::ffi::OsStr) -> bool {
-    files::is_hidden(name) || LITTER.iter().any(|clutter| name == *clutter)
+    files::is_hidden(name) || LITTER.iter().any(|litter| name == *litter)
 }
 
 /// The last part of a name.

@@ -16,7 +16,7 @@ pub struct PackageProgram {
     pub files: Vec<(String, Vec<u8>)>,
 }
 
-/// The two endings that mean something else to Kattis than to gavel.
+/// Renames the two extensions that Kattis and gavel read differently.
 fn with_our_extension(name: &str) -> String {
     match name.rsplit_once('.') {
         Some((stem, "C")) => format!("{stem}.cpp"),

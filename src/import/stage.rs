@@ -16,7 +16,7 @@ pub struct StagedProblem {
 }
 
 impl StagedProblem {
-    /// Refuses an id that would replace anything.
+    /// Makes the staging folder. Refuses an id that would replace an existing file.
     pub fn new(course: &Course, id: &str) -> Result<StagedProblem> {
         let spec = course.find_problem(id).map(|taken| course.problems[taken].spec.clone());
         let places =
@@ -65,7 +65,8 @@ impl StagedProblem {
         Ok(Course { languages: course.languages.clone(), ..spec::load(self.folder.path())? })
     }
 
-    /// Moves everything in, the spec last, or else nothing.
+    /// Moves everything into the course, with the spec last. After an error it moves everything
+    /// back.
     pub fn commit(self, spec: &str) -> Result<()> {
         let mut moved = Vec::new();
         let mut move_in = || -> std::io::Result<()> {

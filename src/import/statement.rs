@@ -12,7 +12,7 @@ pub struct Statement {
 }
 
 impl Import<'_> {
-    /// Takes the English one if there is one, and Markdown before LaTeX.
+    /// Copies the statement. English is preferred to other languages, and Markdown to LaTeX.
     pub(super) fn statement(&mut self) -> Result<Option<Statement>> {
         let package = self.package;
         let entries = [package.list("statement")?, package.list("problem_statement")?].concat();

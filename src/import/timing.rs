@@ -14,7 +14,8 @@ pub struct TimeLimit {
 }
 
 impl Import<'_> {
-    /// Juries time Python with PyPy, and CPython can be fifty times slower.
+    /// Whether this solution would run under CPython. Juries use PyPy, which can be fifty times
+    /// faster.
     pub(super) fn is_slow_python(&self, solution: &Solution) -> bool {
         let python =
             self.course.languages.named("python").filter(|it| it.name == solution.language);
@@ -22,7 +23,7 @@ impl Import<'_> {
         toolchain.is_some_and(|it| !it.language.run.iter().any(|word| word.contains("pypy")))
     }
 
-    /// `staged` holds the problem alone, with an ample time limit.
+    /// Derives the time limit. `staged` holds only this problem, with a generous time limit.
     pub(super) fn derive_time_limit(
         &mut self,
         staged: &Course,
@@ -45,7 +46,7 @@ impl Import<'_> {
             }
             if !result.as_expected {
                 self.notes.push(format!(
-                    "{} is {} against its label, so it has no part in the time limit",
+                    "{} is {} and not as labelled, so it has no part in the time limit",
                     result.submission,
                     result.outcome()
                 ));

@@ -100,7 +100,7 @@ impl Import<'_> {
         }
     }
 
-    /// Their paths, from the problem's folder.
+    /// Copies the input validators, and returns their paths from the problem's folder.
     pub(super) fn validators(&mut self, data: &TestData<'_>) -> Result<Vec<String>> {
         let mut paths = Vec::new();
         let flags_differ = data.cases.iter().any(|case| case.validator_flags.is_none());
@@ -152,7 +152,7 @@ impl Import<'_> {
     }
 }
 
-/// A compiled copy, a header or a README beside the real program.
+/// Whether this is a compiled copy, a header or a README beside the real program.
 fn is_not_a_program(program: &PackageProgram) -> bool {
     let is_prose =
         [".h", ".hpp", ".md", ".txt", "README"].iter().any(|it| program.name.ends_with(it));

@@ -21,7 +21,7 @@ pub fn unzip(zip: &Path) -> Result<TempDir> {
     let check = |name: &str, outcome: io::Result<()>| match archive::fault(outcome)? {
         None => Ok(()),
         Some(reason) => Err(Error::Usage(text::one_line(&format!(
-            "{}: cannot unpack {name}, as {reason}; mend that, and pack it again",
+            "{}: cannot unpack {name}, as {reason}; fix that, and pack it again",
             zip.display()
         )))),
     };

@@ -5,7 +5,7 @@ use serde_norway::{Mapping, Value};
 use super::package::Package;
 use crate::model::{Error, Result, text};
 
-/// The parser's time grows with the square of this.
+/// The deepest nesting that is parsed. The parser's time grows with the square of it.
 const MAX_BRACKETS: usize = 5000;
 
 #[derive(Clone)]

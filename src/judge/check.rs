@@ -24,7 +24,8 @@ impl From<CaseVerdict> for Check {
     }
 }
 
-/// Opens a stream from its start. A mismatch is read twice: to find it, and to show it.
+/// Opens a stream from its start. A wrong output is read twice: to find the mismatch, and to show
+/// it.
 type Open<'a> = &'a dyn Fn() -> io::Result<Box<dyn Read>>;
 
 pub fn by_comparison(
@@ -54,7 +55,8 @@ pub fn accepting_codes(protocol: Protocol) -> &'static [i32] {
     }
 }
 
-/// `feedback` is the folder that the checker wrote in. `stderr` is already escaped.
+/// Reads a checker program's verdict. `feedback` is the folder that it wrote in. `stderr` is
+/// already escaped.
 pub fn by_program(
     protocol: Protocol,
     measured: &Measurements,
@@ -83,7 +85,7 @@ pub fn by_program(
         (Some(StopReason::Cpu | StopReason::Wall | StopReason::Starved), ..) => {
             broken("the checker ran over its time limit")
         }
-        (Some(_), ..) => broken("the checker passed its limit on memory, output or files"),
+        (Some(_), ..) => broken("the checker exceeded its limit on memory, output or files"),
         (None, ExitStatus::Signal(_), _) => broken("the checker crashed"),
         (None, ExitStatus::Exit(42), Protocol::Kattis) => {
             match (number("score_multiplier.txt"), number("score.txt")) {
@@ -169,7 +171,7 @@ fn testlib(code: i32, stderr: &str) -> CaseVerdict {
 }
 
 impl CaseVerdict {
-    /// The ruling for an output that a checker accepted, with this share of the case's worth.
+    /// The verdict for an output that a checker accepted with this share of the case's points.
     pub fn for_share(share: f64) -> CaseVerdict {
         // A checker that prints a score rounds it.
         const ROUNDING_ERROR: f64 = 1e-6;
@@ -183,7 +185,7 @@ impl CaseVerdict {
         } else {
             CaseVerdict::new(
                 Verdict::Je,
-                "the checker's score is not a number from nothing to the case's full worth",
+                "the checker's score is not a number between 0 and the case's full points",
             )
         }
     }

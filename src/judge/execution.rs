@@ -15,7 +15,8 @@ pub fn is_close(measured: &Measurements, limits: Limits) -> bool {
         && measured.cpu.abs_diff(limits.time) <= limits.time / 5
 }
 
-/// `None` if the run was sound, and its output is to be checked. `stderr` is already escaped.
+/// The verdict for a run that crashed or exceeded a limit. Returns `None` if the run ended well,
+/// and then its output must be checked. `stderr` is already escaped.
 pub fn fault(
     measured: &Measurements,
     limits: Limits,
@@ -53,12 +54,14 @@ pub fn fault(
             (Verdict::Tle, "the program ran over the wall-clock limit while sleeping or blocked")
         }
         Some(StopReason::Tasks) => (Verdict::Re, "the program started too many threads"),
-        Some(StopReason::Scratch) => (Verdict::Re, "the program overfilled its scratch folder"),
+        Some(StopReason::Scratch) => {
+            (Verdict::Re, "the program wrote too much to its scratch folder")
+        }
         Some(_) => (Verdict::Je, "the machine was too busy to time the program; run it again"),
         None if !died => return None,
         None if measured.status == ExitStatus::Signal(libc::SIGKILL) => (
             Verdict::Je,
-            "the program was killed from outside, perhaps for want of memory; try a lower -j",
+            "the program was killed from outside, perhaps because memory ran out; try a lower -j",
         ),
         None if segfaulted
             && stack_ceiling() < limits.memory
@@ -82,7 +85,7 @@ pub fn fault(
     Some(ruling)
 }
 
-/// Whether one of `phrases` is near the end of stderr, where a runtime's dying message stands.
+/// Whether one of `phrases` is near the end of stderr, where a runtime prints its fatal error.
 fn stderr_ends_with(stderr: &str, phrases: &[String]) -> bool {
     let is_stack_frame = |line: &&str| line.starts_with("\tat ");
     let mut lines = stderr.lines().rev().filter(|line| !is_stack_frame(line)).take(5);
@@ -116,7 +119,7 @@ fn describe_crash(status: ExitStatus, stderr: &str) -> &'static str {
         ExitStatus::Signal(libc::SIGFPE) => {
             "the program made an arithmetic error, such as dividing by zero"
         }
-        ExitStatus::Signal(libc::SIGXFSZ) => "the program overfilled its scratch folder",
+        ExitStatus::Signal(libc::SIGXFSZ) => "the program wrote too much to its scratch folder",
         ExitStatus::Signal(libc::SIGSYS) => "the program made a forbidden system call",
         ExitStatus::Signal(_) => "the program was ended by a signal",
     }

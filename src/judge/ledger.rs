@@ -1,7 +1,7 @@
-//! Enters case results in the spec's order, whenever they arrive, and adds them up.
+//! Collects case results in any order, enters them in the spec's order, and computes the score.
 //!
-//! Only entered results decide what is skipped. So a case that ran ahead of its turn changes
-//! nothing, and any number of workers gives the result of one.
+//! Only entered results decide what is skipped. A case that ran early therefore changes nothing,
+//! and the result is the same for any number of workers.
 
 use crate::model::{
     CaseResult, Expectation, GroupResult, Problem, Scoring, SubmissionResult, Verdict, text,
@@ -17,7 +17,7 @@ pub struct Skipping {
 
 pub struct Ledger<'a> {
     problem: &'a Problem,
-    /// The cases that were asked for. With a choice, groups play no part and there is no score.
+    /// The cases that were asked for, if not all. Then groups are ignored and there is no score.
     chosen: Option<&'a [usize]>,
     skipping: Skipping,
     /// By position among the chosen cases.
@@ -103,7 +103,8 @@ impl<'a> Ledger<'a> {
             && self.problem.groups[group].scoring == Scoring::Min
     }
 
-    /// Why no group needs this case, if it is in any and none does.
+    /// Why this case is skipped. It is skipped if it belongs to groups and none of them still needs
+    /// it.
     fn skip_reason(&self, position: usize) -> Option<&'static str> {
         let groups = self.groups_at(position);
         if groups.is_empty()
@@ -124,7 +125,8 @@ impl<'a> Ledger<'a> {
             Some(CaseResult::unmeasured(&case.name, case.sample, Verdict::Skip, reason));
     }
 
-    /// Fills in the cases, the verdict and the score. An unsettled ledger gives what it has.
+    /// Fills in the cases, the verdict and the score. If results are missing, the run counts as
+    /// interrupted.
     pub fn close(mut self, result: &mut SubmissionResult) {
         let was_interrupted = !self.is_complete();
         self.skip_what_was_locked_later();
@@ -149,7 +151,8 @@ impl<'a> Ledger<'a> {
         }
     }
 
-    /// A group may require one whose cases come after its own.
+    /// Skips the entered cases of groups that were locked later. A group may require one whose
+    /// cases come after its own.
     fn skip_what_was_locked_later(&mut self) {
         self.at_zero.fill(false);
         for position in 0..self.entered {
@@ -203,7 +206,8 @@ pub fn case_worth(problem: &Problem, case: usize) -> f64 {
     worths.fold(0.0, f64::max)
 }
 
-/// A result with no score is held to the verdict alone, and must at least have failed if points were to be lost.
+/// Whether a result meets an expectation. A result with no score is checked by its verdict, and
+/// fails an expectation of full marks by score.
 pub fn meets(result: &SubmissionResult, expectation: &Expectation) -> bool {
     let Some(verdict) = result.verdict.filter(|verdict| *verdict != Verdict::Je) else {
         return false;

@@ -1,4 +1,5 @@
-//! The three comparisons. Each races over the bytes that are equal, and thinks only where they differ.
+//! The three comparisons. Each skips equal bytes in bulk, and applies the whitespace rules only at
+//! a difference.
 
 use std::io::{self, Read};
 
@@ -24,7 +25,7 @@ pub enum MismatchKind {
     OutsideTolerance,
 }
 
-/// `None` if the output matches.
+/// Finds the first difference that counts. Returns `None` if the output matches.
 pub fn compare(
     comparison: Comparison,
     answer: &mut dyn Read,
@@ -74,7 +75,7 @@ struct StreamPair<'a> {
 }
 
 impl StreamPair<'_> {
-    /// Returns the first two bytes that differ. `None` is the end of a stream.
+    /// Skips equal bytes, and returns the first two that differ. `None` is the end of a stream.
     #[inline]
     fn skip_equal_bytes(&mut self) -> io::Result<(Option<u8>, Option<u8>)> {
         loop {

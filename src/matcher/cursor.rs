@@ -54,7 +54,7 @@ impl<'a> Cursor<'a> {
         self.at += bytes;
     }
 
-    /// Passes the bytes that satisfy `wanted`, and returns the first that does not.
+    /// Skips the bytes that satisfy `wanted`, and returns the first that does not.
     #[inline]
     pub fn skip(&mut self, wanted: impl Fn(u8) -> bool) -> io::Result<Option<u8>> {
         loop {

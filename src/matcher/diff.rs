@@ -1,4 +1,4 @@
-//! A few lines round a mismatch, however large the two sides are.
+//! A few lines around a mismatch, however large the two sides are.
 
 use std::io::{self, Read};
 use std::time::{Duration, Instant};
@@ -70,7 +70,7 @@ pub fn diff(
 
 /// Makes tabs, spaces at the ends and a missing line end visible, and with `all` every space.
 fn reveal(line: &str, all: bool) -> String {
-    let (text, ending) =
+    let (text, suffix) =
         line.strip_suffix('\n').map_or((line, " (no line end)"), |text| (text, ""));
     let start = text.len() - text.trim_start_matches([' ', '\t']).len();
     let inner = start..text.trim_end_matches([' ', '\t']).len();
@@ -79,7 +79,7 @@ fn reveal(line: &str, all: bool) -> String {
         ' ' if all || !inner.contains(&at) => '·',
         other => other,
     });
-    shown.chain(ending.chars()).collect()
+    shown.chain(suffix.chars()).collect()
 }
 
 /// Escaped and clipped lines, each with its line end if it has one or if that does not matter.
@@ -139,7 +139,7 @@ impl Window {
     }
 }
 
-/// The part of a line round `focus`, and whether any was left out.
+/// The part of a line around `focus`, and whether any was left out.
 fn clip(line: &[u8], focus: usize, by: Compare) -> (String, bool) {
     let (mut text, has_end) = line.strip_suffix(b"\n").map_or((line, false), |text| (text, true));
     while let (Compare::Lines | Compare::Tokens, [rest @ .., b' ' | b'\t']) = (by, text) {
@@ -152,9 +152,9 @@ fn clip(line: &[u8], focus: usize, by: Compare) -> (String, bool) {
     let start = if focus + LEAD < WIDTH { 0 } else { boundary(focus - LEAD) };
     let end = boundary(start + WIDTH);
     let dots = |is_cut: bool| if is_cut { "…" } else { "" };
-    let ending = if has_end || by != Compare::Exact || end < text.len() { "\n" } else { "" };
+    let suffix = if has_end || by != Compare::Exact || end < text.len() { "\n" } else { "" };
     let shown = format!(
-        "{}{}{}{ending}",
+        "{}{}{}{suffix}",
         dots(start > 0),
         escape(&text[start..end]),
         dots(end < text.len())

@@ -1,4 +1,4 @@
-//! Reads text as a person saved it.
+//! Normalises the encoding and the line ends of text files.
 
 use std::io::{self, Read};
 

@@ -1,4 +1,4 @@
-//! Holds the streaming code against naive versions that see the whole text at once.
+//! Compares the streaming code with simple versions that see the whole text at once.
 
 use std::io::Read;
 

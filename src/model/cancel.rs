@@ -9,7 +9,7 @@ use super::{Error, Result};
 pub struct Cancel {
     /// Set by Ctrl-C, and never cleared.
     pub interrupted: Arc<AtomicBool>,
-    /// Set when only the work in hand is no longer wanted.
+    /// Set when the current run is no longer wanted, as after a save under `--watch`.
     pub stale: Arc<AtomicBool>,
 }
 

@@ -1,4 +1,4 @@
-//! What a saved run holds of a class, beyond the results, and the marks that follow from both.
+//! The class data in a saved run, and the marks that are computed from it and the results.
 
 use std::collections::HashMap;
 
@@ -49,10 +49,11 @@ pub struct Adjustment {
 pub struct UngradedFile {
     /// Its path in the upload.
     pub file: String,
-    /// Null if it is nobody's.
+    /// Null if its owner is not known.
     pub student: Option<String>,
     pub reason: String,
-    /// It may be work that deserves a mark, unlike a README beside a graded program.
+    /// True if the file may be work that deserves a mark. False for a README beside a graded
+    /// program, for example.
     pub needs_a_look: bool,
 }
 
@@ -109,7 +110,7 @@ impl ClassInfo {
         self.students.iter().map(row).collect()
     }
 
-    /// A total as the gradebook gets it.
+    /// Scales a total to `--out-of`, as it goes into the gradebook.
     pub fn scale(&self, total: f64, report: &Report) -> f64 {
         match self.out_of {
             Some(out_of) if points(report) > 0.0 => {
@@ -136,7 +137,7 @@ impl Student {
         Some(text::round_score(mark * own().find_map(|one| one.late_factor).unwrap_or(1.0)))
     }
 
-    /// The name with the id, which alone tells two namesakes apart.
+    /// The name and the id. The id tells apart two students of the same name.
     pub fn label(&self) -> String {
         text::one_line(&match self.name.as_str() {
             "" => self.id.clone(),
@@ -173,7 +174,7 @@ impl Marks<'_> {
             || results.any(|result| result.status == Status::Refused)
     }
 
-    /// For staff: whatever the figures do not say.
+    /// The notes for staff that explain this row's marks.
     pub fn notes(&self) -> Vec<String> {
         let results = || self.cells.iter().filter_map(|cell| cell.result);
         let mut notes = Vec::new();

@@ -1,4 +1,4 @@
-//! Whose fault a failure is. The words are written where it happens.
+//! The kinds of error, by whose fault they are. Each message is written where the error happens.
 
 use std::fmt::{self, Display};
 
@@ -6,7 +6,7 @@ pub type Result<T> = std::result::Result<T, Error>;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Error {
-    /// The user can mend it by changing an argument or a file.
+    /// The user can fix it by changing an argument or a file.
     Usage(String),
     /// Like `Usage`, but already laid out as compiler-style messages.
     Spec(String),
@@ -26,7 +26,7 @@ impl Display for Error {
     }
 }
 
-/// Turns a library's error into ours, after words that say what was being done.
+/// Converts a library's error, and puts a description of the failed action before it.
 pub trait Context<T> {
     fn or_usage(self, context: impl Display) -> Result<T>;
     fn or_judge(self, context: impl Display) -> Result<T>;

@@ -1,4 +1,4 @@
-//! What a run tells its observer as it goes, from any of its threads.
+//! The events that a run sends to its observer, from any of its threads.
 
 use super::{CaseResult, SubmissionResult};
 

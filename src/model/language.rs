@@ -1,4 +1,4 @@
-//! A language is data: how to know its files, build them and run the result.
+//! The settings of a language: how to recognise its files, build them and run the result.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -19,9 +19,9 @@ pub struct Language {
     /// Arguments that make the compiler or interpreter print its version.
     pub version: Vec<String>,
     pub env: BTreeMap<String, String>,
-    /// Paths that its tools need besides their own installation. A final `*` matches any ending.
+    /// Paths that its tools need besides their own installation. A final `*` matches any suffix.
     pub read: Vec<String>,
-    /// What a program prints on stderr when it dies for want of memory.
+    /// What a program prints on stderr when it runs out of memory.
     pub out_of_memory: Vec<String>,
     /// The source of a program that prints the sum of the two numbers on its input line.
     pub self_test: Option<String>,
@@ -47,7 +47,7 @@ pub struct CrateSpec {
 pub struct Languages(pub Vec<Language>);
 
 impl Language {
-    /// What may stand in braces in `build` and `run`.
+    /// The placeholders that `build` and `run` may use.
     pub const PLACEHOLDERS: &[&str] = &[
         "source",
         "sources",
@@ -81,7 +81,7 @@ impl Language {
         }
     }
 
-    /// The names in braces in one word of a command. A shell's `${name}` is none.
+    /// The placeholders in one word of a command. A shell's `${name}` is not a placeholder.
     pub fn placeholders_in(word: &str) -> impl Iterator<Item = &str> {
         let openings = word.match_indices('{').filter(|(at, _)| !word[..*at].ends_with('$'));
         let names = openings.filter_map(|(at, _)| Some(word[at + 1..].split_once('}')?.0));

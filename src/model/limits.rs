@@ -1,4 +1,4 @@
-//! What confines a program.
+//! The limits of a program, and the layers of the sandbox.
 
 use std::fmt;
 use std::time::Duration;

@@ -29,12 +29,13 @@ pub struct Problem {
     pub groups: Vec<Group>,
     /// By the name of the entry in `submissions/<id>/`.
     pub expectations: BTreeMap<String, Expectation>,
-    /// Messages about `[expect]` keys that fit no entry. They matter only where it is used.
+    /// Errors for `[expect]` keys that match no submission. Only commands that use `[expect]`
+    /// report them.
     pub expect_errors: Vec<String>,
 }
 
 impl Problem {
-    /// Whether `name` is its id or an alias, forgiving letter case and `_` for `-`.
+    /// Whether `name` is its id or an alias. Letter case is ignored, and `_` equals `-`.
     pub fn has_name(&self, name: &str) -> bool {
         let fold = |name: &str| name.to_lowercase().replace('_', "-");
         let name = fold(name);
@@ -134,7 +135,7 @@ pub enum Compare {
     Exact,
 }
 
-/// Meeting either is enough.
+/// A number is accepted if it is within either tolerance.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Tolerance {
     pub absolute: f64,
@@ -143,7 +144,7 @@ pub struct Tolerance {
 
 #[derive(Clone, Debug, Serialize)]
 pub struct CheckerProgram {
-    /// Left out of fingerprints, which hash what it holds.
+    /// Not serialised: keys use the program's contents, not its path.
     #[serde(skip)]
     pub path: PathBuf,
     pub args: Vec<String>,

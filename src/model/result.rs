@@ -122,7 +122,7 @@ pub struct Detail {
     pub explanation: Option<String>,
 }
 
-/// The lines round the first mismatch.
+/// The lines around the first mismatch.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Diff {
     /// Where the output first goes wrong, from 1.

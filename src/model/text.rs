@@ -1,8 +1,8 @@
-//! Bytes and figures as text that is safe and pleasant to show.
+//! Formats bytes and numbers as text that is safe to show.
 
 use std::fmt::Write;
 
-/// Spells out invalid bytes and whatever could steer a terminal. Newlines and tabs stay.
+/// Escapes invalid bytes and control characters. Newlines and tabs stay as they are.
 pub fn escape(bytes: &[u8]) -> String {
     let mut text = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {
@@ -22,7 +22,7 @@ pub fn escape(bytes: &[u8]) -> String {
     text
 }
 
-/// Controls, characters that reorder text or take no room, and the two that XML forbids.
+/// True for control characters, zero-width and direction characters, and the two that XML forbids.
 fn is_invisible(character: char) -> bool {
     character.is_control()
         || matches!(
@@ -77,7 +77,7 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-/// To two decimals, with a half rounded up even where binary fractions leave it just short.
+/// Rounds to two decimals. A half is rounded up, even if floating-point error left it just below.
 pub fn round_score(points: f64) -> f64 {
     (points * 100.0 + 1e-7).round() / 100.0
 }

@@ -1,4 +1,4 @@
-//! A benchmark from end to end: who takes part, and what their times mean.
+//! Runs a benchmark: chooses the programs, times them, and summarises the times.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -21,7 +21,7 @@ pub struct Baseline {
 enum OldVersion {
     Absent,
     Same,
-    /// At this index among the entrants.
+    /// It differs, and is at this index in `submissions`.
     Different(usize),
 }
 
@@ -29,7 +29,7 @@ pub struct Bench<'a> {
     engine: &'a Engine,
     course: &'a Course,
     baseline: Option<Baseline>,
-    /// The variants, and after them their older selves. All must be graded before they are timed.
+    /// The variants, followed by their old versions. All must be graded before they are timed.
     pub submissions: Vec<Submission>,
     /// For each variant.
     old_versions: Vec<OldVersion>,
@@ -64,7 +64,7 @@ impl<'a> Bench<'a> {
         Ok(Bench { engine, course, baseline, submissions, old_versions })
     }
 
-    /// `graded` is the report of the entrants.
+    /// Times the variants. `graded` is the report of grading `submissions`.
     pub fn time(
         &self,
         graded: &Report,
@@ -117,7 +117,7 @@ impl<'a> Bench<'a> {
             }
             schedule.run(&prepared, &mut variants, worker, announce).map(|()| variants)
         })?;
-        // Only rounds that all took part in were fair to all.
+        // Only the rounds that every variant took part in can be compared.
         let rounds = variants.iter().map(|variant| variant.new.rounds());
         let rounds = rounds.filter(|rounds| *rounds > 0).min().unwrap_or(0);
         let timed = variants.into_iter().zip(old_versions).map(|(variant, (_, old_version))| {
@@ -174,7 +174,7 @@ fn summarise(problem: &Problem, runner: Runner<'_>, rounds: usize) -> TimedVaria
     }
 }
 
-/// By score and then by time, with those that fail a case last. Speed does not make up for marks.
+/// Ranks by score and then by time. Variants that fail a case come last.
 fn ranked(mut variants: Vec<TimedVariant>) -> Vec<TimedVariant> {
     let key = |variant: &TimedVariant| {
         let time = variant.pace.as_ref().map(|pace| pace.median_ms);

@@ -40,7 +40,8 @@ pub fn compare(old: &Report, new: &Report) -> RunComparison {
     RunComparison { format: COMPARISON_FORMAT, compared: pairs.len(), changes, notes }
 }
 
-/// A student's work is the same submission whatever its file is called. The number tells twins apart.
+/// Identifies a submission across runs. A student's work is the same whatever its file is called.
+/// The number tells equal names apart.
 fn identities(report: &Report) -> impl Iterator<Item = ((&str, &str), usize)> {
     let mut seen = HashMap::new();
     report.results.iter().map(move |result| {
@@ -69,7 +70,8 @@ fn summary_of(result: &SubmissionResult) -> Option<ResultSummary> {
     })
 }
 
-/// Higher is better. `None` where the result says nothing of the program.
+/// Ranks an outcome; higher is better. Returns `None` if the outcome says nothing about the
+/// program.
 fn rank_key(outcome: &str) -> Option<u8> {
     match outcome {
         "JE" | "SKIP" | "stopped" => None,
@@ -97,7 +99,7 @@ fn submission_change((old, new): ResultPair<'_>) -> Option<Change> {
     let has = |direction| cases.iter().any(|case| case.direction == direction);
     let fails_a_new_case =
         new.cases.iter().any(|case| case.verdict.is_failure() && !before.contains_key(&*case.name));
-    // A case that noise may have flipped takes the verdict and the score with it.
+    // If timing noise may have changed a case, the changes of verdict and score are doubtful too.
     let overall = overall((old, new)).filter(|_| !has(Direction::TooClose) || fails_a_new_case);
     let direction = cases.first().map(|case| case.direction).into_iter().chain(overall).min()?;
     Some(Change { old: summary_of(old), new: summary_of(new), cases, ..of(new, direction) })
@@ -167,14 +169,16 @@ fn cases_only_in<'a>(
         extra.entry(problem).or_default().extend(lacking);
     };
     for problem in &one.problems {
-        if let Some(twin) = other.problem(&problem.id) {
-            let others = twin.cases.iter().map(|case| &*case.name).collect();
+        if let Some(counterpart) = other.problem(&problem.id) {
+            let others = counterpart.cases.iter().map(|case| &*case.name).collect();
             add(&problem.id, problem.cases.iter().map(|case| &*case.name).collect(), others);
         }
     }
     // A report need not describe its problems, but a whole result lists every case.
-    for (own, twin) in pairs.filter(|(_, twin)| twin.complete && !twin.cases.is_empty()) {
-        let others = twin.cases.iter().map(|case| &*case.name).collect();
+    for (own, counterpart) in
+        pairs.filter(|(_, counterpart)| counterpart.complete && !counterpart.cases.is_empty())
+    {
+        let others = counterpart.cases.iter().map(|case| &*case.name).collect();
         add(&own.problem, own.cases.iter().map(|case| &*case.name).collect(), others);
     }
     let change = |(problem, mut names): (&str, Vec<&str>)| {
@@ -198,7 +202,10 @@ fn cases_only_in<'a>(
 fn notes(old: &Report, new: &Report, pairs: &[ResultPair<'_>]) -> Vec<String> {
     let mut notes = Vec::new();
     for problem in &new.problems {
-        if old.problem(&problem.id).is_some_and(|twin| twin.fingerprint != problem.fingerprint) {
+        if old
+            .problem(&problem.id)
+            .is_some_and(|counterpart| counterpart.fingerprint != problem.fingerprint)
+        {
             notes.push(format!("the problem {} is not the same in both runs", problem.id));
         }
     }

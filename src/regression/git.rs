@@ -21,7 +21,7 @@ pub struct Revision {
     former_names: HashMap<PathBuf, PathBuf>,
 }
 
-/// What git printed, or its complaint.
+/// Runs git. Returns its stdout, or its error message.
 fn git(folder: &Path, arguments: &[&str], path: Option<&Path>) -> Result<Vec<u8>> {
     let mut command = Command::new("git");
     command.arg("--literal-pathspecs").args(arguments).args(path);

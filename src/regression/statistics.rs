@@ -1,8 +1,8 @@
-//! Medians, and how far one can be trusted. Nothing here assumes how the noise is distributed.
+//! Medians and their confidence intervals. Nothing here assumes a distribution of the noise.
 
 /// The chance that the true median lies beyond one end of its interval.
 const TAIL_PROBABILITY: f64 = 0.001;
-/// With fewer, even the lowest and the highest value leave more doubt than that.
+/// With fewer pairs, even the interval from the lowest to the highest value is not that certain.
 pub const MIN_PAIRS: usize = 10;
 
 fn sorted(values: &[f64]) -> Vec<f64> {
@@ -32,10 +32,11 @@ pub struct Estimate {
     pub high: f64,
 }
 
-/// The sign test's interval: each value falls below the true median as a coin falls heads.
+/// The median with the sign test's interval. Each value is below the true median with probability
+/// one half.
 pub fn estimate(values: &[f64]) -> Option<Estimate> {
     let (values, count) = (sorted(values), values.len());
-    // As a logarithm, since the chance of no heads in many throws is too small for a float.
+    // The probability is kept as a logarithm, because it can be too small for a float.
     let mut exactly = count as f64 * 0.5f64.ln();
     let mut at_most = 0.0;
     let is_unlikely = |heads: &usize| {
@@ -52,12 +53,13 @@ pub fn estimate(values: &[f64]) -> Option<Estimate> {
 }
 
 impl Estimate {
-    /// Of a ratio of times: whether more pairs could hardly move it across `threshold_ratio`.
+    /// Whether this ratio of times is so far from `threshold_ratio` that more pairs would not move
+    /// it across.
     pub fn is_clear_of(self, threshold_ratio: f64) -> bool {
         self.low > threshold_ratio || self.high < threshold_ratio
     }
 
-    /// Of a ratio of times: it is surely above 1, and more likely than not above `threshold_ratio`.
+    /// Whether this ratio of times is surely above 1, and probably above `threshold_ratio`.
     pub fn is_above(self, threshold_ratio: f64) -> bool {
         self.low > 1.0 && self.median > threshold_ratio
     }
@@ -87,7 +89,7 @@ mod tests {
     #[test]
     fn heavy_noise_hides_no_slowdown_and_makes_none() {
         let mut random = fastrand::Rng::with_seed(1);
-        // Every run is up to a fifth too slow, and one in five is up to thrice as slow.
+        // Every run is up to a fifth too slow, and one in five is up to three times as slow.
         let mut noise = || 1.0 + random.f64() * if random.f64() < 0.2 { 2.0 } else { 0.2 };
         let mut flagged = |ratio: f64| {
             let is_flagged = |_: &usize| {

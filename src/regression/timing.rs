@@ -1,7 +1,7 @@
 //! Runs a problem's variants round after round, and checks every output.
 //!
 //! One program runs at a time. All variants run a case before any runs the next, in a new order
-//! each time, so that a slow spell of the machine falls on all of them alike.
+//! each time, so a slow period of the machine affects them all equally.
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
@@ -162,9 +162,9 @@ impl Variant<'_> {
 }
 
 pub struct Schedule {
-    /// `None` leaves the number of rounds to us.
+    /// With `None`, the number of rounds is chosen automatically.
     pub rounds: Option<usize>,
-    /// The ratio of new to old that a comparison must settle on one side of.
+    /// The ratio of new time to old time above which a variant counts as slower.
     pub threshold_ratio: f64,
 }
 
@@ -205,7 +205,7 @@ impl Schedule {
                 for Variant { new, old } in &mut running {
                     prepared.engine.host.cancel.check()?;
                     let old = old.as_mut().filter(|_| new.times.contains_key(&case));
-                    // Back to back, and a coin decides which goes first, as the sign test assumes.
+                    // The two run back to back in random order, as the sign test assumes.
                     let mut pair = [old, Some(new)];
                     fastrand::shuffle(&mut pair);
                     for runner in pair.into_iter().flatten() {

@@ -9,7 +9,7 @@ use super::{BAD, BOLD, DIM, GOOD, WARN, markdown, plain, safe_line};
 use crate::model::text;
 
 pub const COMPARISON_FORMAT: u32 = 1;
-/// More changed cases of one submission would bury the next. The JSON has all.
+/// The changed cases shown for one submission. The JSON has all of them.
 const MAX_CASES_SHOWN: usize = 5;
 
 /// What differs between two runs of gavel.

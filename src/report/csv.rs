@@ -23,7 +23,7 @@ const HEADER: [&str; 16] = [
     "message",
 ];
 
-/// Anyone's text as a cell on one line, which no spreadsheet takes for a formula.
+/// Escapes untrusted text as a one-line cell that no spreadsheet takes for a formula.
 pub fn safe_cell(cell: &str) -> String {
     let starts_formula = |text: &str| {
         text.trim_start_matches(|character: char| character.is_whitespace() || character == '"')

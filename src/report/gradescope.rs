@@ -64,7 +64,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     for file in marks.iter().flat_map(|marks| &marks.unplaced).filter(|file| file.needs_a_look) {
         let _ = writeln!(output, "{} was not graded: {}", text::one_line(&file.file), file.reason);
     }
-    // Given any score at all, Gradescope would add up the rest as the mark.
+    // If any test had a score, Gradescope would add them up as the mark.
     let tests = results
         .iter()
         .flat_map(|(result, mark)| tests(&StudentView::of(report, result), score.and(*mark)));
@@ -81,7 +81,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     out.write_all(b"\n")
 }
 
-/// One test bears the problem's points, since groups do not share them out case by case.
+/// One test carries all the problem's points, because groups do not divide them by case.
 fn tests(student: &StudentView, mark: Option<f64>) -> Vec<GradescopeTest> {
     let view = student.view();
     let status = |has_passed| if has_passed { "passed" } else { "failed" };

@@ -48,7 +48,7 @@ pub(super) fn status(result: &SubmissionResult, max_bytes: usize) -> TestCaseSta
     )
 }
 
-/// The headline is in the text too, since GitLab shows no attribute.
+/// Fills in a failure. The headline is repeated in the text, because GitLab shows no attribute.
 pub(super) fn explained(
     mut status: TestCaseStatus,
     kind: &str,

@@ -10,7 +10,7 @@ const MAX_BYTES: usize = 900 << 10;
 const MAX_EXPLAINED: usize = 20;
 const EXPLANATION_BYTES: usize = 4 << 10;
 
-/// Anyone's text as words on one line, in a paragraph or in a table's cell.
+/// Escapes untrusted text as one line of Markdown, for a paragraph or a table cell.
 pub fn words(text: &str) -> String {
     let mut escaped = String::new();
     for character in plain::name(text).chars() {
@@ -27,7 +27,7 @@ pub fn words(text: &str) -> String {
     escaped
 }
 
-/// Anyone's name as code, in which GitHub looks for no mention and no emoji.
+/// Formats an untrusted name as code, where GitHub makes no mentions and no emoji.
 pub fn code(name: &str) -> String {
     let shown = plain::name(name);
     if shown.is_empty() || shown.contains(['`', '|', '\\', '<', '>', '[']) {

@@ -3,7 +3,7 @@
 use super::{safe_line, submission_failure};
 use crate::model::{SubmissionResult, Verdict, text};
 
-/// Anyone's name, short enough that no number of them can crowd out the rest of a report.
+/// Escapes a name and shortens it, so that long names cannot crowd out the rest of a report.
 pub fn name(name: &str) -> String {
     const MAX_CHARACTERS: usize = 300;
     match name.char_indices().nth(MAX_CHARACTERS) {
@@ -41,7 +41,7 @@ pub fn explanation(result: &SubmissionResult, max_bytes: usize) -> String {
     text::excerpt(lines.join("\n").as_bytes(), usize::MAX, max_bytes)
 }
 
-/// A submission's path, less the folders that the heading of its problem already gives.
+/// A submission's path, without the folders that the heading of its problem already gives.
 pub fn short_name<'a>(problem: &str, submission: &'a str) -> &'a str {
     submission.strip_prefix(&format!("submissions/{problem}/")).unwrap_or(submission)
 }

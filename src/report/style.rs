@@ -1,4 +1,4 @@
-//! The terminal's colours, and the frame round text that is not ours.
+//! The terminal's colours, and the frame around quoted text.
 //!
 //! Styles are always written. The stream strips them when it is no terminal, or under `NO_COLOR`.
 
@@ -22,7 +22,8 @@ pub fn verdict_style(verdict: Option<Verdict>) -> Style {
     }
 }
 
-/// One line of anyone's text. CI services take `##[` and `##vso[` for commands wherever they stand.
+/// Escapes untrusted text as one line. CI services treat `##[` and `##vso[` as commands anywhere in
+/// a line.
 pub fn safe_line(line: &str) -> String {
     text::escape(line.as_bytes())
         .replace('\n', "\\n")

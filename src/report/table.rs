@@ -58,7 +58,7 @@ impl TerminalTable {
             format!("  {DIM}{}{DIM:#}", safe_line(&remarks))
         };
         let outcome = result.outcome();
-        // A word in place of a verdict takes its room from the score, which it never has.
+        // An outcome such as `missing` has no score, so the word can use the score's column.
         let score_width = 9 - outcome.len().saturating_sub(3);
         text + &format!(
             "  {mark} {name}{padding}  {style}{outcome:<3}{style:#} {score:>score_width$} {time:>8} {memory:>10}{remarks}\n"

@@ -1,4 +1,4 @@
-//! A result as a reader is shown it: whole for staff, and for a student with nothing hidden in it.
+//! The view of a result: complete for staff, and without hidden data for a student.
 
 use std::collections::HashSet;
 
@@ -26,7 +26,7 @@ pub struct View<'a> {
 pub struct StudentView<'a>(View<'a>);
 
 pub enum CaseView<'a> {
-    /// It has no room for anything that the case holds, or that a program or a checker printed.
+    /// It has no field for the case's data, or for anything that a program or a checker printed.
     Closed(Measured<'a>),
     Open(Measured<'a>, Vec<Evidence<'a>>),
 }
@@ -182,7 +182,7 @@ impl<'a> HarnessFilter<'a> {
         let field = |pick: fn(&Detail) -> &Option<String>| {
             detail.and_then(|detail| pick(detail).as_deref())
         };
-        let ending = detail.and_then(|detail| {
+        let exit_status = detail.and_then(|detail| {
             let code = detail.exit_code.map(|code| format!("exit code {code}"));
             detail.crash.clone().or(detail.signal.clone()).or(code)
         });
@@ -190,7 +190,7 @@ impl<'a> HarnessFilter<'a> {
         let stderr = field(|detail| &detail.stderr).map(|stderr| self.traceback(stderr));
         let transcript = field(|detail| &detail.transcript);
         all.extend(titled("Compiler", compiler.as_deref()));
-        all.extend(titled("How it ended", ending.as_deref()));
+        all.extend(titled("How it ended", exit_status.as_deref()));
         all.extend(titled("Checker", field(|detail| &detail.checker_message)));
         all.extend(field(|detail| &detail.image).map(Evidence::Picture));
         all.extend(titled("What probably went wrong", field(|detail| &detail.explanation)));

@@ -43,18 +43,18 @@ impl Stamp {
     }
 }
 
-/// Case text as a program is to see it, unless the problem is binary.
+/// Normalises the encoding and the line ends of case text, unless the problem is binary.
 pub fn normalised<'a>(content: impl Read + 'a, binary: bool) -> Box<dyn Read + 'a> {
     if binary { Box::new(content) } else { Box::new(matcher::saved_text(content)) }
 }
 
 impl Blob {
-    /// Takes the bytes as they are.
+    /// Stores the bytes unchanged.
     pub fn from_bytes(bytes: &[u8]) -> Blob {
         Blob { key: Key::of_bytes(bytes), store: Store::Memory(bytes.into()) }
     }
 
-    /// Takes the stream as it is. A large one is kept in a file in `folder`.
+    /// Stores the stream unchanged. A large one goes into a file in `folder`.
     pub fn from_stream(content: &mut dyn Read, folder: &Path) -> io::Result<Blob> {
         let mut start = Vec::new();
         if content.take(MAX_IN_MEMORY_BYTES).read_to_end(&mut start)? < MAX_IN_MEMORY_BYTES as usize

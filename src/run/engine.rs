@@ -37,7 +37,8 @@ pub struct Worker {
 }
 
 impl Engine {
-    /// `course` is the course's root, which no program may be able to read.
+    /// Opens the cache and chooses a sandbox layer. No program will be able to read `course`, the
+    /// course's root.
     pub fn start(course: &Path, options: EngineOptions, cancel: &Cancel) -> Result<Engine> {
         let cache = Arc::new(Cache::open(Cache::user_folder().filter(|_| options.use_cache))?);
         let secrets: Vec<PathBuf> =
@@ -81,7 +82,8 @@ impl Drop for Engine {
     }
 }
 
-/// Times from one processor say nothing of another, so results are cached under its name.
+/// The processor's model. Times differ between processors, so it is part of the key of cached
+/// results.
 fn cpu_model() -> String {
     let info = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
     let first_core =

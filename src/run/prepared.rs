@@ -1,4 +1,4 @@
-//! A problem made ready to judge with. Its tools are built, and its cases made, on first use.
+//! A problem that is ready for judging. Its programs are built, and its cases made, on first use.
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -121,7 +121,7 @@ impl<'a> PreparedProblem<'a> {
         }
     }
 
-    /// The reference, unless it needs an interactor to talk to.
+    /// The reference, if it can supply answers. It cannot for an interactive problem.
     fn answering_reference(&self) -> Option<&'a Path> {
         self.problem.reference.as_deref().filter(|_| !self.problem.is_interactive())
     }
@@ -153,7 +153,7 @@ impl<'a> PreparedProblem<'a> {
         }
     }
 
-    /// Normalises case text, and holds on to it.
+    /// Normalises case text and stores it.
     pub fn store_text(&self, content: impl Read) -> Result<Blob> {
         Blob::from_stream(
             &mut normalised(content, self.problem.binary),
@@ -202,7 +202,7 @@ impl<'a> PreparedProblem<'a> {
         let measured = worker.tool.run(&command, RunInput::default())?;
         if !measured.succeeded() {
             let how = if measured.stopped.is_some() {
-                "passed a limit".to_owned()
+                "exceeded a limit".to_owned()
             } else {
                 format!("ended with {}", measured.status)
             };
@@ -215,7 +215,7 @@ impl<'a> PreparedProblem<'a> {
         self.store_text(worker.tool.output())
     }
 
-    /// Runs the reference, with no cache and with ample limits. Without one, the answer is empty.
+    /// Runs the reference, with no cache and with generous limits. Without one, the answer is empty.
     pub fn answer(&self, input: &Blob, worker: &mut Worker) -> Result<Blob> {
         let Some(path) = self.answering_reference() else { return Ok(Blob::from_bytes(b"")) };
         let program = self.program(path, &mut worker.tool)?;

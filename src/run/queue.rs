@@ -1,4 +1,4 @@
-//! Hands out work: a submission to open, or a case of one that is open.
+//! Hands out work: a submission to open, or a case of an open submission.
 //!
 //! A worker stays with its own submission, so that its sandbox stays set up for that program and no
 //! case runs that would have been skipped. Only when no submission is left does it help with another's.
@@ -43,7 +43,8 @@ impl<'a> Queue<'a> {
         Queue { state: Mutex::new(state), opened: Condvar::new() }
     }
 
-    /// `own` is the submission that this worker last served. `None` means that all is handed out.
+    /// The next task, or `None` if all work is handed out. `own` is the submission that this worker
+    /// served last.
     pub fn next(&self, own: Option<usize>) -> Option<Task<'a>> {
         let mut state = lock(&self.state);
         loop {
@@ -76,7 +77,7 @@ impl<'a> Queue<'a> {
         self.opened.notify_all();
     }
 
-    /// Ends a `Task::Case`, and returns the submission if that settled it.
+    /// Ends a `Task::Case`. Returns the submission if it now has all its results.
     pub fn finish_case(
         &self,
         submission: usize,
@@ -89,7 +90,7 @@ impl<'a> Queue<'a> {
         if ledger.is_complete() { state.in_flight.remove(&submission) } else { None }
     }
 
-    /// What an interruption left unsettled.
+    /// The submissions that an interruption left unfinished.
     pub fn into_unfinished(self) -> BTreeMap<usize, InFlight<'a>> {
         self.state.into_inner().unwrap_or_else(PoisonError::into_inner).in_flight
     }

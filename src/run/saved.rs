@@ -10,7 +10,7 @@ use crate::model::{Context, Error, GIB, REPORT_FORMAT, Report, Result, text};
 
 const MAX_BYTES: u64 = 2 * GIB;
 
-/// Anyone may have written its text, so escape all of it again to show it.
+/// Reads a saved run. Its text is not trusted, so escape it before you show it.
 pub fn open_saved(path: &Path) -> Result<Report> {
     #[derive(Deserialize)]
     struct Heading {
@@ -25,7 +25,7 @@ pub fn open_saved(path: &Path) -> Result<Report> {
         other => other.or_usage(format_args!("cannot read {name}"))?,
     };
     let parsed = serde_json::from_str::<Report>(&saved);
-    // A later format need not fit our types, and its number is the better explanation.
+    // A report of a later format may not parse. Its format number is then the more useful error.
     let format = match &parsed {
         Ok(report) => report.format,
         Err(_) => serde_json::from_str(&saved).map_or(REPORT_FORMAT, |Heading { format }| format),

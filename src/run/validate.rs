@@ -22,7 +22,7 @@ impl PreparedProblem<'_> {
             let how = match measured.stopped {
                 None if measured.status == VALID => continue,
                 None => format!("ended with {}, where 42 means valid", measured.status),
-                Some(_) => "passed a limit".to_owned(),
+                Some(_) => "exceeded a limit".to_owned(),
             };
             let printed = super::blob::excerpt(sandbox.output(), 5, 500);
             let said =
@@ -33,7 +33,8 @@ impl PreparedProblem<'_> {
         Ok(None)
     }
 
-    /// For an input that is no case. Arguments that only some cases have are the bounds of a group.
+    /// The validator arguments for a generated input: those that all cases share. Arguments that
+    /// differ between cases are the bounds of a group.
     pub fn shared_validator_args(&self) -> &[String] {
         let cases = &self.problem.cases;
         let first = &cases[0].validator_args;

@@ -20,11 +20,11 @@ use crate::model::{Context, Error, MIB, Result};
 /// How often a waiting worker looks for Ctrl-C.
 pub(super) const CANCEL_TICK: Duration = Duration::from_millis(10);
 
-/// What a run starts with.
+/// The stdin and the files of one run.
 #[derive(Default)]
 pub struct RunInput<'a> {
     pub stdin: Option<Box<dyn Read + 'a>>,
-    /// Laid in the scratch folder, which is otherwise empty.
+    /// Written into the scratch folder, which is otherwise empty.
     pub files: Vec<(String, Box<dyn Read + 'a>)>,
 }
 

@@ -40,14 +40,14 @@ pub struct Command {
     pub argv: Vec<String>,
     /// Added to an environment that holds only `PATH`, `LANG`, `HOME` and `TMPDIR`.
     pub env: Vec<(String, String)>,
-    /// What it may read and execute besides `SYSTEM_PATHS`.
+    /// The paths that it may read and execute, besides `SYSTEM_PATHS`.
     pub readable: Vec<PathBuf>,
     pub limits: SandboxLimits,
-    /// Wait until no other program of this grader runs, and keep it so.
+    /// Run only while no other program of this grader runs.
     pub alone: bool,
 }
 
-/// The points at which a run is stopped.
+/// The limits at which the launcher stops a run.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct SandboxLimits {
     pub cpu: Duration,
@@ -75,7 +75,8 @@ impl SandboxLimits {
         SandboxLimits { cpu: time, wall: time, memory, stack: memory, output }
     }
 
-    /// Real time after which a run that is still within its bounds is given up as starved.
+    /// The real time after which a run that is still within its limits is stopped as starved of
+    /// CPU.
     pub fn ceiling(&self) -> Duration {
         self.wall * 20 + Duration::from_secs(60)
     }
@@ -113,7 +114,7 @@ pub struct Measurements {
     pub stack: u64,
     /// Bytes of stdout that `Sandbox::output` can give.
     pub output: u64,
-    /// Its start and its end.
+    /// The start and the end of stderr.
     #[serde(with = "serde_bytes")]
     pub stderr: Vec<u8>,
 }

@@ -37,12 +37,12 @@ pub struct Host {
     /// Folders that no program may be allowed to read.
     secrets: Mutex<Vec<PathBuf>>,
     workspace: Workspace,
-    /// Shared by ordinary runs, and held whole by one that must be alone.
+    /// Ordinary runs share this lock. A run that must be alone takes it exclusively.
     exclusive_run_lock: RwLock<()>,
 }
 
 impl Host {
-    /// Takes the `wanted` layer, or with `None` the strongest that works, but never `none`.
+    /// Opens the `wanted` layer. With `None` it opens the strongest that works, but never `none`.
     pub fn open(
         wanted: Option<Isolation>,
         secrets: &[PathBuf],
@@ -52,7 +52,7 @@ impl Host {
         let _ = setrlimit(Resource::Stack, Rlimit { maximum: None, ..getrlimit(Resource::Stack) });
         let attempt = |isolation: Isolation, fallback: Option<String>| {
             let workspace = Workspace::create().or_judge(format_args!(
-                "cannot make a work folder in {}; set TMPDIR to a folder with room",
+                "cannot make a work folder in {}; set TMPDIR to a folder with free space",
                 std::env::temp_dir().display()
             ))?;
             let secrets_so_far = Mutex::new(vec![workspace.path().to_owned()]);
@@ -97,7 +97,7 @@ impl Host {
         self.workspace.path()
     }
 
-    /// Waits until a command may run. It may for as long as the result is held.
+    /// Waits until a command may run. Keep the returned guard while it runs.
     pub(super) fn wait_for_turn(&self, command: &Command) -> impl Sized + use<'_> {
         (
             command.alone.then(|| self.exclusive_run_lock.write()),
@@ -105,7 +105,7 @@ impl Host {
         )
     }
 
-    /// Sees to it that no toolchain found from now on lets a program read `path`.
+    /// Makes sure that no toolchain found from now on lets a program read `path`.
     pub fn keep_secret(&self, path: &Path) -> Result<()> {
         lock(&self.secrets).push(path.canonicalize().unwrap_or(path.to_owned()));
         self.check_readable(SYSTEM_PATHS.iter().map(Path::new))

@@ -12,11 +12,13 @@ use super::wire::{self, Reply, Request};
 use super::{Command, ExitStatus, Measurements, RunInput, Sandbox, StopReason};
 use crate::model::{Context, Result};
 
-/// The most that is held for a side that does not read. Past it, the other side blocks.
+/// The bytes buffered for a side that does not read. When the buffer is full, the other side
+/// blocks.
 const MAX_PENDING_BYTES: usize = 1 << 20;
 const TRANSCRIPT_HEAD: usize = 1 << 10;
 const TRANSCRIPT_TAIL: usize = 1 << 10;
-/// Reports in a row that the interactor is listening, after which it has nothing more to say.
+/// After this many reports in a row that the interactor is waiting for input, it has nothing more
+/// to print.
 const QUIET_REPORTS: u32 = 3;
 
 pub struct InteractiveRun {
@@ -90,7 +92,7 @@ impl Relay {
                 PollFd::new(interactor.socket()?, PollFlags::IN),
             ];
             fds.extend(self.questions.interests().chain(self.answers.interests()));
-            wire::wait(&mut fds, CANCEL_TICK).or_judge("cannot wait for a dialogue")?;
+            wire::wait(&mut fds, CANCEL_TICK).or_judge("cannot wait for the interactive run")?;
             let ready = [0, 1].map(|index| !fds[index].revents().is_empty());
 
             let asked = self.questions.advance(&mut buffer).or_judge("cannot relay")?;
@@ -128,8 +130,9 @@ impl Relay {
                 program.send(&Request::Stop, &[])?;
             }
 
-            // The end of a failed program is held back until the interactor has had its say.
-            // That makes "who ended first" a matter of cause, not of a race.
+            // The interactor sees the end of a failed program's output only after it has handled
+            // all earlier lines. The verdict then does not depend on which process happens to end
+            // first.
             let may_see_eof = quiet_reports >= QUIET_REPORTS
                 || program_usage.as_ref().is_some_and(Measurements::succeeded);
             if self.questions.is_finished() && may_see_eof && interactor_usage.is_none() {
@@ -154,7 +157,8 @@ impl Relay {
     }
 }
 
-/// One direction. Writes to a side that has gone are swallowed, so no side dies of a closed pipe.
+/// One direction of the relay. Data for a side that has ended is dropped, so no side dies of a
+/// closed pipe.
 struct Channel {
     source: Option<PipeReader>,
     sink: Option<PipeWriter>,
@@ -163,7 +167,7 @@ struct Channel {
 }
 
 impl Channel {
-    /// Also returns the speaker's end and the listener's.
+    /// Opens a channel. Also returns the pipe ends for the writing and the reading program.
     fn open() -> io::Result<(Channel, PipeWriter, PipeReader)> {
         let ((source, speaker), (listener, sink)) = (io::pipe()?, io::pipe()?);
         rustix::io::ioctl_fionbio(&source, true)?;
@@ -209,7 +213,7 @@ impl Channel {
 #[derive(Default)]
 struct Transcript {
     text: Vec<u8>,
-    /// Who is in the middle of a line.
+    /// The side whose last line is not finished.
     speaker: Option<u8>,
     cut: bool,
 }

@@ -1,4 +1,4 @@
-//! The launcher's own life: set up once, then start one program after another.
+//! The launcher's main loop: set up once, then start one program after another.
 
 use std::fs::File;
 use std::io;
@@ -24,7 +24,7 @@ pub fn launcher_main() -> ExitCode {
     ExitCode::SUCCESS
 }
 
-/// Returns only with an error, which is the end of the socket when all went well.
+/// Serves requests. It always ends with an error, which is end of file after a normal run.
 fn serve(socket: &UnixStream) -> io::Result<()> {
     reset_inherited_state()?;
     let (setup, fds) = wire::receive::<Setup>(socket)?;
@@ -39,7 +39,7 @@ fn serve(socket: &UnixStream) -> io::Result<()> {
     let mut launcher = Launcher { socket, setup, spool, exits, jail, max_tasks };
     wire::send(socket, &Reply::Ready, &[])?;
     loop {
-        // Any other order was meant for a run that has ended since.
+        // Any other request was meant for a run that has already ended.
         if let (Request::Run(command), fds) = wire::receive(socket)? {
             let measured = launcher.run(&command, fds)?;
             wire::send(socket, &Reply::Finished(measured), &[])?;
@@ -47,7 +47,7 @@ fn serve(socket: &UnixStream) -> io::Result<()> {
     }
 }
 
-/// Drops the terminal, and the descriptors and ignored signals that came from the user's shell.
+/// Leaves the terminal, closes inherited descriptors, and restores the default signal actions.
 fn reset_inherited_state() -> io::Result<()> {
     step("leave the terminal", rustix::process::setsid())?;
     let listing = step("list descriptors", std::fs::read_dir(os::DESCRIPTOR_FOLDER))?;

@@ -31,7 +31,8 @@ pub fn spawn(
     let argv = c_strings(command.argv.iter().cloned())?;
     let (argv_pointers, env_pointers) = (pointers(&argv), pointers(&env));
     let limits = resource_limits(&command.limits, setup.role);
-    // All is made ready before the fork, since what the child does counts as the program's time.
+    // Everything is prepared before the fork, because the child's work counts as the program's
+    // time.
     let mut exec_program = || -> Result<(), SpawnError> {
         rustix::process::setpgid(None, None).map_err(|errno| ("make a process group", errno))?;
         rustix::stdio::dup2_stdin(stdio[0])
@@ -113,14 +114,16 @@ fn pointers(strings: &[CString]) -> Vec<*const c_char> {
     strings.iter().map(|string| string.as_ptr()).chain([std::ptr::null()]).collect()
 }
 
-/// The launcher's poll enforces the real bounds. These are for when it cannot.
+/// The kernel's limits for a program. They are a fallback, because the launcher's poll enforces the
+/// real limits.
 fn resource_limits(limits: &SandboxLimits, role: Role) -> [(Resource, Rlimit); 3] {
     // Only the soft limit, since programs that raise their own stack limit expect that to work.
     let ceiling = getrlimit(Resource::Stack).maximum;
     let stack =
         Rlimit { current: Some(limits.stack.min(ceiling.unwrap_or(u64::MAX))), maximum: ceiling };
     let file_size = at_most(Resource::Fsize, role.scratch_bytes().min(GIB));
-    // The kernel holds this one against sampled ticks, which on a busy machine run ahead of true time.
+    // The kernel checks this limit against sampled ticks, which run ahead of the true time on a
+    // busy machine.
     let cpu = at_most(Resource::Cpu, 2 * limits.cpu.as_secs() + 3);
     [(Resource::Stack, stack), (Resource::Fsize, file_size), (Resource::Cpu, cpu)]
 }

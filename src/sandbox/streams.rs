@@ -7,7 +7,7 @@ use std::os::unix::fs::FileExt;
 
 use super::wire::step;
 
-/// The start holds a compiler's first errors, and the end a program's last words.
+/// The start of stderr holds a compiler's first errors, and the end holds a program's fatal error.
 const STDERR_HEAD: usize = 12 << 10;
 const STDERR_TAIL: usize = 4 << 10;
 const CHUNK: usize = 64 << 10;
@@ -25,7 +25,8 @@ pub struct Streams<'a> {
 }
 
 impl<'a> Streams<'a> {
-    /// Also returns the program's ends. A `given_stdout` is not ours to drain.
+    /// Opens the pipes, and also returns the program's ends of them. A `given_stdout` is read by
+    /// the caller instead.
     pub fn open(
         spool: &'a File,
         given_stdout: Option<OwnedFd>,

@@ -1,4 +1,4 @@
-//! Watches one running program, stops it at its bounds, and measures it.
+//! Watches one running program, stops it at its limits, and measures it.
 
 use std::io::{self, Read};
 use std::time::{Duration, Instant};
@@ -18,14 +18,15 @@ const TICK: Duration = Duration::from_millis(5);
 const TOOL_TICK: Duration = Duration::from_millis(25);
 /// For the costly measurements: the scratch folder and each thread's wait for a core.
 const SLOW_TICK: Duration = Duration::from_millis(50);
-/// How long one `Request::PauseWallClock` holds the wall clock.
+/// How long one `Request::PauseWallClock` pauses the wall clock.
 const PAUSE_LENGTH: Duration = Duration::from_millis(25);
-/// A reader that waited on the pipe would be woken by every line, at the program's expense.
+/// The wait between reads. Waking the reader for every line would cost the program CPU time.
 const READ_DELAY: Duration = Duration::from_millis(1);
-/// After reading this much there is no nap, lest the pipe fill.
+/// After a read of this size there is no wait, so that the pipe does not fill.
 const BUSY_READ: usize = 16 << 10;
 
-/// A look at the running processes. A system that cannot tell leaves it at zero.
+/// One measurement of the running processes. Its fields are zero on a system that cannot measure
+/// them.
 #[derive(Default)]
 pub struct Sample {
     pub cpu: Duration,
@@ -156,7 +157,8 @@ impl<'a> Supervisor<'a> {
 
     fn check_wall_and_scratch(&mut self, elapsed: Duration) {
         let charged = elapsed.saturating_sub(self.paused + self.monitor.waited_for_a_core());
-        // A wait is recorded only once it ends, so a thread that wants a core now gets the doubt.
+        // The kernel records a wait for a core only when the wait ends, so a thread that is ready
+        // to run is not stopped.
         if charged > self.limits.wall && !self.monitor.wants_a_core() {
             self.stop(StopReason::Wall);
         } else if elapsed > self.limits.ceiling() {

@@ -33,9 +33,9 @@ pub enum Request {
     Mapped {
         run_as: Option<u32>,
     },
-    /// Carries stdin and, in a dialogue, stdout.
+    /// Carries stdin and, in an interactive run, stdout.
     Run(Command),
-    /// The program is waiting through no fault of its own: hold its wall clock for a moment.
+    /// The program is waiting for the interactor, so its wall clock is paused for a moment.
     PauseWallClock,
     Stop,
 }

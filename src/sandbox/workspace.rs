@@ -13,7 +13,8 @@ const LOCK: &str = "lock";
 pub struct Workspace {
     path: PathBuf,
     folders_made: AtomicUsize,
-    /// Held while this process lives, so that a later one can tell an abandoned workspace.
+    /// Locked while this process lives, so that a later process can recognise an abandoned
+    /// workspace.
     _lock: File,
 }
 
@@ -24,7 +25,8 @@ impl Workspace {
         let path = tempfile::Builder::new().prefix(PREFIX).tempdir_in(parent)?.keep();
         files::make_folder(&path, 0o700)?;
         let lock = tempfile::NamedTempFile::new_in(&path)?;
-        // Without locks it goes unnamed, and then no other process takes it for abandoned.
+        // If the file system has no locks, the file gets no name. No other process then takes the
+        // workspace for abandoned.
         let lock = match lock.as_file().try_lock() {
             Ok(()) => lock.persist(path.join(LOCK))?,
             Err(_) => lock.into_file(),

@@ -169,7 +169,7 @@ fn from_folder(
             source.error_at(
                 dir.span(),
                 format_args!("cannot list this folder: {cause}"),
-                "mend or remove that file",
+                "fix or remove that file",
             );
             return Vec::new();
         }
@@ -192,7 +192,7 @@ fn from_folder(
     inputs.into_iter().map(case).collect()
 }
 
-/// The inputs in order, and the answers by their path less its extension.
+/// The inputs in order, and the answers by their path without its extension.
 fn case_files(folder: &Path) -> std::io::Result<(Vec<PathBuf>, HashMap<PathBuf, PathBuf>)> {
     let (mut inputs, mut answers) = (Vec::new(), HashMap::new());
     let walk = walkdir::WalkDir::new(folder).min_depth(1).follow_links(true).into_iter();

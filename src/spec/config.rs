@@ -1,4 +1,4 @@
-//! `gavel.toml`, laid over the built-in languages and limits.
+//! Reads `gavel.toml`, which overrides the built-in languages and limits.
 
 use std::path::Path;
 
@@ -65,7 +65,8 @@ pub fn load(root: &Path, errors: &mut Vec<String>) -> Config {
 }
 
 impl Config {
-    /// Finds or makes a language, and puts it first, so that the course's claim on an extension wins.
+    /// Finds or creates a language. It is moved to the front, so that it wins if two languages
+    /// share an extension.
     fn language(&mut self, name: &str) -> &mut Language {
         let languages = &mut self.languages.0;
         let language = match languages.iter().position(|language| language.name == name) {
@@ -77,7 +78,7 @@ impl Config {
     }
 }
 
-/// Lays the limits that a file sets over `base`.
+/// Returns `base` with the limits that a file sets.
 pub fn limits(
     base: Limits,
     time: Option<Time>,
@@ -88,7 +89,7 @@ pub fn limits(
     if let Some(memory) = memory.as_ref().filter(|memory| memory.0 < 8 * MIB) {
         source.error_at(
             memory.span(),
-            "hardly any program fits this memory limit",
+            "this memory limit is too small for most programs",
             "allow at least \"8MiB\"",
         );
     }

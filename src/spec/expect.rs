@@ -20,7 +20,8 @@ pub fn resolve(
     }
     let expectations: Vec<Expectation> =
         table.values().map(|value| expectation(value, problem.points, source)).collect();
-    // What follows depends on the submissions, so it must not stop a command that reads none.
+    // The errors below depend on the submissions. They are kept apart, so that they do not stop
+    // commands that read no submissions.
     let spec_errors = std::mem::take(&mut source.errors);
     let entries = files::entries(&root.join("submissions").join(&problem.id)).unwrap_or_default();
     let names: Vec<String> = entries.iter().map(|entry| files::name_of(entry)).collect();
@@ -53,7 +54,7 @@ pub fn resolve(
                 source.error_at(
                     key.span(),
                     title,
-                    "give it a key of its own, for a name beats a glob",
+                    "give it a key of its own, because a name takes priority over a glob",
                 );
             }
             problem.expectations.insert(name.clone(), expectation.clone());

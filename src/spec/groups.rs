@@ -9,7 +9,7 @@ use crate::model::{Group, Problem, Scoring, text};
 
 const MAX_GROUPS: usize = 1000;
 
-/// The groups, as yet with no cases.
+/// Reads the groups. Their cases are added later.
 pub fn declare(tables: &[GroupTable], source: &mut SpecSource) -> Vec<Group> {
     if let Some(table) = tables.get(MAX_GROUPS) {
         source.error_at(
@@ -81,7 +81,7 @@ pub fn find(groups: &[Group], name: &Located<String>, source: &mut SpecSource) -
     index
 }
 
-/// What can be checked only once the cases are known.
+/// Runs the checks that need the cases, and sets the problem's points.
 pub fn finish(problem: &mut Problem, file: &ProblemFile, source: &mut SpecSource) {
     if problem.groups.is_empty() {
         return;

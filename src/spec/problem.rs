@@ -10,7 +10,7 @@ use super::{cases, checker, expect, groups};
 use crate::files;
 use crate::model::{Checker, Comparison, Problem};
 
-/// `earlier` are the problems loaded so far, whose names this one may not take.
+/// Loads one problem. It may not use a name of the `earlier` problems.
 pub fn load(
     root: &Path,
     spec: &Path,
@@ -36,14 +36,14 @@ fn validate(
     let owner = |name: &str| earlier.iter().find(|other| other.has_name(name));
     if let Some(other) = owner(&id) {
         source.error_in_file(
-            format_args!("the name `{id}` already stands for `{}`", other.id),
+            format_args!("the name `{id}` is already the name of `{}`", other.id),
             "rename one of them",
         );
     }
     let aliases: Vec<Located<String>> = file.aliases.iter().flat_map(Located::each).collect();
     for alias in &aliases {
         if let Some(other) = owner(alias) {
-            let title = format!("the name `{}` already stands for `{}`", **alias, other.id);
+            let title = format!("the name `{}` is already the name of `{}`", **alias, other.id);
             source.error_at(alias.span(), title, "an alias must name one problem only");
         }
     }

@@ -12,7 +12,7 @@ use crate::files;
 use crate::model::{MIB, text};
 
 const MAX_SPEC_BYTES: u64 = 16 * MIB;
-/// More than this for one file is noise, and each costs a pass over the file.
+/// The errors shown for one file. Rendering each one costs a pass over the file.
 const MAX_ERRORS: usize = 20;
 const FORMAT: u32 = 1;
 
@@ -25,7 +25,7 @@ pub struct SpecSource {
 }
 
 impl SpecSource {
-    /// Reads and parses a file. Without a value, `errors` says why.
+    /// Reads and parses a file. If there is no value, `errors` says why.
     pub fn parse<T: DeserializeOwned>(root: &Path, path: &Path) -> (SpecSource, Option<T>) {
         let name = text::one_line(&path.strip_prefix(root).unwrap_or(path).to_string_lossy());
         let folder = files::folder_of(path).to_owned();
@@ -98,7 +98,7 @@ impl SpecSource {
             .push(Renderer::styled().render(&[message.element(Level::HELP.message(&remedy))]));
     }
 
-    /// Resolves a path that the spec gives, and complains unless it is of the `wanted` kind.
+    /// Resolves a path that the spec gives. Records an error if it is not of the `wanted` kind.
     pub fn path(&mut self, written: &Located<String>, wanted: PathKind) -> PathBuf {
         let path = self.folder.join(written.replace('\\', "/"));
         let (is_right, noun) = match wanted {
@@ -134,7 +134,7 @@ pub enum PathKind {
     Program,
 }
 
-/// The remedy for what a word processor or a web page left in the line of a syntax error.
+/// The remedy for a syntax error whose line has characters from a word processor or a web page.
 fn remedy_for_pasted_text(text: &str, at: usize) -> Option<&'static str> {
     let start = text.get(..at)?.rfind('\n').map_or(0, |end| end + 1);
     let line = text[start..].lines().next()?;

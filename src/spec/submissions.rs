@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use crate::files;
 use crate::model::{Context, Course, Error, Expectation, MIB, Result, Submission, text};
 
-/// With no `paths`, everything in `submissions/`. `chosen` are the problems that `-p` names.
+/// Finds the submissions that `paths` name, or all in `submissions/` if there are no paths.
+/// `chosen` are the problems that `-p` names.
 pub fn find_submissions(
     course: &Course,
     paths: &[PathBuf],
@@ -46,7 +47,8 @@ pub fn find_submissions(
     Ok(finder.found)
 }
 
-/// Resolves links on the way to a file, but not a file that is itself a link: that one is refused later.
+/// Makes a path absolute. A path that is itself a link is not followed, so that it can be refused
+/// later.
 fn absolute(path: &Path) -> Result<PathBuf> {
     let missing = format!("cannot find the submission {}", path.display());
     if path.symlink_metadata().or_usage(&missing)?.is_symlink() {

@@ -173,7 +173,7 @@ pub struct DefaultsTable {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct LanguageTable {
-    /// The endings of its source files.
+    /// The extensions of its source files.
     pub extensions: Option<Names>,
     /// The command that builds a program.
     pub build: Option<Located<Vec<String>>>,

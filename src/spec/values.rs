@@ -1,4 +1,4 @@
-//! The kinds of value in a spec, each read as forgivingly as is safe.
+//! The kinds of value in a spec. Each accepts all spellings that are not ambiguous.
 //!
 //! An error here is a title and a remedy, joined by a semicolon.
 
@@ -51,7 +51,7 @@ impl Names {
 }
 
 impl Located<Names> {
-    /// Each name, placed where the whole list is.
+    /// Each name, with the location of the whole list.
     pub fn each(&self) -> impl Iterator<Item = Located<String>> {
         self.all()
             .iter()
@@ -134,7 +134,7 @@ impl TryFrom<Amount> for Quantity {
         match text.trim().parse() {
             Ok(number) if (0.0..=1e12).contains(&number) => Ok(Quantity(number)),
             _ => Err(format!(
-                "`{text}` will not do here; write a number from 0 to 1e12, like 10 or 0.5"
+                "`{text}` is not valid here; write a number from 0 to 1e12, like 10 or 0.5"
             )),
         }
     }

@@ -126,7 +126,7 @@ fn checked_run(
         let prepared = PreparedProblem::new(prepared.engine, prepared.course, &problem);
         let judged = prepared.run_and_judge(program, data, false, worker).ok()?;
         let result = judged.into_result("", judge::case_worth(&problem, 0));
-        // Once the interactor has rejected it, a program may panic only for want of input.
+        // Once the interactor has rejected it, a program may panic only because its input ended.
         return result.detail.filter(|_| result.verdict == Verdict::Re)?.stderr;
     }
     let mut command = program.as_solution(roomy(prepared.limits()));

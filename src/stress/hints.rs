@@ -1,4 +1,4 @@
-//! Recognises the usual slips in an output, by mending each and asking the checker again.
+//! Recognises common mistakes in an output, by correcting each one and asking the checker again.
 
 use crate::matcher;
 use crate::model::{Compare, Comparison, text};
@@ -8,7 +8,7 @@ const PROMPT_ENDS: [char; 6] = [':', '?', '>', '=', '：', '？'];
 /// How many lines of prompts may come before the output proper.
 const MAX_PROMPTS: usize = 4;
 
-/// The slips that any checker can confirm. `accepts` judges a mended output.
+/// The hints that work with any checker. `accepts` judges a corrected output.
 pub fn in_any_output(
     answer: &str,
     output: &str,
@@ -51,10 +51,10 @@ pub fn in_any_output(
     }
     let (last, others) = lines.split_last()?;
     (!others.is_empty() && accepts(&joined(others.iter().copied())))
-        .then(|| format!("All is right but for an extra last line, {}.", quoted(last)))
+        .then(|| format!("Everything is right except for an extra last line, {}.", quoted(last)))
 }
 
-/// The slips that show when the output is compared with the answer more leniently.
+/// The hints that come from comparing the output with the answer less strictly.
 pub fn in_compared_output(own: Comparison, answer: &str, output: &str) -> Option<String> {
     let by_tokens = Comparison { by: Compare::Tokens, ..own };
     let squeezed = |text: &str| text.split_whitespace().collect::<String>();
@@ -73,7 +73,10 @@ pub fn in_compared_output(own: Comparison, answer: &str, output: &str) -> Option
     if let Some((others, last)) = answer.trim_end().rsplit_once('\n')
         && matches(own, &format!("{others}\n"), output)
     {
-        return Some(format!("All is right but that the last line, {}, is missing.", quoted(last)));
+        return Some(format!(
+            "Everything is right except that the last line, {}, is missing.",
+            quoted(last)
+        ));
     }
     in_any_output(answer, output, &mut |corrected| matches(own, answer, corrected))
 }

@@ -17,7 +17,7 @@ use std::io::Read;
 
 use crate::model::MIB;
 
-/// A larger input is not edited, and a larger output is not searched for slips.
+/// A larger input is not shrunk, and a larger output gets no hints.
 const MAX_TEXT_BYTES: u64 = 16 * MIB;
 
 /// `None` if it is too large, or not UTF-8.

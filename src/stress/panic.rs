@@ -6,7 +6,7 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::model::{SourceFile, text};
 
-/// Of a longer source line, only the part round the mark is shown.
+/// Of a longer source line, only the part around the mark is shown.
 const MAX_QUOTE_WIDTH: usize = 120;
 
 pub struct Panic {

@@ -1,4 +1,4 @@
-//! Replaces a failure with ever smaller ones of its kind: first by the generator, then by edits.
+//! Looks for smaller inputs that fail in the same way: first with the generator, then by editing.
 
 use std::time::Instant;
 
@@ -8,7 +8,7 @@ use super::{Search, as_text};
 use crate::model::{Error, Result};
 use crate::run::Blob;
 
-/// The further draws, at no larger a size, that may give a shorter start.
+/// How many more inputs are generated, at the same size or less, to find a shorter one to edit.
 const EXTRA_INPUTS: u64 = 60;
 
 /// Why shrinking ended.
@@ -25,7 +25,7 @@ pub enum ShrinkEnd {
 }
 
 impl StressTarget<'_> {
-    /// `size` is the one that `search` found the failure at.
+    /// Shrinks the failure's input. `size` is the generator size at which `search` found it.
     pub fn shrink(
         &self,
         failure: &mut Failure,
@@ -60,7 +60,7 @@ impl StressTarget<'_> {
         halted.err().unwrap_or(ShrinkEnd::Fully)
     }
 
-    /// Makes `input` the failure's own, if it fails in the same way.
+    /// Replaces the failure with that of `input`, if it fails in the same way.
     fn offer(
         &self,
         input: Result<Blob>,

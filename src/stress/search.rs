@@ -10,7 +10,7 @@ use crate::cache::Key;
 use crate::memo::lock;
 use crate::model::{Error, Result};
 
-/// The draws of one climb from size 1 to the largest.
+/// The number of inputs in one pass from size 1 to the largest size.
 const SWEEP: u64 = 300;
 
 /// The generator's two arguments.
@@ -21,13 +21,13 @@ pub struct GeneratorArgs {
 }
 
 pub struct FoundFailure {
-    /// How many draws came before it.
+    /// How many inputs were tried before it.
     pub number: u64,
     pub generator_args: GeneratorArgs,
     pub failure: Failure,
 }
 
-/// Which inputs are tried follows from the seed alone, whatever the jobs and the clock.
+/// A search for a failing input. The inputs depend only on the seed, not on the jobs or the clock.
 pub struct Search {
     seed: u64,
     max_size: u32,
@@ -40,7 +40,7 @@ pub struct Search {
 struct SearchState {
     passed: HashSet<Key>,
     max_size_passed: u32,
-    /// The earliest draw that did not pass.
+    /// The earliest input that did not pass.
     earliest: Option<(u64, Result<FoundFailure>)>,
 }
 
@@ -55,7 +55,8 @@ impl Search {
         (state.passed.len(), state.max_size_passed)
     }
 
-    /// Sizes grow as a square, since small inputs cost least and show most.
+    /// The arguments for this input. Sizes grow slowly at first, because small inputs are quick and
+    /// easy to read.
     fn generator_args(&self, number: u64) -> GeneratorArgs {
         let sweep = SWEEP.min(self.max_inputs);
         let step = number % sweep + 1;
@@ -63,12 +64,12 @@ impl Search {
         GeneratorArgs { seed: self.seed_of(number), size }
     }
 
-    /// Within 31 bits, which a generator in any language can read.
+    /// The seed for this input. It fits in 31 bits, which a generator in any language can read.
     pub(super) fn seed_of(&self, number: u64) -> u64 {
         self.seed.wrapping_add(number) % (1 << 31)
     }
 
-    /// The first failure in the order of the draws. No draw starts after `deadline`.
+    /// Finds the first input that fails. No input starts after `deadline`.
     pub fn run(
         &self,
         target: &StressTarget<'_>,
@@ -124,7 +125,7 @@ impl Search {
                 Ok(Some(FoundFailure { number, generator_args, failure: *failure }))
             }
             Ok(InputResult::Invalid(validation_error)) => Err(at_fault(&format!(
-                "the generator and the validator disagree; mend one of them\n{validation_error}"
+                "the generator and the validator disagree; fix one of them\n{validation_error}"
             ))),
             Err(Error::Judge(cause)) => Err(at_fault(&cause)),
             Err(other) => Err(other),

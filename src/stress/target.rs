@@ -26,13 +26,13 @@ pub struct Failure {
 }
 
 pub(super) enum InputResult {
-    /// With the validator's words.
+    /// Holds the validator's message.
     Invalid(String),
     Passed,
     Failed(Box<Failure>),
 }
 
-/// A sandbox starts a program sooner if it ran the same one last, so each program keeps its own.
+/// One worker for each program. A sandbox starts a program sooner if it ran the same one last.
 pub(super) struct Workers<'w> {
     pub generating: &'w mut Worker,
     answering: &'w mut Worker,
@@ -103,7 +103,8 @@ impl<'a> StressTarget<'a> {
         let data = CaseData { input, answer, checker: Arc::clone(&self.checker) };
         let judged = prepared.run_and_judge(&self.program, &data, false, workers.judging)?;
         let is_clear = judged.is_repeatable;
-        // What a case is worth is not known here, so a score in points is taken at the least.
+        // A generated case has no points of its own, so a score in points is measured against the
+        // smallest case.
         let cases = 0..prepared.problem.cases.len();
         let worths = cases.map(|case| judge::case_worth(prepared.problem, case));
         let mut result = judged.into_result("generated", worths.fold(f64::INFINITY, f64::min));

@@ -128,7 +128,7 @@ fn a_doubled_case_however_it_was_saved() {
         "[expect]",
         "[[case]]\nname = \"again\"\ninput_file = \"sum/again.in\"\n[expect]",
     );
-    caught(&course, "doubles").says("cases sample and again have the same input");
+    caught(&course, "duplicates").says("cases sample and again have the same input");
 }
 
 #[test]

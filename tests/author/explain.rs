@@ -69,7 +69,7 @@ fn only_a_lone_submission_is_explained() {
 }
 
 /// The program copies its input, so one build can print any output.
-fn slip(checker: &str, answer: &str, output: &str) -> String {
+fn hint_for(checker: &str, answer: &str, output: &str) -> String {
     let course = empty_course();
     course.write(
         "problems/sum.toml",
@@ -99,10 +99,10 @@ fn the_usual_slips_are_named() {
         ("1\n2\n", "1\n2\n0\n", "an extra last line, `0`"),
         ("1\n", "", "printed nothing"),
     ] {
-        let explanation = slip("", answer, output);
+        let explanation = hint_for("", answer, output);
         assert!(explanation.contains(words), "{output:?}: {explanation:?}");
     }
-    assert!(slip("[checker]\nprogram = \"is_42.rs\"", "", "n? 42\n").contains("prompt"));
+    assert!(hint_for("[checker]\nprogram = \"is_42.rs\"", "", "n? 42\n").contains("prompt"));
 }
 
 #[test]
@@ -110,6 +110,6 @@ fn a_real_mistake_is_not_called_a_slip() {
     for (answer, output) in
         [("3\n", "13\n"), ("3\n", "Enter n: 4\n"), ("1\n2\n3\n", "1\n"), ("YES\n", "NOT YES\n")]
     {
-        assert_eq!(slip("", answer, output), "", "{output:?}");
+        assert_eq!(hint_for("", answer, output), "", "{output:?}");
     }
 }

@@ -103,7 +103,10 @@ case = [
 #[test]
 fn secrets_in_a_copied_folder_stay_behind() {
     let course = all_in_one_folder();
-    export(&course, &[]).exits(0).says("Left out").says("`q` is left out, for it has no sample");
+    export(&course, &[])
+        .exits(0)
+        .says("Left out")
+        .says("`q` is left out, because it has no sample");
     ["700", "14003", "sum::<i64>"].iter().for_each(|secret| assert_nowhere(&course, secret));
     assert_eq!(course.read("../out/problems/p/table.txt"), "needed by the checker");
     course.write("../p.rs", SUM);
@@ -117,7 +120,7 @@ fn a_program_that_needs_a_secret_is_refused() {
     export(&course, &[]).exits(2).says("does not build without").says("problems/p/solve.rs");
     assert_eq!(contents(&course), []);
     course.replace("problems/p.toml", r#"program = "p""#, r#"program = "p/solve.rs""#);
-    export(&course, &[]).exits(2).says("for it is also a reference");
+    export(&course, &[]).exits(2).says("because it is also a reference");
 }
 
 #[test]

@@ -32,7 +32,7 @@ fn it_replaces_nothing() {
 fn an_id_is_a_plain_name() {
     let course = empty_course();
     for id in ["", "../up", "a b", "a\"b", ".hidden", "sum.toml", &"a".repeat(300)] {
-        course.gavel(&["new", id]).exits(2).says("will not do as an id");
+        course.gavel(&["new", id]).exits(2).says("is not a valid id");
     }
     assert_eq!(std::fs::read_dir(course.path("problems")).unwrap().count(), 0);
 }

@@ -50,10 +50,10 @@ fn a_slowdown_within_the_threshold_passes() {
 #[ignore = "needs git"]
 fn says_of_each_variant_how_it_changed() {
     let course =
-        course(&[("same.sh", RIGHT), ("tuned.sh", SLOW), ("mended.sh", CRASH), ("old.rs", SUM)]);
+        course(&[("same.sh", RIGHT), ("tuned.sh", SLOW), ("fixed.sh", CRASH), ("old.rs", SUM)]);
     commit(&course);
     git(&course, &["mv", "submissions/sum/old.rs", "submissions/sum/renamed.rs"]);
-    for name in ["tuned.sh", "mended.sh", "fresh.sh"] {
+    for name in ["tuned.sh", "fixed.sh", "fresh.sh"] {
         course.write(format!("submissions/sum/{name}"), format!("# {name}\n{RIGHT}"));
     }
     commit(&course);
@@ -62,7 +62,7 @@ fn says_of_each_variant_how_it_changed() {
     for (name, kind) in [
         ("same.sh", "unchanged"),
         ("tuned.sh", "faster"),
-        ("mended.sh", "incomparable"),
+        ("fixed.sh", "incomparable"),
         ("fresh.sh", "new"),
     ] {
         assert_eq!(change(&ran, name)["kind"], kind, "{name}");

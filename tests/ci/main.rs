@@ -95,7 +95,7 @@ fn column(items: &Value, field: &str) -> Vec<Value> {
     items.as_array().unwrap().iter().map(|item| item[field].clone()).collect()
 }
 
-/// A report less all that may differ between two runs of the same work.
+/// A report without all that may differ between two runs of the same work.
 fn unmeasured(mut report: Value) -> Value {
     for result in report["results"].as_array_mut().unwrap() {
         for case in result["cases"].as_array_mut().unwrap() {

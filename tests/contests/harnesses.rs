@@ -73,7 +73,7 @@ fn each_language_takes_the_harness_in_its_own_folder() {
         System.out.println(Adder.add(in.nextInt(), in.nextInt())); } }";
     let harness = [
         ("rust/main.rs", MAIN),
-        // It bears the name that a student's single file is given.
+        // It has the name that a student's single file is given.
         ("cpp/solution.cpp", driver),
         ("python/main.py", "from solution import add\nprint(add(*map(int, input().split())))\n"),
         ("java/Main.java", java),

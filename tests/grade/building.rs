@@ -124,10 +124,10 @@ fn a_build_that_passes_a_limit_is_a_compile_error_and_the_rest_goes_on() {
         .write("gavel.toml", "[languages.rust]\nbuild_time_limit = 4\nbuild_memory_limit = 600\n")
         .grade(&[])
         .exits(1);
-    assert_eq!(ran.verdict("slow.rs", "CE")["message"], "the build passed its time limit of 4 s");
+    assert_eq!(ran.verdict("slow.rs", "CE")["message"], "the build exceeded its time limit of 4 s");
     assert_eq!(
         ran.verdict("greedy.rs", "CE")["message"],
-        "the build passed its memory limit of 600 MiB"
+        "the build exceeded its memory limit of 600 MiB"
     );
     ran.verdict("sum.rs", "AC");
 }

@@ -6,9 +6,9 @@ use crate::{ECHO, cases, course, utf16};
 #[test]
 fn a_case_file_means_the_same_however_it_was_saved() {
     let spec = "[checker]\ncompare = \"exact\"\n[[case]]\ndir = \"data\"\n";
-    let fussy = |ending: &str| {
+    let fussy = |suffix: &str| {
         program(&format!(
-            r#"assert_eq!(std::io::read_to_string(std::io::stdin()).unwrap(), "é 1\n2\n"); print!("3{ending}4{ending}");"#
+            r#"assert_eq!(std::io::read_to_string(std::io::stdin()).unwrap(), "é 1\n2\n"); print!("3{suffix}4{suffix}");"#
         ))
     };
     let course = course(spec, &[("lf.rs", &fussy("\\n")), ("crlf.rs", &fussy("\\r\\n"))]);

@@ -9,13 +9,13 @@ use crate::judge;
 use crate::model::{CaseResult, Context, Error, MIB, Result, Verdict, text};
 use crate::run::{Blob, CaseData, PreparedProblem, Worker};
 
-/// Of the cases that share a checker, so many are tried, evenly spaced.
+/// How many cases are tried for each checker. They are evenly spaced.
 const MAX_CASES: usize = 12;
 
 struct TestOutput {
     name: &'static str,
     output: Vec<u8>,
-    /// Otherwise it could be a right answer, and the checker need only survive it.
+    /// If this is false, the output could be right, and the checker only must not crash on it.
     is_surely_wrong: bool,
 }
 
@@ -28,7 +28,7 @@ pub fn on_junk(prepared: &PreparedProblem<'_>, cases: &[CaseData]) -> Result<Fin
     let has_empty_answer =
         |case: usize| is_answered(case) && start_of(&cases[case].answer).trim_ascii().is_empty();
     if !problem.is_interactive() && (0..cases.len()).all(has_empty_answer) {
-        let words = "every answer is empty, so a program that prints nothing passes; mend the answers, or the reference";
+        let words = "every answer is empty, so a program that prints nothing passes; fix the answers, or the reference";
         return Ok(Finding::new("checker", Severity::Error, words));
     }
     let chosen = chosen(cases);
@@ -87,7 +87,7 @@ fn fixed_outputs() -> Vec<TestOutput> {
     ]
 }
 
-/// Outputs that get past a checker's first test, being shaped like the answer.
+/// Outputs that are shaped like the answer, so that they pass a checker's first tests.
 fn near_misses(answer: &[u8]) -> Vec<TestOutput> {
     let answer = String::from_utf8_lossy(answer);
     let words: Vec<&str> = answer.split_inclusive(char::is_whitespace).collect();

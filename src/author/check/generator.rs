@@ -17,7 +17,7 @@ pub struct FirstRound {
     ended: Instant,
 }
 
-/// `None` if the problem has no generator.
+/// Generates each input once. Returns `None` if the problem has no generator.
 pub fn first_round(prepared: &PreparedProblem<'_>) -> Result<Option<FirstRound>> {
     if prepared.problem.generator.is_none() {
         return Ok(None);
@@ -27,8 +27,8 @@ pub fn first_round(prepared: &PreparedProblem<'_>) -> Result<Option<FirstRound>>
         _ => None,
     });
     let samples = SIZES.into_iter().flat_map(|size| SEEDS.map(|seed| (seed, size)));
-    let draws: Vec<(u64, u32)> = own.chain(samples).collect();
-    let made = on_workers(prepared.engine, &draws, |&(seed, size), worker| {
+    let arguments_list: Vec<(u64, u32)> = own.chain(samples).collect();
+    let made = on_workers(prepared.engine, &arguments_list, |&(seed, size), worker| {
         Ok(((seed, size), catch_judge_error(prepared.generate(seed, size, worker))?))
     })?;
     Ok(Some(FirstRound { made, ended: Instant::now() }))
@@ -44,13 +44,13 @@ pub fn second_round(prepared: &PreparedProblem<'_>, first: FirstRound) -> Result
         };
         if input.key != again.key {
             return Ok(Some(format!(
-                "seed {seed}, size {size} gave two different inputs; take all chance from SEED, and none from the clock or a hash table's order"
+                "seed {seed}, size {size} gave two different inputs; take all randomness from SEED, and none from the clock or a hash table's order"
             )));
         }
         let arguments = prepared.shared_validator_args();
         Ok(prepared.validation_error(input, arguments, &mut worker.tool)?.map(|validation_error| {
             format!(
-                "seed {seed}, size {size} gave an input that is not valid; mend the generator, or the validator\n{validation_error}"
+                "seed {seed}, size {size} gave an input that is not valid; fix the generator, or the validator\n{validation_error}"
             )
         }))
     })?;
@@ -61,6 +61,7 @@ pub fn second_round(prepared: &PreparedProblem<'_>, first: FirstRound) -> Result
         let words = "it ignores its seed, so `stress` has few inputs to try";
         return Ok(Finding::new("generator", Severity::Warning, words));
     }
-    let sound = format!("it repeats itself on {}", text::count(first.made.len(), "input"));
+    let sound =
+        format!("it gives the same output twice for {}", text::count(first.made.len(), "input"));
     Ok(Finding::of_faults("generator", &faults, sound))
 }

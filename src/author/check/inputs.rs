@@ -19,10 +19,7 @@ pub fn validity(prepared: &PreparedProblem<'_>, cases: &[CaseData]) -> Result<Fi
         let validation_error =
             prepared.validation_error(&data.input, &case.validator_args, &mut worker.tool)?;
         Ok(validation_error.map(|validation_error| {
-            format!(
-                "case {} is not valid; mend it, or the validator\n{validation_error}",
-                case.name
-            )
+            format!("case {} is not valid; fix it, or the validator\n{validation_error}", case.name)
         }))
     })?;
     let faults: Vec<String> = faults.into_iter().flatten().collect();
@@ -38,7 +35,7 @@ pub fn validity(prepared: &PreparedProblem<'_>, cases: &[CaseData]) -> Result<Fi
     Ok(Finding::of_faults("inputs", &faults, sound))
 }
 
-/// One input under two checkers is two different cases.
+/// Looks for cases with the same input. The same input under two checkers is not a duplicate.
 pub fn duplicates(problem: &Problem, cases: &[CaseData]) -> Finding {
     let mut first_with: HashMap<Key, &str> = HashMap::new();
     let mut faults = Vec::new();
@@ -53,5 +50,5 @@ pub fn duplicates(problem: &Problem, cases: &[CaseData]) -> Finding {
             ));
         }
     }
-    Finding::of_faults("doubles", &faults, "no two cases have the same input".to_owned())
+    Finding::of_faults("duplicates", &faults, "no two cases have the same input".to_owned())
 }

@@ -19,7 +19,7 @@ const MAX_LISTED: usize = 5;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
     Ok,
-    /// Something could not be checked, or is unwise but gives no unfair verdict.
+    /// Something could not be checked, or is risky but gives no unfair verdict.
     Warning,
     Error,
 }
@@ -41,7 +41,8 @@ impl Finding {
         Finding { topic, severity, summary: summary.to_owned(), evidence: evidence.to_owned() }
     }
 
-    /// The first fault in full and a line for each of the next few, or else that all is `sound`.
+    /// A finding with the first fault in full, and one line for each of the next few. With no
+    /// faults, its text is `sound`.
     fn of_faults(topic: &'static str, faults: &[String], sound: String) -> Finding {
         let Some((first, others)) = faults.split_first() else {
             return Finding::new(topic, Severity::Ok, sound);
@@ -57,7 +58,8 @@ impl Finding {
     }
 }
 
-/// Tells each finding as it is made. An error is the host's fault, not the problem's.
+/// Checks a problem, and reports each finding as it is made. An error is the host's fault, not the
+/// problem's.
 pub fn check(
     engine: &Engine,
     course: &Course,
@@ -123,7 +125,7 @@ fn cases(
     Ok(if faults.is_empty() { Ok(made.into_iter().flatten().collect()) } else { Err(faults) })
 }
 
-/// Takes a judge error from one of the problem's own programs for a fault of the problem.
+/// Turns a judge error from one of the problem's own programs into a finding's text.
 fn catch_judge_error<T>(outcome: Result<T>) -> Result<std::result::Result<T, String>> {
     match outcome {
         Err(Error::Judge(cause)) => Ok(Err(cause)),

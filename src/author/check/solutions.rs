@@ -40,7 +40,7 @@ pub fn reference(prepared: &PreparedProblem<'_>, problem: usize) -> Result<Findi
     let lines: Vec<&str> =
         plain.lines().map(|line| line.strip_prefix("  ").unwrap_or(line)).collect();
     let words = format!(
-        "{} gets {}{place}, not full marks; mend it, or the case\n{}",
+        "{} gets {}{place}, not full marks; fix it, or the case\n{}",
         text::one_line(&result.submission),
         result.outcome(),
         lines.join("\n")

@@ -8,7 +8,8 @@ use crate::run::{PreparedProblem, Selection};
 const MARGIN_BELOW: f64 = 2.0;
 /// A solution that must be too slow needs at least this many times the limit.
 const MARGIN_ABOVE: f64 = 1.5;
-/// How many times the limit each kind is given, to learn what it really needs.
+/// How many times the limit each kind of solution is given, to measure the time that it really
+/// needs.
 const LIMIT_FACTOR_FOR_FAST: u32 = 10;
 const LIMIT_FACTOR_FOR_SLOW: u32 = 2;
 /// The limits that are suggested, in milliseconds. Longer ones are whole tens of seconds.
@@ -51,7 +52,7 @@ pub fn margins(
     let suggested = suggest(&fast, slow.as_ref());
     let advice = match suggested {
         Some(suggested) => format!("suggested: {}", text::time(suggested)),
-        None if fast.is_cut => "raise it, or mend that solution".to_owned(),
+        None if fast.is_cut => "raise it, or fix that solution".to_owned(),
         None => {
             "no limit leaves room on both sides, so add a case that tells them apart".to_owned()
         }
@@ -75,7 +76,8 @@ pub fn margins(
     )
 }
 
-/// Leaves out a solution that fails for another reason than time: `grade` reports that.
+/// Times the solutions. One that fails for a reason other than time is left out, because `grade`
+/// reports it.
 fn time(
     prepared: &PreparedProblem<'_>,
     index: usize,
@@ -102,16 +104,17 @@ fn time(
     Ok(timed.collect())
 }
 
-/// The first round limit with half as much room again as is required, and at least a second.
-/// If a slow solution would come too near that, the longest that leaves room on both sides.
+/// Suggests a limit: the first round number that is 1.5 times the required minimum, and at least a
+/// second. If a slow solution would come too near that, it takes the longest limit with a margin on
+/// both sides.
 fn suggest(fast: &SlowestCase, slow: Option<&SlowestCase>) -> Option<f64> {
     let least = Some(fast.ms * MARGIN_BELOW).filter(|_| !fast.is_cut)?;
     let most = slow.map_or(f64::INFINITY, |slow| slow.ms / MARGIN_ABOVE);
     let wanted = (least * 1.5).max(1000.0);
     let round = || ROUND_LIMITS.into_iter();
-    let ample = round().find(|limit| *limit >= wanted).unwrap_or((wanted / 1e4).ceil() * 1e4);
+    let generous = round().find(|limit| *limit >= wanted).unwrap_or((wanted / 1e4).ceil() * 1e4);
     let midway = ((least * most).sqrt() / 10.0).round() * 10.0;
-    let choices = [ample].into_iter().chain(round().rev().filter(|limit| *limit < ample));
+    let choices = [generous].into_iter().chain(round().rev().filter(|limit| *limit < generous));
     choices.chain([midway]).find(|limit| (least..=most).contains(limit))
 }
 

@@ -1,4 +1,4 @@
-//! The course as students may have it. Only what is known to be public is taken.
+//! Makes the copy of a course for students. Only what is known to be public is copied.
 
 mod secrets;
 mod spec;
@@ -19,7 +19,7 @@ const PICTURES: [&str; 7] = ["png", "jpg", "jpeg", "gif", "svg", "webp", "pdf"];
 /// A student can try every seed below this.
 const GUESSABLE_SEEDS: u64 = 1_000_000;
 
-/// All that is to be written, decided before anything is.
+/// The complete plan of a handout. Nothing is written until it is made.
 pub struct Handout<'a> {
     engine: &'a Engine,
     course: &'a Course,
@@ -63,7 +63,7 @@ impl<'a> Handout<'a> {
                 handout.add_problem(problem, with_reference)?;
             } else {
                 handout.warnings.push(format!(
-                    "`{}` is left out, for it has no sample; mark a case with `sample = true`",
+                    "`{}` is left out, because it has no sample; mark a case with `sample = true`",
                     problem.id
                 ));
             }
@@ -153,7 +153,7 @@ impl<'a> Handout<'a> {
         match self.withheld.get(source).filter(|_| !is_any_taken && role != "picture") {
             None => Ok(()),
             Some(secret) => Err(Error::Usage(format!(
-                "cannot hand out the {role} {}, for it is also {secret}; give it a file of its own",
+                "cannot hand out the {role} {}, because it is also {secret}; give it a file of its own",
                 self.course.label(source)
             ))),
         }
@@ -175,7 +175,8 @@ impl<'a> Handout<'a> {
         Ok(())
     }
 
-    /// `folder` must be empty. It is left so unless the course in it works.
+    /// Writes the handout into the empty `folder`. If the result does not work, the folder is
+    /// emptied again.
     pub fn write(&self, folder: &Path) -> Result<()> {
         let write_one = |(path, item): (&PathBuf, &HandoutFile)| {
             let path = folder.join(path);
@@ -189,7 +190,7 @@ impl<'a> Handout<'a> {
         outcome
     }
 
-    /// The handout loads, and no program in it needed a file that was withheld.
+    /// Checks that the handout loads, and that its programs build without the withheld files.
     fn check_written(&self, folder: &Path) -> Result<()> {
         let written = crate::spec::load(&folder.canonicalize().or_usage(folder.display())?)?;
         let withheld: Vec<String> = self.withheld.keys().map(|it| self.course.label(it)).collect();

@@ -1,4 +1,4 @@
-//! Knows the files that students must not get, by their place and by their content.
+//! Recognises the files that students must not get, by their path and by their content.
 
 use std::collections::{HashMap, HashSet};
 use std::fs::File;
@@ -37,7 +37,8 @@ impl<'a> Secrets<'a> {
         });
         let references = course.problems.iter().filter_map(|problem| problem.reference.as_deref());
         let references = references.filter(|path| !shared.contains(path));
-        // Of a folder only the start is the reference's own: a module may be a common library.
+        // In a folder, only the entry file counts as the reference, because a module may be a
+        // shared library.
         let starts = references.flat_map(|reference| {
             let sources = files::regular_files(reference).map(walkdir::DirEntry::into_path);
             sources.filter(move |file| file == reference || files::stem_of(file) == "main")
@@ -52,7 +53,8 @@ impl<'a> Secrets<'a> {
         }
     }
 
-    /// `None` if `file` may be handed out. The spec names `named`: this file, or a folder above it.
+    /// Says what kind of secret `file` is, or `None` if it may be handed out. `named` is the path
+    /// in the spec: this file, or a folder above it.
     pub fn what_is(&mut self, file: &Path, named: &Path) -> Result<Option<&'static str>> {
         let course = self.course;
         let is_shared = self.shared.iter().any(|reference| file.starts_with(reference));
@@ -84,7 +86,7 @@ impl<'a> Secrets<'a> {
         })
     }
 
-    /// `None` if no case has this input or answer, and `false` if a sample has.
+    /// Whether only hidden cases have this input or answer. Returns `None` if no case has it.
     fn is_hidden_text(&mut self, key: Key) -> Result<Option<bool>> {
         if self.case_texts.is_none() {
             let mut texts = HashMap::new();
@@ -105,7 +107,7 @@ impl<'a> Secrets<'a> {
     }
 }
 
-/// The same for two copies that differ only in how they were saved.
+/// A key of the file's text. It does not depend on the encoding or the line ends.
 fn text_key(file: &Path) -> Option<Key> {
     Key::of_stream(&mut matcher::saved_text(File::open(file).ok()?)).ok()
 }

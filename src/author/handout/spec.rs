@@ -1,4 +1,4 @@
-//! Writes a problem's spec afresh from its public parts, so that not even a comment can leak.
+//! Writes a problem's spec again from its public parts, so that not even a comment can leak.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -43,7 +43,8 @@ impl Autograder<'_> {
         let own_path = zip.canonicalize().ok();
         course_files.retain(|name| Some(self.course.root.join(name)) != own_path);
         files::write_atomically(zip, |out| {
-            // Written with seeks, a zip has its sizes where every unzipper looks for them.
+            // A zip that is written to a seekable file has its sizes in each header, which every
+            // unzip tool understands.
             let mut writer = ZipWriter::new(tempfile::tempfile()?);
             let mut add = |name: &str, mode: u32, content: &mut dyn Read| {
                 writer.start_file(name, SimpleFileOptions::default().unix_permissions(mode))?;

@@ -1,4 +1,4 @@
-//! Hears when a file that matters is saved.
+//! Detects when a file that the run reads is saved.
 //!
 //! Folders are watched, never files, since many editors save by renaming a new file over the old.
 
@@ -15,7 +15,7 @@ use crate::files;
 use crate::memo::lock;
 use crate::model::{Cancel, Context, Error, Languages, Result};
 
-/// One save is several events. A later one costs only a restart, so this can be short.
+/// One save causes several events. A late event only restarts the run, so this wait can be short.
 const DEBOUNCE: Duration = Duration::from_millis(5);
 const INTERRUPT_TICK: Duration = Duration::from_millis(50);
 const REMEDY: &str =
@@ -39,7 +39,7 @@ pub struct Saves {
 }
 
 impl Saves {
-    /// Each save makes `cancel` stale at once.
+    /// Starts watching. Each save cancels the current run at once.
     pub fn new(cancel: &Cancel) -> Result<Saves> {
         let watched_paths = Arc::new(Mutex::new(WatchedPaths::default()));
         let (sender, saved) = mpsc::channel();
@@ -61,7 +61,7 @@ impl Saves {
         Ok(Saves { watcher, watched_paths, saved, cancel: cancel.clone() })
     }
 
-    /// Call it before each run, since folders come and go.
+    /// Sets the paths to watch. Call it before each run, because folders may be added or removed.
     pub fn watch(&mut self, watched_paths: &WatchedPaths) -> Result<()> {
         *lock(&self.watched_paths) = watched_paths.clone();
         let mut folders = BTreeSet::new();
@@ -86,7 +86,7 @@ impl Saves {
         Ok(())
     }
 
-    /// Waits for a save, and returns its file. `None` if `timeout` runs out first.
+    /// Waits for a save, and returns its file. Returns `None` after `timeout`.
     pub fn next(&self, timeout: Duration) -> Result<Option<PathBuf>> {
         let started = std::time::Instant::now();
         while !self.cancel.is_interrupted() {

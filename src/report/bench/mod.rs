@@ -69,7 +69,7 @@ pub struct Speed {
     pub spread_ms: f64,
     /// The peak of any run.
     pub memory_kib: u64,
-    /// To the median of the first in rank.
+    /// Its median divided by that of the best variant.
     pub ratio: f64,
 }
 

@@ -98,7 +98,7 @@ impl Plot {
         Some(Plot {
             time_ticks: times.map(time_tick).collect(),
             case_ticks: labelled
-                .map(|(index, case)| Tick { at: scale.x(index), label: ending(&case.name) })
+                .map(|(index, case)| Tick { at: scale.x(index), label: short_label(&case.name) })
                 .collect(),
             lines: built.enumerate().map(|(index, variant)| line(index, variant, &scale)).collect(),
         })
@@ -106,7 +106,7 @@ impl Plot {
 }
 
 /// Names that are paths differ at their ends.
-fn ending(name: &str) -> String {
+fn short_label(name: &str) -> String {
     match name.char_indices().nth_back(MAX_LABEL_LENGTH - 1) {
         Some((start, _)) if start > 0 => format!("…{}", safe_line(&name[start..])),
         _ => safe_line(name),

@@ -52,7 +52,8 @@ impl StaffPage<'_> {
 }
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    // No student can know the hash of a report that holds what they wrote.
+    // The nonce is a hash of the report. A student cannot predict it, because the report holds
+    // their own text.
     let mut hasher = io::BufWriter::new(blake3::Hasher::new());
     serde_json::to_writer(&mut hasher, report)?;
     let nonce = format!("{:.32}", hasher.into_inner()?.finalize().to_hex());

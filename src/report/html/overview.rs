@@ -1,4 +1,4 @@
-//! The figures above the table: how the scores lie, and which cases are failed most.
+//! The figures above the table: the distribution of scores, and the cases that are failed most.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -67,7 +67,8 @@ impl Jail {
         self.ruleset =
             step("make the Landlock ruleset", landlock::ruleset(&paths, &setup.scratch))?;
         if self.isolation == Isolation::Namespaces {
-            // The mounts hide all else, so this layer stands even on a kernel without Landlock.
+            // The mounts hide everything else, so this layer works even on a kernel without
+            // Landlock.
             namespaces::mount_root(setup, &paths)?;
         } else if self.ruleset.is_none() {
             return Err(io::Error::other("the kernel has no Landlock"));
@@ -84,7 +85,7 @@ impl Jail {
         }
         rustix::process::chdir(&*self.scratch).map_err(during("enter the scratch folder"))?;
         if let Some(id) = self.run_as {
-            // Or the new user could not open `/dev/stdout` and its kin.
+            // Without this, the new user could not open `/dev/stdout` and similar paths.
             for fd in stdio {
                 let _ = rustix::fs::fchmod(fd, rustix::fs::Mode::from_raw_mode(0o666));
             }

@@ -18,7 +18,7 @@ pub struct ProcessMonitor {
     launcher_wait_at_start: Option<u64>,
 }
 
-/// Empty for a process that has just ended.
+/// Reads a file in `/proc`. It is empty for a process that has just ended.
 fn read(path: String) -> String {
     fs::read(path).map(|bytes| String::from_utf8_lossy(&bytes).into_owned()).unwrap_or_default()
 }
@@ -107,7 +107,8 @@ impl ProcessMonitor {
         sample
     }
 
-    /// Includes the launcher's own wait, during which a program may be stuck on a full pipe.
+    /// The time spent waiting for a core. It includes the launcher's wait, during which a program
+    /// may be blocked on a full pipe.
     pub fn waited_for_a_core(&mut self) -> Duration {
         for task in self.tasks() {
             if let Some(wait) = run_queue_wait(&task) {

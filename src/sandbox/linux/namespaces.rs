@@ -49,7 +49,8 @@ fn identity_map(file: &str) -> io::Result<Option<String>> {
     Ok(has_nobody.then_some(map))
 }
 
-/// Returns in a new process, the init of the new PID namespace. When it dies, all in there die.
+/// Forks, and returns in the child, which is the init of the new PID namespace. When it ends, all
+/// processes in the namespace end.
 pub fn enter(setup: &Setup, socket: &UnixStream) -> io::Result<Option<u32>> {
     let flags = UnshareFlags::NEWUSER
         | UnshareFlags::NEWNS

@@ -42,11 +42,12 @@ const ALLOWED: &[c_long] = &[
     SYS_times, SYS_getitimer, SYS_setitimer, SYS_timer_create, SYS_timer_settime,
     SYS_timer_gettime, SYS_timer_delete, SYS_ppoll, SYS_pselect6, SYS_epoll_create1, SYS_epoll_ctl,
     SYS_epoll_pwait, SYS_eventfd2,
-    // Questions about itself.
+    // Queries about the process itself.
     SYS_getpid, SYS_getppid, SYS_gettid, SYS_getpgid, SYS_getsid, SYS_getuid, SYS_geteuid,
     SYS_getgid, SYS_getegid, SYS_getresuid, SYS_getresgid, SYS_getgroups, SYS_getrusage,
     SYS_getcpu, SYS_getrandom, SYS_uname, SYS_sysinfo,
-    // The launcher's. A program lacks the capability, or only confines itself, or meets `RunFilter`.
+    // Calls that the launcher needs. They are harmless in a program: it lacks the capability, or
+    // only restricts itself, or `RunFilter` refuses them.
     SYS_mount, SYS_umount2, SYS_mount_setattr, SYS_chroot, SYS_setresuid, SYS_setresgid, SYS_capset,
     SYS_seccomp, SYS_landlock_create_ruleset, SYS_landlock_add_rule, SYS_landlock_restrict_self,
     SYS_setpgid, SYS_fchmod,
@@ -187,7 +188,7 @@ pub fn install_shared(role: Role) -> io::Result<()> {
     Ok(())
 }
 
-/// Takes from a program the calls that only the launcher needs, and signals to anyone else.
+/// A filter that refuses the calls that only the launcher needs, and signals to other processes.
 pub struct RunFilter {
     program: BpfProgram,
     /// The instructions that compare with the program's own pid.
@@ -199,7 +200,7 @@ impl RunFilter {
         const OWN_PID: c_int = 0x7ea5_1d00;
         let mut refused = always(&[SYS_setpgid, SYS_fchmod]);
         for (call, signal) in [(SYS_kill, 1), (SYS_tkill, 1), (SYS_tgkill, 2)] {
-            // With SIGKILL refused too, a death by it is known to be the host's doing.
+            // SIGKILL is refused too, so a death by SIGKILL must have been caused by the host.
             refused.insert(
                 call,
                 vec![(0, SeccompCmpOp::Ne, OWN_PID), (signal, SeccompCmpOp::Eq, SIGKILL)],

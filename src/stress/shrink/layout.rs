@@ -7,7 +7,8 @@ use super::token_grid::{Place, TokenGrid};
 const MAX_HEADER_WIDTH: usize = 5;
 /// In a longer input, only a line that is unlike its neighbours may be a header.
 const FEW_LINES: usize = 30;
-/// Further ones come in reach as the input shrinks. This keeps the guessing linear in its length.
+/// Lists that are further away are found as the input shrinks. The limit keeps the search linear in
+/// the input's length.
 const MAX_HEADERS: usize = 40;
 /// How far below its count a list may start.
 const FURTHEST_LIST: usize = 3;

@@ -16,12 +16,12 @@ use token_grid::TokenGrid;
 #[derive(Clone, Copy, PartialEq)]
 pub enum CandidateResult {
     Invalid,
-    /// Or fails in another way.
+    /// The candidate passes, or fails in another way.
     Passes,
     Fails,
 }
 
-/// Judges a candidate, or halts the shrinking with an `E`.
+/// Judges a candidate, or stops the shrinking with an `E`.
 type Oracle<'a, E> = &'a mut dyn FnMut(&str) -> Result<CandidateResult, E>;
 
 struct Shrinker<'a, E> {

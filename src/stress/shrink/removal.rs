@@ -4,14 +4,14 @@ use super::list::{InputList, Repair};
 use super::token_grid::TokenGrid;
 use super::{CandidateResult, Shrinker, layout};
 
-/// So many invalid candidates, and no valid one, mean that the list was a wrong guess.
+/// After this many invalid candidates and no valid one, the list is taken to be a wrong guess.
 const MAX_INVALID: usize = 12;
 /// In a list this short, any two items are tried together, as a pair of brackets must be.
 const FEW_ITEMS: usize = 12;
 
 impl<E> Shrinker<'_, E> {
     pub(super) fn remove_items(&mut self) -> Result<(), E> {
-        'afresh: loop {
+        'restart: loop {
             let grid = self.grid();
             let lists = layout::lists(&grid);
             let with_mendings =
@@ -21,7 +21,7 @@ impl<E> Shrinker<'_, E> {
             for parts in (0..=longest.next_power_of_two().ilog2()).map(|power| 1 << power) {
                 for (list, repair) in ways.iter().filter(|(list, _)| list.length * 2 > parts) {
                     if self.remove_runs(&grid, list, *repair, list.length.div_ceil(parts))? {
-                        continue 'afresh;
+                        continue 'restart;
                     }
                 }
             }
@@ -29,7 +29,7 @@ impl<E> Shrinker<'_, E> {
                 if self.remove_neighbours(&grid, list)?
                     || list.length <= FEW_ITEMS && self.remove_a_pair(&grid, list)?
                 {
-                    continue 'afresh;
+                    continue 'restart;
                 }
             }
             return Ok(());

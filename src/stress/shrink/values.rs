@@ -7,7 +7,7 @@ use super::{CandidateResult, Shrinker};
 
 /// Each value up to this is tried. A search by halves would miss one that must be, say, odd.
 const SMALL: i128 = 10;
-/// So few numbers are also changed two at a time.
+/// With this many numbers or fewer, they are also changed two at a time.
 const FEW_NUMBERS: usize = 12;
 
 impl<E> Shrinker<'_, E> {
@@ -59,7 +59,7 @@ impl<E> Shrinker<'_, E> {
         Ok(self.offer(&grid)? == CandidateResult::Fails)
     }
 
-    /// Brings numbers that are equal as near to 0 as they will go.
+    /// Moves numbers that are equal as close to 0 as possible.
     fn lower(&mut self, places: &[Place]) -> Result<(), E> {
         let Some(value) = self.grid().number(places[0]) else { return Ok(()) };
         let mut set = |new: i128| self.edit(|grid| grid.map(places, |_| new));
