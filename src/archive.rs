@@ -9,7 +9,7 @@ use zip::ZipArchive;
 use crate::files;
 use crate::model::{Context, Result};
 
-const MAX_DEPTH: usize = 32;
+pub const MAX_DEPTH: usize = 32;
 
 /// An open zip, for a caller that chooses where each entry goes.
 pub struct Archive {
@@ -93,5 +93,20 @@ pub fn fault(outcome: io::Result<()>) -> Result<Option<String>> {
             Err(cause).or_judge("cannot unpack; set TMPDIR to a folder with free space")
         }
         other => Ok(other.err().map(|cause| cause.to_string())),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_may_not_lead_out_or_lie_too_deep() {
+        for name in ["/etc/x", "C:/x", "a/../../x", &"a/".repeat(MAX_DEPTH)] {
+            assert!(check_name(name).is_err(), "{name}");
+        }
+        for name in ["a/b.rs", "a..b/c", "a:b"] {
+            assert!(check_name(name).is_ok(), "{name}");
+        }
     }
 }

@@ -12,6 +12,7 @@ mod cluster;
 mod files;
 mod import;
 mod judge;
+mod litter;
 mod matcher;
 mod memo;
 mod model;

@@ -62,3 +62,17 @@ impl<K: Eq + Hash, T: Clone> Memo<K, T> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failure_is_remembered_but_an_interruption_is_not() {
+        let value = OnceResult::default();
+        assert_eq!(value.get(|| Err(Error::Interrupted)), Err::<u8, _>(Error::Interrupted));
+        let failure = Err(Error::Judge("broken".to_owned()));
+        assert_eq!(value.get(|| failure.clone()), failure);
+        assert_eq!(value.get(|| Ok(1)), failure);
+    }
+}

@@ -41,6 +41,11 @@ impl Builder {
             // Ctrl-C may have ended one of the tools that we asked.
             self.host.cancel.check()?;
             let toolchain = toolchain?;
+            log::debug!(
+                "toolchain {:?}, which may read {:?}",
+                toolchain.info(),
+                toolchain.readable
+            );
             self.host.check_readable(toolchain.readable.iter().map(AsRef::as_ref))?;
             Ok(Arc::new(toolchain))
         })

@@ -84,6 +84,7 @@ fn build(toolchain: &Toolchain, host: &Host) -> Result<Tree> {
     ]);
     // The user's own flags, such as `target-cpu=native`, must not get into a shared cache.
     command.env("RUSTC", rustc).env("CARGO_ENCODED_RUSTFLAGS", "").env_remove("CARGO_BUILD_TARGET");
+    log::debug!("run outside the sandbox: {command:?}");
     let output = command.current_dir(&project).stdin(Stdio::null()).output();
     host.cancel.check()?;
     let output = output.or_judge("cannot run `cargo` to build the allowed crates")?;

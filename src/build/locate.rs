@@ -110,12 +110,10 @@ pub fn ask(
     arguments: &[impl AsRef<std::ffi::OsStr>],
     folder: &Path,
 ) -> Option<String> {
-    let output = Command::new(tool)
-        .args(arguments)
-        .current_dir(folder)
-        .stdin(Stdio::null())
-        .output()
-        .ok()?;
+    let mut command = Command::new(tool);
+    command.args(arguments).current_dir(folder).stdin(Stdio::null());
+    log::debug!("run outside the sandbox: {command:?}");
+    let output = command.output().ok()?;
     output
         .status
         .success()

@@ -136,3 +136,16 @@ pub(super) fn fill(command: &[String], values: &[(&str, &str)], sources: &[Strin
         .flat_map(|word| if word == "{sources}" { sources.to_vec() } else { vec![fill_word(word)] })
         .collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_name_is_never_read_as_a_placeholder() {
+        let command = ["{source}", "-o{binary}", "${HOME}", "{sources}"].map(str::to_owned);
+        let values = [("source", "{binary}.c"), ("binary", "out")];
+        let filled = fill(&command, &values, &["a.c".to_owned(), "b.c".to_owned()]);
+        assert_eq!(filled, ["{binary}.c", "-oout", "${HOME}", "a.c", "b.c"]);
+    }
+}

@@ -6,13 +6,12 @@ use std::path::Path;
 
 use super::{BuildResult, Rejection};
 use crate::cache::Key;
-use crate::files;
 use crate::model::{Context, MIB, text};
+use crate::{files, litter};
 
 const MAX_BYTES: u64 = 32 * MIB;
 const MAX_FILES: usize = 1000;
 const MAX_DEPTH: usize = 32;
-const LITTER: [&str; 3] = ["__MACOSX", "__pycache__", "node_modules"];
 
 /// Contents by relative path.
 pub type Tree = BTreeMap<String, Vec<u8>>;
@@ -27,17 +26,8 @@ pub fn read(path: &Path) -> BuildResult<Tree> {
             "this is a link or a special file; only regular files are graded".to_owned(),
         );
     }
-    let is_wanted = |entry: &walkdir::DirEntry| {
-        let name = entry.file_name();
-        let is_build_output = entry.depth() == 1 && name == "target" && entry.file_type().is_dir();
-        entry.depth() == 0
-            || !(files::is_hidden(name)
-                || is_build_output
-                || LITTER.iter().any(|litter| name == *litter))
-    };
     let (mut tree, mut bytes_left) = (Tree::new(), MAX_BYTES);
-    for (seen, entry) in walkdir::WalkDir::new(path).into_iter().filter_entry(is_wanted).enumerate()
-    {
+    for (seen, entry) in litter::walk(walkdir::WalkDir::new(path)).enumerate() {
         let entry = entry.or_judge(&unreadable)?;
         if seen > MAX_FILES || entry.depth() > MAX_DEPTH {
             return refuse(format!(

@@ -77,8 +77,14 @@ impl Cache {
         })
     }
 
-    pub fn get(&self, kind: CacheSection, key: Key) -> Option<Vec<u8>> {
-        let path = self.path(kind, key)?;
+    pub fn get(&self, section: CacheSection, key: Key) -> Option<Vec<u8>> {
+        let found = self.read(section, key);
+        log::debug!("{} {}/{key}", if found.is_some() { "hit" } else { "miss" }, section.name());
+        found
+    }
+
+    fn read(&self, section: CacheSection, key: Key) -> Option<Vec<u8>> {
+        let path = self.path(section, key)?;
         let mut bytes = files::read_regular(&path, MAX_ENTRY_BYTES).ok()?;
         let stored_checksum = bytes.split_off(bytes.len().checked_sub(blake3::OUT_LEN)?);
         if key.checksum(&bytes)[..] != stored_checksum {
@@ -88,8 +94,9 @@ impl Cache {
         Some(bytes)
     }
 
-    pub fn put(&self, kind: CacheSection, key: Key, bytes: &[u8]) {
-        let Some(path) = self.path(kind, key) else { return };
+    pub fn put(&self, section: CacheSection, key: Key, bytes: &[u8]) {
+        let Some(path) = self.path(section, key) else { return };
+        log::debug!("store {}/{key}", section.name());
         let write = || -> io::Result<()> {
             use std::os::unix::fs::DirBuilderExt;
             // The folder is private, because it holds hidden answers and students' programs.
@@ -104,9 +111,11 @@ impl Cache {
                 let folder = files::folder_of(&path).display();
                 format!("cannot write to the cache in {folder}: {cause}; set GAVEL_CACHE_DIR to a folder with free space")
             });
-        } else if self.written_since_trim.fetch_add(bytes.len() as u64, Ordering::Relaxed)
-            > self.cap / 4
-        {
+            return;
+        }
+        let written_before =
+            self.written_since_trim.fetch_add(bytes.len() as u64, Ordering::Relaxed);
+        if written_before > self.cap / 4 {
             self.trim();
         }
     }
@@ -122,7 +131,7 @@ impl Cache {
             return;
         }
         let mut entries: Vec<CacheEntry> =
-            CacheSection::ALL.into_iter().flat_map(|kind| self.entries(kind)).collect();
+            CacheSection::ALL.into_iter().flat_map(|section| self.entries(section)).collect();
         entries.sort_by_key(|entry| std::cmp::Reverse(entry.last_used));
         let mut total = 0;
         for entry in entries {
@@ -134,25 +143,26 @@ impl Cache {
     }
 
     /// The number of entries and their bytes.
-    pub fn usage(&self, kind: CacheSection) -> (usize, u64) {
-        let entries = self.entries(kind);
+    pub fn usage(&self, section: CacheSection) -> (usize, u64) {
+        let entries = self.entries(section);
         (entries.len(), entries.iter().map(|entry| entry.bytes).sum())
     }
 
     pub fn clear(&self) -> io::Result<()> {
-        let entries = CacheSection::ALL.into_iter().flat_map(|kind| self.entries(kind));
+        let entries = CacheSection::ALL.into_iter().flat_map(|section| self.entries(section));
         entries.map(|entry| fs::remove_file(entry.path)).try_for_each(|removal| match removal {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(()),
             other => other,
         })
     }
 
-    fn path(&self, kind: CacheSection, key: Key) -> Option<PathBuf> {
-        Some(self.folder.as_ref()?.join(kind.name()).join(key.to_string()))
+    fn path(&self, section: CacheSection, key: Key) -> Option<PathBuf> {
+        Some(self.folder.as_ref()?.join(section.name()).join(key.to_string()))
     }
 
-    fn entries(&self, kind: CacheSection) -> Vec<CacheEntry> {
-        let listing = self.folder.iter().flat_map(|folder| fs::read_dir(folder.join(kind.name())));
+    fn entries(&self, section: CacheSection) -> Vec<CacheEntry> {
+        let listing =
+            self.folder.iter().flat_map(|folder| fs::read_dir(folder.join(section.name())));
         let entry = |found: fs::DirEntry| {
             let metadata = found.metadata().ok().filter(|_| is_ours(&found.path()))?;
             Some(CacheEntry {

@@ -1,5 +1,6 @@
-//! Finished results, kept beside the marks. Unlike the cache they hold close timings too,
-//! so a repeated or resumed run gives the same marks.
+//! Stage 4: grades the submissions, and saves each finished result in `kept/` beside the marks.
+//!
+//! Unlike the cache, `kept/` holds close timings too, so a repeated run gives the same marks.
 
 use std::collections::BTreeMap;
 use std::fs;

@@ -94,26 +94,3 @@ pub fn is_archive(name: &str) -> bool {
 pub fn is_zip(name: &str) -> bool {
     split_extension(name).1 == "zip"
 }
-
-/// How many parts of a path come before what editors, compilers and archivers leave behind.
-pub fn before_litter(parts: &[String]) -> usize {
-    const ANYWHERE: [&str; 8] = [
-        "__MACOSX",
-        "__pycache__",
-        "node_modules",
-        "Thumbs.db",
-        "desktop.ini",
-        "Cargo.lock",
-        "cmake-build-debug",
-        "gavel.toml",
-    ];
-    let mut is_in_sources = false;
-    let is_litter_name = |part: &String| {
-        // Below `src/`, these are a program's own modules.
-        is_in_sources |= part == "src";
-        part.starts_with('.')
-            || ANYWHERE.contains(&part.as_str())
-            || !is_in_sources && ["target", "venv", "problems"].contains(&part.as_str())
-    };
-    parts.iter().position(is_litter_name).unwrap_or(parts.len())
-}

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::Exit;
+use super::exit::Exit;
 use super::options::{self, RunOptions};
 use super::outputs::{self, Destinations};
 use super::progress::{Progress, with_spinner};

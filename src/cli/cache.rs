@@ -1,6 +1,7 @@
 //! `gavel cache`.
 
-use super::{Exit, console};
+use super::console;
+use super::exit::Exit;
 use crate::cache::{Cache, CacheSection};
 use crate::model::{Context, Error, Result, text};
 

@@ -2,8 +2,9 @@
 
 use std::time::Instant;
 
+use super::console;
+use super::exit::Exit;
 use super::options::{self, RunOptions};
-use super::{Exit, console};
 use crate::author::check::{self, Finding, Severity};
 use crate::model::{Course, Error, Result, Submission, text};
 use crate::report::{BAD, BOLD, DIM, GOOD, WARN, safe_line};

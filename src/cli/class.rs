@@ -1,19 +1,20 @@
 //! `gavel class`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Instant;
 
 use encoding_rs::Encoding;
 
-use super::console::{self, Console};
+use super::class_outputs;
+use super::console;
+use super::exit::Exit;
 use super::options::{self, RunOptions};
 use super::outputs::Outputs;
 use super::progress::Progress;
-use super::sharding::Sharding;
-use super::{Exit, grade};
+use super::sharding::{CommandLine, Sharding};
 use crate::class::{self, Checkpoint, Decisions, Intake, Request, Roster, summary};
 use crate::model::class::Gradebook;
-use crate::model::{Context, Course, Error, Report, Result, SubmissionResult, Verdict, text};
+use crate::model::{Context, Course, Error, Report, Result, text};
 use crate::report::DIM;
 
 #[derive(clap::Args)]
@@ -60,7 +61,7 @@ fn encoding(label: &str) -> std::result::Result<&'static Encoding, &'static str>
         .ok_or("use a name such as utf-8, gb18030, big5, shift_jis or windows-1252")
 }
 
-pub fn run(arguments: &Arguments) -> Result<Exit> {
+pub fn run(arguments: &Arguments, command_line: &CommandLine) -> Result<Exit> {
     let course = &options::load_course()?;
     let chosen = &options::chosen_or_all(course, &arguments.problems)?;
     let (out, encoding) = (&arguments.out, arguments.encoding);
@@ -81,26 +82,27 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let Intake { mut class, submissions, ungraded } = request.read_upload(&engine.host)?;
     (class.gradebook, class.out_of) = (gradebook, arguments.out_of);
 
-    let report = match arguments.sharding.dispatch(course, &submissions, console)? {
+    let report = match arguments.sharding.dispatch(command_line, course, &submissions, console)? {
         Some(joined) => {
             class::remove_shards(out);
             joined
         }
         None => {
-            let mut report = arguments.sharding.grade_share(course, &submissions, |share| {
-                let checkpoint = Checkpoint::look_up(&engine, course, chosen, share, out)?;
-                console.print(&summary::plan(
-                    class.students.len(),
-                    share.len(),
-                    checkpoint.pending.len(),
-                ));
-                let progress = Progress::new(course, &checkpoint.pending, None);
-                let (report, warning) = checkpoint.finish(&|event| progress.observe(event));
-                progress.finish();
-                warning.iter().for_each(|warning| console::warn(warning));
-                options::print_warnings(&engine);
-                Ok(report)
-            })?;
+            let mut report =
+                arguments.sharding.grade_share(command_line, course, &submissions, |share| {
+                    let checkpoint = Checkpoint::look_up(&engine, course, chosen, share, out)?;
+                    console.print(&summary::plan(
+                        class.students.len(),
+                        share.len(),
+                        checkpoint.pending.len(),
+                    ));
+                    let progress = Progress::new(course, &checkpoint.pending, None);
+                    let (report, warning) = checkpoint.finish(&|event| progress.observe(event));
+                    progress.finish();
+                    warning.iter().for_each(|warning| console::warn(warning));
+                    options::print_warnings(&engine);
+                    Ok(report)
+                })?;
             if report.shard.as_ref().is_none_or(|shard| shard.index == 1) {
                 report.results.extend(ungraded);
             }
@@ -108,44 +110,9 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         }
     };
     console.print(&format!("{DIM}Graded in {}{DIM:#}\n", text::duration(started.elapsed())));
-    let exit = conclude(&report, out, console)?;
+    let exit = class_outputs::write(&report, out, console)?;
     arguments.outputs.write(&report)?;
     Ok(exit)
-}
-
-/// Writes the marks, the teacher's page and the feedback of a whole class run into `out`.
-pub fn write_outputs(report: &Report, out: &Path) -> Result<Exit> {
-    conclude(report, out, Console::Stderr)
-}
-
-fn conclude(report: &Report, out: &Path, console: Console) -> Result<Exit> {
-    let Some(class) = &report.class else {
-        return Err(Error::Usage("this is not a run of `gavel class`".to_owned()));
-    };
-    if report.interrupted {
-        console
-            .print("Interrupted, so no marks were written. The same command goes on from here.\n");
-        return Ok(Exit::Interrupted);
-    }
-    let is_unjudged = |result: &&SubmissionResult| result.verdict == Some(Verdict::Je);
-    let unjudged = report.results.iter().filter(is_unjudged).cloned().collect();
-    console.print(&grade::failures(&Report { results: unjudged, ..Report::default() }, |_| true));
-    match &report.shard {
-        Some(shard) => {
-            let path = class::save_shard(report, shard, out)?;
-            console.print(&summary::shard(&path, out, shard));
-        }
-        None => {
-            let published = class::publish(report, class, out)?;
-            console.print(&summary::whole(report, class, &published, out));
-            if published.dropped_decisions {
-                console::warn(
-                    "the run before applied your decisions, and this one has none; is --adjust missing?",
-                );
-            }
-        }
-    }
-    Ok(Exit::of(report))
 }
 
 impl Arguments {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Exit;
+use super::exit::Exit;
 use super::outputs::Destinations;
 use crate::model::{Error, Report, Result};
 use crate::regression;

@@ -1,8 +1,7 @@
 //! `gavel completions`.
 
-use clap::CommandFactory;
-
-use super::{Cli, Exit, console};
+use super::console;
+use super::exit::Exit;
 use crate::model::Result;
 
 #[derive(clap::Args)]
@@ -10,9 +9,9 @@ pub struct Arguments {
     shell: clap_complete::Shell,
 }
 
-pub fn run(arguments: &Arguments) -> Result<Exit> {
+pub fn run(arguments: &Arguments, mut definition: clap::Command) -> Result<Exit> {
     let mut script = Vec::new();
-    clap_complete::generate(arguments.shell, &mut Cli::command(), "gavel", &mut script);
+    clap_complete::generate(arguments.shell, &mut definition, "gavel", &mut script);
     console::print(&String::from_utf8_lossy(&script));
     Ok(Exit::Success)
 }

@@ -1,9 +1,10 @@
 //! Prints for the user. Colour is used only on a terminal, and a closed pipe is ignored.
 
 use std::io::Write;
+use std::time::Instant;
 
 use crate::model::{Error, text};
-use crate::report::{BAD, WARN};
+use crate::report::{BAD, WARN, safe_line};
 
 #[derive(Clone, Copy)]
 pub enum Console {
@@ -19,6 +20,20 @@ impl Console {
             Console::Stderr => anstream::stderr().write_all(text.as_bytes()),
         };
     }
+}
+
+/// Sends the log to stderr, at the level that `GAVEL_LOG` names.
+pub fn start_log() {
+    let started = Instant::now();
+    env_logger::Builder::from_env(env_logger::Env::new().filter_or("GAVEL_LOG", "off"))
+        .format(move |out, record| {
+            let (seconds, thread) = (started.elapsed().as_secs_f64(), std::thread::current());
+            // A message may hold a student's file names.
+            let message = safe_line(&record.args().to_string());
+            let thread = thread.name().unwrap_or_default();
+            writeln!(out, "[{seconds:8.3} {thread} {}] {message}", record.target())
+        })
+        .init();
 }
 
 pub fn print(text: &str) {

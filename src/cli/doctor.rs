@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use super::console;
+use super::exit::Exit;
 use super::options::{self, RunOptions};
-use super::{Exit, console};
 use crate::cache::Cache;
 use crate::model::{Cancel, Course, Error, Isolation, Result, text};
 use crate::report::{BAD, BOLD, DIM, GOOD, WARN};

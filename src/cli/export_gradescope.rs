@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 
+use super::console;
+use super::exit::Exit;
 use super::options::{self, Layer, RunOptions};
-use super::{Exit, console};
 use crate::class::autograder::Autograder;
 use crate::model::{Context, Course, Error, Result, text};
 use crate::report::safe_line;

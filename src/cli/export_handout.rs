@@ -5,8 +5,9 @@ use std::path::PathBuf;
 
 use unicode_width::UnicodeWidthStr;
 
+use super::console;
+use super::exit::Exit;
 use super::options::{self, RunOptions};
-use super::{Exit, console};
 use crate::author::handout::Handout;
 use crate::model::{Context, Error, Problem, Result, text};
 use crate::report::{BOLD, DIM, safe_line};

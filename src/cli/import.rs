@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use super::console;
+use super::exit::Exit;
 use super::options::{self, RunOptions};
 use super::progress::Progress;
-use super::{Exit, console};
 use crate::import::{self, ImportError, Imported, NewCourse, Package};
 use crate::model::{Course, Error, Result, Submission, text};
 use crate::report::{BAD, BOLD, DIM, WARN, safe_line};

@@ -4,7 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use super::{Exit, console};
+use super::console;
+use super::exit::Exit;
 use crate::files;
 use crate::model::{Context, Result, text};
 

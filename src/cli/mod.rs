@@ -1,13 +1,17 @@
 //! The command line. Only this module reads arguments and picks the exit code.
+//!
+//! Each command has a file with a `run` function. Commands share helpers, but never call each other.
 
 mod bench;
 mod cache;
 mod check;
 mod class;
+mod class_outputs;
 mod compare;
 mod completions;
 mod console;
 mod doctor;
+mod exit;
 mod export_gradescope;
 mod export_handout;
 mod grade;
@@ -23,15 +27,17 @@ mod sharding;
 mod show;
 mod stress;
 mod verify;
-mod watch;
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::model::{Context, Error, Report, Result};
+use crate::model::{Context, Error, Result};
 use crate::sandbox;
+use exit::Exit;
+use sharding::CommandLine;
 
 /// Builds solutions, runs them in a sandbox under limits, and judges their output.
 #[derive(Parser)]
@@ -91,64 +97,36 @@ enum Export {
     Gradescope(export_gradescope::Arguments),
 }
 
-/// The exit codes. Where several apply, the highest is used.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Exit {
-    Success = 0,
-    Unexpected = 1,
-    JudgeError = 3,
-    Interrupted = 130,
-}
-
-const BAD_USAGE: u8 = 2;
-
-impl Exit {
-    fn of(report: &Report) -> Exit {
-        let is_unexpected = match &report.class {
-            // A file with no owner belongs to no shard, so only the joined run fails for it.
-            Some(class) => report.shard.is_none() && class.ownerless_files().next().is_some(),
-            None => report.results.iter().any(|result| !result.as_expected),
-        };
-        if report.interrupted {
-            Exit::Interrupted
-        } else if report.has_judge_error() {
-            Exit::JudgeError
-        } else if is_unexpected {
-            Exit::Unexpected
-        } else {
-            Exit::Success
-        }
-    }
-}
-
 pub fn main() -> ExitCode {
     if std::env::args_os().nth(1).is_some_and(|argument| argument == sandbox::LAUNCHER_ARGUMENT) {
         return sandbox::launcher_main();
     }
-    ExitCode::from(match run(Cli::parse()) {
+    console::start_log();
+    let mut definition = Cli::command();
+    let matches = definition.get_matches_mut();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let command_line = CommandLine { definition, matches };
+    let outcome = catch_unwind(AssertUnwindSafe(|| run(cli, &command_line)));
+    ExitCode::from(match outcome.unwrap_or_else(|panic| Err(Error::of_panic(&*panic))) {
         Ok(exit) => exit as u8,
         Err(error) => {
             console::error(&error);
-            match error {
-                Error::Usage(_) | Error::Spec(_) => BAD_USAGE,
-                Error::Judge(_) => Exit::JudgeError as u8,
-                Error::Interrupted => Exit::Interrupted as u8,
-            }
+            exit::code_of_error(&error)
         }
     })
 }
 
-fn run(cli: Cli) -> Result<Exit> {
+fn run(cli: Cli, command_line: &CommandLine) -> Result<Exit> {
     if let Some(directory) = &cli.directory {
         std::env::set_current_dir(directory)
             .or_usage(format_args!("cannot change to {}", directory.display()))?;
     }
     match cli.command {
-        CliCommand::Grade(arguments) => grade::run(&arguments),
+        CliCommand::Grade(arguments) => grade::run(&arguments, command_line),
         CliCommand::Verify(arguments) => verify::run(&arguments),
         CliCommand::Show(arguments) => show::run(&arguments),
         CliCommand::Init(arguments) => init::run(&arguments),
-        CliCommand::Class(arguments) => class::run(&arguments),
+        CliCommand::Class(arguments) => class::run(&arguments, command_line),
         CliCommand::Report(arguments) => report::run(&arguments),
         CliCommand::Compare(arguments) => compare::run(&arguments),
         CliCommand::Bench(arguments) => bench::run(&arguments),
@@ -161,6 +139,6 @@ fn run(cli: Cli) -> Result<Exit> {
         CliCommand::Export(Export::Gradescope(arguments)) => export_gradescope::run(&arguments),
         CliCommand::Doctor(arguments) => doctor::run(&arguments),
         CliCommand::Cache(arguments) => cache::run(&arguments),
-        CliCommand::Completions(arguments) => completions::run(&arguments),
+        CliCommand::Completions(arguments) => completions::run(&arguments, Cli::command()),
     }
 }

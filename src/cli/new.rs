@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::{Exit, console};
+use super::console;
+use super::exit::Exit;
 use crate::model::{Error, Result};
 use crate::report::DIM;
 use crate::{author, spec};

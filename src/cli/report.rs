@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use super::class_outputs;
 use super::console::Console;
+use super::exit::Exit;
 use super::outputs::Outputs;
-use super::{Exit, class, grade};
 use crate::cluster::{self, NamedReport};
 use crate::model::{Context, Error, Report, Result, text};
-use crate::report::{self, TerminalTable};
+use crate::report;
 use crate::run::open_saved;
 
 #[derive(clap::Args)]
@@ -36,7 +37,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
             std::fs::create_dir_all(out)
                 .or_usage(format_args!("cannot write in {}", out.display()))?;
             outputs.check()?;
-            class::write_outputs(&report, out)?
+            class_outputs::write(&report, out, Console::Stderr)?
         }
         None => {
             outputs.check()?;
@@ -48,8 +49,8 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
 }
 
 fn show(report: &Report, console: Console) -> Exit {
-    console.print(&table(report));
-    console.print(&grade::failures(report, |_| false));
+    console.print(&report::rows(report));
+    console.print(&report::failures(report, |_| false));
     console.print(&format!("\n{}", report::summary(report, None)));
     if report.class.is_some() {
         console.print("This is a class: add `--out DIR` for its marks and feedback.\n");
@@ -60,11 +61,4 @@ fn show(report: &Report, console: Console) -> Exit {
 fn open(path: &Path) -> Result<NamedReport> {
     let name = text::one_line(&path.to_string_lossy());
     Ok(NamedReport { name, report: open_saved(path)? })
-}
-
-/// The rows that a run prints as it goes.
-pub fn table(report: &Report) -> String {
-    let names = report.results.iter().map(|result| (&*result.problem, &*result.submission));
-    let mut table = TerminalTable::new(names);
-    report.results.iter().map(|result| table.row(result)).collect()
 }

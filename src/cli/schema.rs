@@ -2,7 +2,8 @@
 
 use schemars::schema_for;
 
-use super::{Exit, console};
+use super::console;
+use super::exit::Exit;
 use crate::model::{Report, Result};
 use crate::report::bench::Benchmark;
 use crate::report::comparison::RunComparison;

@@ -7,15 +7,21 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::parser::ValueSource;
-use clap::{Args, CommandFactory};
+use clap::{ArgMatches, Args};
 use indicatif::ProgressBar;
 
 use super::console::{self, Console};
 use super::outputs::Outputs;
-use super::{Cli, options, progress};
+use super::{options, progress};
 use crate::cluster::{Dispatch, DispatchEvent, Invocation, MAX_SHARDS, ShardCounts, ShardNumber};
 use crate::model::{Context, Course, Error, Report, Result, Shard, Submission, text};
-use crate::report::{DIM, safe_line};
+use crate::report::{self, DIM, safe_line};
+
+/// This process's parsed command line, from which that of each shard is made.
+pub struct CommandLine {
+    pub definition: clap::Command,
+    pub matches: ArgMatches,
+}
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Several machines")]
@@ -43,6 +49,7 @@ impl Sharding {
     /// With `--slurm`, runs this command line as shards and returns their joined report.
     pub fn dispatch(
         &self,
+        command_line: &CommandLine,
         course: &Course,
         submissions: &[Submission],
         console: Console,
@@ -57,7 +64,7 @@ impl Sharding {
         let display = Display::new(shards, console);
         let outcome = Dispatch {
             shards,
-            invocation: invocation()?,
+            invocation: invocation(command_line)?,
             sbatch_options: &sbatch_options,
             parent: self.slurm_dir.as_ref().unwrap_or(&course.root),
             cancel: &options::catch_interrupts()?,
@@ -67,7 +74,7 @@ impl Sharding {
         display.bar.finish_and_clear();
         let report = outcome?;
         if report.class.is_none() {
-            console.print(&format!("\n{}", super::report::table(&report)));
+            console.print(&format!("\n{}", report::rows(&report)));
         }
         Ok(Some(report))
     }
@@ -78,6 +85,7 @@ impl Sharding {
     /// The share may be empty. The join needs its results in their order, before any others.
     pub fn grade_share(
         &self,
+        command_line: &CommandLine,
         course: &Course,
         submissions: &[Submission],
         grade: impl FnOnce(&[Submission]) -> Result<Report>,
@@ -88,24 +96,24 @@ impl Sharding {
             positions.iter().map(|position| submissions[*position].clone()).collect();
         let mut report = grade(&share)?;
         let shard = part.describe(course, submissions, &report)?;
-        report.shard = Some(Shard { selection: selection()?, ..shard });
+        report.shard = Some(Shard { selection: selection(command_line)?, ..shard });
         Ok(report)
     }
 }
 
 /// The flags of this process that choose which cases run.
-fn selection() -> Result<BTreeSet<String>> {
+fn selection(command_line: &CommandLine) -> Result<BTreeSet<String>> {
     const FLAGS: [&str; 4] = ["--samples", "--case=", "--all-cases", "--fail-fast"];
-    let words = invocation()?.words.into_iter().filter_map(|word| word.into_string().ok());
+    let words =
+        invocation(command_line)?.words.into_iter().filter_map(|word| word.into_string().ok());
     Ok(words.filter(|word| FLAGS.iter().any(|flag| word.starts_with(flag))).collect())
 }
 
 /// This process's command line, without the flags that say where to run it and where its reports go.
-fn invocation() -> Result<Invocation> {
-    let mut cli = Cli::command();
-    let matches = cli.try_get_matches_from_mut(std::env::args_os()).or_usage("bad arguments")?;
+fn invocation(command_line: &CommandLine) -> Result<Invocation> {
+    let CommandLine { definition, matches } = command_line;
     let (name, given) = matches.subcommand().expect("every run has a command");
-    let command = cli.find_subcommand(name).expect("the command was just parsed");
+    let command = definition.find_subcommand(name).expect("the command was just parsed");
     let ours = Outputs::augment_args(Sharding::augment_args(clap::Command::new("")));
     let mut invocation = Invocation {
         words: vec![std::env::current_exe().or_judge("cannot find gavel")?.into(), name.into()],

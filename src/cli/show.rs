@@ -1,7 +1,8 @@
 //! `gavel show`.
 
+use super::console;
+use super::exit::Exit;
 use super::options::{self, RunOptions};
-use super::{Exit, console};
 use crate::files;
 use crate::model::{Checker, Compare, Context, Course, MIB, Problem, Result, text};
 use crate::report::{BOLD, DIM, block};
@@ -126,7 +127,7 @@ fn samples(course: &Course, problem: &Problem, running: &RunOptions) -> Result<S
         shown += &format!(
             "\n{BOLD}## Sample {}{BOLD:#}\n\n{}",
             case.name,
-            block("input", &data.input.excerpt(200, 16 << 10))
+            block("input", &data.input.stdin.excerpt(200, 16 << 10))
         );
         shown.extend(
             Some(data.answer.excerpt(200, 16 << 10))

@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use super::console;
+use super::exit::Exit;
 use super::options::{self, RunOptions};
 use super::progress::with_spinner;
-use super::{Exit, console};
 use crate::model::{Context, Course, Error, Result, Submission, Verdict, text};
 use crate::report::{self, BAD, BOLD, DIM, GOOD, safe_line};
 use crate::run::PreparedProblem;
@@ -166,7 +167,7 @@ impl Arguments {
             console::print(&format!("\n{DIM}Add --save FILE to keep the input.{DIM:#}\n"));
             return Ok(());
         };
-        let input = &failure.data.input;
+        let input = &failure.data.input.stdin;
         files::write_atomically(path, |out| files::copy(&mut input.open()?, out).map(drop))
             .or_usage(format_args!("cannot save the input as {}", path.display()))?;
         console::print(&format!("\nSaved the input as {}\n", safe_line(&path.to_string_lossy())));

@@ -3,8 +3,8 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::Exit;
 use super::console;
+use super::exit::Exit;
 use super::options::{self, RunOptions};
 use crate::judge;
 use crate::model::{Context, Error, Result, Verdict, text};

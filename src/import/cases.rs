@@ -5,8 +5,8 @@ use std::io::{Read, Seek};
 use std::path::PathBuf;
 
 use super::data::TestData;
+use super::group::ImportedGroup;
 use super::package::Package;
-use super::scoring::ImportedGroup;
 use super::stage::StagedProblem;
 use crate::cache::Key;
 use crate::model::{Result, Scoring};

@@ -1,4 +1,6 @@
-//! The flags of the format's default output validator, as the keys of a `[checker]`.
+//! The flags of the format's default output validator.
+
+use crate::model::{Compare, Comparison, Tolerance};
 
 #[derive(Default)]
 pub struct Flags {
@@ -36,20 +38,39 @@ impl Flags {
         Ok(flags)
     }
 
-    /// Lines of `key = value`.
-    pub fn keys(&self) -> Vec<String> {
-        let compare = if self.space_sensitive { "exact" } else { "tokens" };
-        let mut keys = vec![format!("compare = \"{compare}\"")];
-        keys.extend((!self.case_sensitive).then(|| "ignore_case = true".to_owned()));
-        let tolerances = match self.absolute == self.relative {
-            true => vec![("", self.absolute)],
-            false => vec![("_absolute", self.absolute), ("_relative", self.relative)],
-        };
-        for (kind, tolerance) in tolerances {
-            keys.extend(
-                tolerance.map(|tolerance| format!("float{kind}_tolerance = {tolerance:e}")),
-            );
-        }
-        keys
+    pub fn comparison(&self) -> Comparison {
+        let tolerance = self.absolute.or(self.relative).map(|_| Tolerance {
+            absolute: self.absolute.unwrap_or(0.0),
+            relative: self.relative.unwrap_or(0.0),
+        });
+        let by = if self.space_sensitive { Compare::Exact } else { Compare::Tokens };
+        Comparison { by, ignore_case: !self.case_sensitive, tolerance }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(text: &str) -> Result<Comparison, String> {
+        Flags::parse(&Vec::from_iter(text.split_whitespace().map(str::to_owned)))
+            .map(|flags| flags.comparison())
+    }
+
+    #[test]
+    fn the_default_validator_compares_tokens_in_any_letter_case() {
+        let default = parse("").unwrap();
+        assert!(
+            default.by == Compare::Tokens && default.ignore_case && default.tolerance.is_none()
+        );
+        let strict = parse("case_sensitive space_change_sensitive").unwrap();
+        assert!(strict.by == Compare::Exact && !strict.ignore_case);
+    }
+
+    #[test]
+    fn a_tolerance_needs_a_number() {
+        let tolerance = parse("float_relative_tolerance 0.5").unwrap().tolerance.unwrap();
+        assert_eq!((tolerance.absolute, tolerance.relative), (0.0, 0.5));
+        assert!(parse("float_tolerance").is_err() && parse("float_tolerance -1").is_err());
     }
 }

@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use serde_norway::Value;
 
+use super::error::{ImportResult, unsupported};
 use super::metadata::Metadata;
 use super::package::{Package, base};
 use super::yaml::YamlTable;
-use super::{ImportResult, unsupported};
 use crate::model::Result;
 
 const KEYS: &str = "on_reject grading grader_flags input_validator_flags output_validator_flags \

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use super::package::{Package, is_litter_name};
+use super::package::Package;
 use super::unzip::unzip;
-use crate::files;
 use crate::model::{Cancel, Context, Error, Result};
+use crate::{files, litter};
 
 /// How far below the given path a package may lie, as in `contest/day1/problems/hello`.
 const MAX_DEPTH: usize = 4;
@@ -48,7 +48,7 @@ pub fn find_packages(path: &Path, cancel: &Cancel) -> Result<FoundPackages> {
 fn package_folders(top: &Path, cancel: &Cancel) -> Result<Vec<PathBuf>> {
     let mut folders = Vec::new();
     let mut walk = WalkDir::new(top).max_depth(MAX_DEPTH).into_iter().filter_entry(|entry| {
-        entry.depth() == 0 || entry.file_type().is_dir() && !is_litter_name(entry.file_name())
+        entry.depth() == 0 || entry.file_type().is_dir() && !litter::is_litter_on_disk(entry.path())
     });
     while let Some(entry) = walk.next() {
         cancel.check()?;

@@ -1,10 +1,8 @@
 //! Reads a solution's expected result from its folder's name and from `submissions.yaml`.
 
-use globset::GlobMatcher;
-
 use super::package::Package;
 use super::yaml::YamlTable;
-use crate::model::{Expectation, Result, Verdict};
+use crate::model::{Expectation, Result, Verdict, text};
 
 const RESULTS: [&str; 4] = ["AC", "WA", "TLE", "RTE"];
 const KEYS: [&str; 9] = [
@@ -39,7 +37,7 @@ pub struct Label {
 
 pub struct Labels<'a> {
     label_rules: LabelRules,
-    rules: Vec<(String, GlobMatcher, YamlTable<'a>)>,
+    rules: Vec<(String, YamlTable<'a>)>,
 }
 
 type AllowedResults = Vec<&'static str>;
@@ -49,10 +47,9 @@ impl<'a> Labels<'a> {
         let file = YamlTable::read(package, "submissions/submissions.yaml")?;
         let rule = |key: &str| {
             let pattern = key.trim_end_matches('/');
-            let glob = globset::GlobBuilder::new(pattern).literal_separator(true).build();
-            let glob =
-                glob.map_err(|cause| file.fault(key, format_args!("is no glob: {cause}")))?;
-            Ok((pattern.to_owned(), glob.compile_matcher(), file.table(key)?))
+            fast_glob::validate(pattern)
+                .map_err(|cause| file.fault(key, format_args!("is not a glob: {cause}")))?;
+            Ok((pattern.to_owned(), file.table(key)?))
         };
         Ok(Labels { label_rules, rules: file.keys().map(rule).collect::<Result<_>>()? })
     }
@@ -81,10 +78,11 @@ impl<'a> Labels<'a> {
         let mut is_known = default.is_some();
         let (mut permitted, mut required) = default.unwrap_or((RESULTS.into(), RESULTS.into()));
         let path = format!("{folder}/{name}");
-        let rules =
-            self.rules.iter().filter(|(_, it, _)| it.is_match(folder) || it.is_match(&path));
+        let rules = self.rules.iter().filter(|(glob, _)| {
+            text::matches_glob(glob, folder) || text::matches_glob(glob, &path)
+        });
         // A rule for the folder itself replaces its default. Any other adds to it.
-        for (_, _, rule) in rules.clone().filter(|(pattern, ..)| pattern == folder) {
+        for (_, rule) in rules.clone().filter(|(pattern, _)| pattern == folder) {
             permitted = results(rule, "permitted")?.unwrap_or(permitted);
             required = results(rule, "required")?.unwrap_or(required);
         }
@@ -93,7 +91,7 @@ impl<'a> Labels<'a> {
             .then(|| (0.01, crate::model::text::round_score(self.label_rules.points - 0.01)));
         let (mut language, mut entry_point, mut timing) = (None, None, None);
         let mut is_simplified = false;
-        for (_, _, rule) in rules {
+        for (_, rule) in rules {
             if let Some(allowed) = results(rule, "permitted")? {
                 permitted.retain(|result| allowed.contains(result));
             }

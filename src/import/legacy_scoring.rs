@@ -1,8 +1,8 @@
 //! Converts the legacy format's `testdata.yaml` files, as its default grader reads them.
 
 use super::data::{Child, Folder};
-use super::scoring::{ImportedGroup, lowest_of};
-use super::{ImportResult, unsupported};
+use super::error::{ImportResult, unsupported};
+use super::group::{ImportedGroup, lowest_of};
 use crate::model::{Result, Scoring};
 
 fn has_flag(folder: &Folder<'_>, flags: &[&str]) -> bool {

@@ -3,7 +3,7 @@
 //! The format leaves it to the judge and suggests 2048 MiB, but juries test their labels with
 //! problemtools, which gives 1024.
 
-use super::Import;
+use super::context::Import;
 use super::solutions::Solution;
 use crate::model::{Course, Result, SubmissionResult, Verdict};
 

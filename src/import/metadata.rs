@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use serde_norway::Value;
 
+use super::error::{ImportResult, unsupported};
 use super::package::Package;
 use super::yaml::{self, YamlTable};
-use super::{ImportResult, unsupported};
 use crate::model::{MIB, Result};
 
 const KEYS: &str = "problem_format_version type name uuid version author credits source source_url \

@@ -6,14 +6,13 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use crate::files;
 use crate::model::{Cancel, Context, Error, GIB, MIB, Result, text};
+use crate::{files, litter};
 
 pub const MAX_BYTES: u64 = 8 * GIB;
 pub const MAX_FILES: usize = 250_000;
 pub const MAX_DEPTH: usize = 16;
 const MAX_TEXT_BYTES: u64 = MIB;
-const LITTER: [&str; 4] = ["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"];
 
 /// Every `name` here is a path from the package's top, with `/` between its parts.
 pub struct Package {
@@ -90,7 +89,7 @@ impl Package {
             self.files_left.set(self.files_left.get().checked_sub(1).ok_or_else(|| {
                 self.fault(folder, format_args!("the package has over {MAX_FILES} files"))
             })?);
-            if !is_litter_name(&name) {
+            if !litter::is_litter_name(&name.to_string_lossy()) {
                 let name = name.to_str().ok_or_else(|| {
                     self.fault(folder, format_args!("the name {name:?} is not UTF-8; rename it"))
                 })?;
@@ -135,10 +134,6 @@ impl Package {
         let bytes = self.bytes(name, MAX_TEXT_BYTES)?;
         Ok(encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n"))
     }
-}
-
-pub fn is_litter_name(name: &std::ffi::OsStr) -> bool {
-    files::is_hidden(name) || LITTER.iter().any(|litter| name == *litter)
 }
 
 /// The last part of a name.

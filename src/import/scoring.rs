@@ -1,42 +1,12 @@
 //! A package's tree of test groups, as a flat list of groups whose points add up.
 
 use super::data::{Child, Folder, TestData};
+use super::error::{ImportResult, unsupported};
+use super::group::{ImportedGroup, lowest_of, name_of};
+use super::legacy_scoring;
 use super::metadata::Metadata;
 use super::package::base;
-use super::{ImportResult, legacy_scoring, unsupported};
 use crate::model::Scoring;
-
-#[derive(Clone)]
-pub struct ImportedGroup {
-    pub name: String,
-    pub points: f64,
-    pub scoring: Scoring,
-    pub requires: Vec<String>,
-    /// Indices into `TestData::cases`.
-    pub cases: Vec<usize>,
-}
-
-impl ImportedGroup {
-    /// `path` is the folder's, below `data/`.
-    pub fn new(path: &str, points: f64, scoring: Scoring, cases: Vec<usize>) -> ImportedGroup {
-        ImportedGroup { name: name_of(path), points, scoring, requires: Vec::new(), cases }
-    }
-
-    /// What a checker's `score.txt` is out of.
-    pub fn case_worth(&self) -> f64 {
-        match self.scoring {
-            Scoring::Min => self.points,
-            Scoring::Mean => self.points / self.cases.len() as f64,
-        }
-    }
-}
-
-fn name_of(path: &str) -> String {
-    match path.strip_prefix("secret/") {
-        Some(name) if !["sample", "secret"].contains(&name) => name.to_owned(),
-        _ => path.to_owned(),
-    }
-}
 
 /// `checker_scores` is whether the checker may give a case only part of its points.
 pub fn groups(
@@ -70,23 +40,6 @@ pub fn groups(
         groups.retain(|group| group.name != "sample" || group.points > 0.0);
     }
     Ok(groups)
-}
-
-/// The lowest of several groups' scores, as one group.
-pub fn lowest_of(
-    path: &str,
-    parts: &[ImportedGroup],
-    checker_scores: bool,
-) -> ImportResult<ImportedGroup> {
-    let points = parts.iter().map(|part| part.points).fold(f64::INFINITY, f64::min);
-    let fits = |part: &ImportedGroup| {
-        part.scoring == Scoring::Min && (!checker_scores || part.points == points)
-    };
-    if !parts.iter().all(fits) {
-        return unsupported(format!("data/{path} takes the lowest of scores that can be partial"));
-    }
-    let cases = parts.iter().flat_map(|part| part.cases.clone()).collect();
-    Ok(ImportedGroup::new(path, points, Scoring::Min, cases))
 }
 
 fn current_groups(root: &Folder<'_>) -> ImportResult<Vec<ImportedGroup>> {

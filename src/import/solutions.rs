@@ -2,13 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::Import;
+use super::context::Import;
 use super::labels::{Label, Labels};
 use super::package::base;
 use super::program::PackageProgram;
 use super::tools::{Harnesses, language_name};
 use crate::files;
-use crate::model::{Expectation, Language, Result};
+use crate::model::{Course, Expectation, Language, Result, Submission, SubmissionResult};
 
 pub struct Solution {
     /// Its name in `submissions/<id>/`.
@@ -19,6 +19,23 @@ pub struct Solution {
 }
 
 impl Import<'_> {
+    /// Grades some of the solutions. `staged` holds only this problem.
+    pub(super) fn grade_staged<'s>(
+        &self,
+        staged: &Course,
+        solutions: impl Iterator<Item = &'s Solution>,
+    ) -> Result<Vec<SubmissionResult>> {
+        let submission = |solution: &Solution| Submission {
+            problem: 0,
+            path: self.stage.submissions().join(&solution.name),
+            label: solution.name.clone(),
+            student: None,
+            expectation: Some(solution.expectation.clone()),
+        };
+        let report = (self.grade)(staged, &solutions.map(submission).collect::<Vec<_>>());
+        self.engine.host.cancel.check().map(|()| report.results)
+    }
+
     pub(super) fn solutions(
         &mut self,
         labels: &Labels<'_>,
@@ -58,11 +75,13 @@ impl Import<'_> {
             };
             let mut name = program.name.clone();
             let mut is_ambiguous = uses[&base(entry).to_lowercase()] > 1;
-            while std::mem::take(&mut is_ambiguous) || !taken.insert(name.to_lowercase()) {
+            while is_ambiguous || taken.contains(&name.to_lowercase()) {
+                is_ambiguous = false;
                 name = format!("{folder}-{name}");
                 // A harness may look for the file by its name, which a folder around it keeps.
                 program.is_folder |= harnesses.exist;
             }
+            taken.insert(name.to_lowercase());
             if label.is_simplified {
                 self.notes.push(format!(
                     "{entry} is held to its overall result, and not to that of each group or to a message"

@@ -1,13 +1,16 @@
-//! Writes the imported problem as a spec that a person would have written.
+//! Turns the imported problem into the tables of a spec.
 
 use std::collections::{BTreeMap, HashMap};
+use std::time::Duration;
 
 use super::cases::{CaseSettings, ImportedCase};
+use super::group::ImportedGroup;
 use super::metadata::Metadata;
-use super::scoring::ImportedGroup;
 use super::solutions::Solution;
 use super::timing::TimeLimit;
-use crate::model::{Expectation, Scoring, text};
+use crate::model::{Checker, Expectation, MIB, Result, Scoring};
+use crate::spec::syntax::{CaseTable, CheckerTable, ExpectValue, GroupTable, ProblemFile};
+use crate::spec::values::{Located, Names, Quantity, Size, Time, Word};
 
 /// Its paths start at the problem's own folder.
 pub struct Spec<'a> {
@@ -20,80 +23,78 @@ pub struct Spec<'a> {
     pub binary: bool,
     pub validators: &'a [String],
     pub has_harness: bool,
-    /// The lines of a `[checker]`, for each list of flags that a case has.
-    pub checkers: &'a BTreeMap<&'a [String], Vec<String>>,
+    /// The checker for each list of flags that a case has.
+    pub checkers: &'a BTreeMap<&'a [String], Checker>,
     pub cases: &'a [ImportedCase],
     pub groups: &'a [ImportedGroup],
     pub solutions: &'a [Solution],
 }
 
-/// JSON's strings are TOML's, but for one character.
-pub fn quote(text: &str) -> String {
-    serde_json::Value::from(text).to_string().replace('\x7f', "\\u007f")
+/// A length of time that the package gives. One that is out of range is refused when the spec loads.
+pub fn duration(seconds: f64) -> Duration {
+    Duration::try_from_secs_f64(seconds).unwrap_or(Duration::ZERO)
 }
 
-pub fn list(items: &[impl AsRef<str>]) -> String {
-    format!("[{}]", items.iter().map(|item| quote(item.as_ref())).collect::<Vec<_>>().join(", "))
-}
-
-fn one_or_list(items: &[impl AsRef<str>]) -> String {
-    if let [only] = items { quote(only.as_ref()) } else { list(items) }
+fn size(mebibytes: f64) -> Option<Located<Size>> {
+    Some(Size((mebibytes * MIB as f64) as u64).into())
 }
 
 impl Spec<'_> {
-    pub fn render(&self, notes: &[String]) -> String {
-        let comment = |line: &String| format!("# {}", text::one_line(line));
-        let mut header = vec!["# Imported from a Kattis problem package.".to_owned()];
-        header.extend(self.metadata.credits.iter().map(comment));
-        if !notes.is_empty() {
-            header.extend(["#".to_owned(), "# Where it differs from the package:".to_owned()]);
-            header.extend(notes.iter().map(|note| comment(&format!("- {note}"))));
-        }
+    pub fn render(&self, notes: &[String]) -> Result<String> {
         let mut uses: BTreeMap<&[String], usize> = BTreeMap::new();
         for case in self.cases {
             *uses.entry(&case.settings.checker_flags).or_default() += 1;
         }
-        let usual = uses.into_iter().max_by_key(|(_, count)| *count).unwrap_or_default().0;
-        let checker = [&["[checker]".to_owned()], &self.checkers[usual][..]].concat();
-        let mut paragraphs = vec![header, self.top(), checker];
-        paragraphs.extend(self.groups.iter().map(group));
-        paragraphs.extend(self.case_tables(usual));
+        let usual_flags = uses.into_iter().max_by_key(|(_, count)| *count).unwrap_or_default().0;
         let labelled = self.solutions.iter().filter(|it| it.expectation != Expectation::accepted());
-        let lines: Vec<String> = labelled
-            .map(|it| format!("{} = {}", quote(&it.name), expectation(&it.expectation)))
-            .collect();
-        paragraphs
-            .extend((!lines.is_empty()).then(|| [vec!["[expect]".to_owned()], lines].concat()));
-        paragraphs.iter().map(|lines| lines.join("\n") + "\n").collect::<Vec<_>>().join("\n")
+        let expect =
+            labelled.map(|it| (it.name.clone().into(), ExpectValue::from(&it.expectation).into()));
+        let file = ProblemFile {
+            title: self.title.clone(),
+            statement: self.statement.map(|name| self.path(name).into()),
+            time_limit: self.time_limit.as_ref().map(|limit| Time(duration(limit.seconds))),
+            memory_limit: size(self.memory_mib),
+            output_limit: size(self.metadata.output_mib),
+            binary: self.binary,
+            validator: Names::of(self.validators.iter().map(|name| self.path(name)).collect()),
+            include: self.has_harness.then(|| self.path("include").into()),
+            checker: Some(self.checker_table(usual_flags)),
+            group: self.groups.iter().map(group_table).collect(),
+            case: self.case_tables(usual_flags).into_iter().map(Located::from).collect(),
+            expect: expect.collect(),
+            ..ProblemFile::default()
+        };
+        file.to_toml(&self.comments(notes))
+    }
+
+    fn comments(&self, notes: &[String]) -> Vec<String> {
+        let mut lines = vec!["Imported from a Kattis problem package.".to_owned()];
+        lines.extend(self.metadata.credits.iter().cloned());
+        let derivation = self.time_limit.as_ref().and_then(|limit| limit.derivation.as_ref());
+        lines.extend(derivation.map(|derivation| format!("The time limit is {derivation}.")));
+        if !notes.is_empty() {
+            lines.extend([String::new(), "Where it differs from the package:".to_owned()]);
+            lines.extend(notes.iter().map(|note| format!("- {note}")));
+        }
+        lines
     }
 
     fn path(&self, name: &str) -> String {
         format!("{}/{name}", self.id)
     }
 
-    fn top(&self) -> Vec<String> {
-        let validators: Vec<String> = self.validators.iter().map(|it| self.path(it)).collect();
-        let time_limit = self.time_limit.as_ref().map(|limit| {
-            let why = limit.derivation.as_ref().map(|why| format!("  # {}", text::one_line(why)));
-            format!("time_limit = \"{}s\"{}", limit.seconds, why.unwrap_or_default())
-        });
-        let lines = [
-            self.title.as_ref().map(|title| format!("title = {}", quote(title))),
-            self.statement.map(|name| format!("statement = {}", quote(&self.path(name)))),
-            time_limit,
-            Some(format!("memory_limit = \"{}MiB\"", self.memory_mib)),
-            Some(format!("output_limit = \"{}MiB\"", self.metadata.output_mib)),
-            self.binary.then(|| "binary = true".to_owned()),
-            (!validators.is_empty()).then(|| format!("validator = {}", one_or_list(&validators))),
-            self.has_harness.then(|| format!("include = {}", quote(&self.path("include")))),
-        ];
-        lines.into_iter().flatten().collect()
+    fn checker_table(&self, flags: &[String]) -> Located<CheckerTable> {
+        Located::from(match &self.checkers[flags] {
+            Checker::Compare(comparison) => CheckerTable::of_comparison(*comparison),
+            Checker::Program(program) => CheckerTable::of_program(program.clone()),
+        })
     }
 
-    /// One `dir` table for a folder whose cases are all alike, and else a table for each case.
-    fn case_tables(&self, usual_flags: &[String]) -> Vec<Vec<String>> {
+    /// One `dir` table for a folder whose cases are all alike, and otherwise a table for each case.
+    fn case_tables(&self, usual_flags: &[String]) -> Vec<CaseTable> {
         let folder_of =
             |case: &ImportedCase| case.name.rsplit_once('/').unwrap_or_default().0.to_owned();
+        let data = |name: &str| Some(Located::from(self.path(&format!("data/{name}"))));
         let mut below: HashMap<&str, usize> = HashMap::new();
         for case in self.cases {
             for (at, _) in case.name.match_indices('/') {
@@ -107,72 +108,40 @@ impl Spec<'_> {
             let is_whole = below[folder.as_str()] == run.len()
                 && run.iter().all(|case| case.settings == *settings && case.stored_as == case.name)
                 && run.is_sorted_by(|a, b| natord::compare(&file(a), &file(b)).is_lt());
-            let data =
-                |key, name: &str| format!("{key} = {}", quote(&self.path(&format!("data/{name}"))));
             if is_whole {
-                tables.push(self.case_table(
-                    &folder,
-                    &[data("dir", &folder)],
-                    settings,
-                    usual_flags,
-                ));
+                let table = self.case_table(&folder, settings, usual_flags);
+                tables.push(CaseTable { dir: data(&folder), ..table });
                 continue;
             }
-            for case in run {
-                let files = [("input_file", "in"), ("answer_file", "ans")]
-                    .map(|(key, extension)| data(key, &format!("{}.{extension}", case.stored_as)));
-                tables.push(self.case_table(&case.name, &files, &case.settings, usual_flags));
-            }
+            tables.extend(run.iter().map(|case| CaseTable {
+                input_file: data(&format!("{}.in", case.stored_as)),
+                answer_file: data(&format!("{}.ans", case.stored_as)),
+                ..self.case_table(&case.name, &case.settings, usual_flags)
+            }));
         }
         tables
     }
 
-    fn case_table(
-        &self,
-        name: &str,
-        data: &[String],
-        settings: &CaseSettings,
-        usual: &[String],
-    ) -> Vec<String> {
-        let mut lines = vec!["[[case]]".to_owned(), format!("name = {}", quote(name))];
-        lines.extend(settings.sample.then(|| "sample = true".to_owned()));
-        lines.extend_from_slice(data);
-        if !settings.groups.is_empty() {
-            lines.push(format!("group = {}", one_or_list(&settings.groups)));
+    /// A table with everything except the data.
+    fn case_table(&self, name: &str, settings: &CaseSettings, usual_flags: &[String]) -> CaseTable {
+        let CaseSettings { sample, groups, checker_flags, validator_flags } = settings;
+        let has_validators = !self.validators.is_empty();
+        CaseTable {
+            name: Some(name.to_owned().into()),
+            sample: *sample,
+            group: Names::of(groups.clone()),
+            checker: (checker_flags != usual_flags).then(|| self.checker_table(checker_flags)),
+            validator_args: if has_validators { validator_flags.clone() } else { Vec::new() },
+            ..CaseTable::default()
         }
-        if settings.checker_flags != usual {
-            let keys = self.checkers[&settings.checker_flags[..]].join(", ");
-            lines.push(format!("checker = {{ {keys} }}"));
-        }
-        if !settings.validator_flags.is_empty() && !self.validators.is_empty() {
-            lines.push(format!("validator_args = {}", list(&settings.validator_flags)));
-        }
-        lines
     }
 }
 
-fn group(group: &ImportedGroup) -> Vec<String> {
-    let mut lines = vec![
-        "[[group]]".to_owned(),
-        format!("name = {}", quote(&group.name)),
-        format!("points = {}", group.points),
-    ];
-    lines.extend((group.scoring == Scoring::Mean).then(|| "scoring = \"mean\"".to_owned()));
-    lines.extend(
-        (!group.requires.is_empty()).then(|| format!("requires = {}", list(&group.requires))),
-    );
-    lines
-}
-
-fn expectation(expectation: &Expectation) -> String {
-    let verdicts: Vec<&str> = expectation.verdicts.iter().map(|verdict| verdict.code()).collect();
-    let score = match expectation.score {
-        None => return one_or_list(&verdicts),
-        Some((low, high)) if low == high => format!("score = {low}"),
-        Some((low, high)) => format!("score = [{low}, {high}]"),
-    };
-    match verdicts.is_empty() {
-        true => format!("{{ {score} }}"),
-        false => format!("{{ verdict = {}, {score} }}", one_or_list(&verdicts)),
+fn group_table(group: &ImportedGroup) -> GroupTable {
+    GroupTable {
+        name: group.name.clone().into(),
+        points: Some(Quantity(group.points)),
+        scoring: (group.scoring == Scoring::Mean).then_some(Word(Scoring::Mean)),
+        requires: Names::of(group.requires.clone()),
     }
 }

@@ -1,7 +1,8 @@
 //! The statement, as Markdown, with the pictures that it names.
 
+use super::context::Import;
+use super::latex;
 use super::package::base;
-use super::{Import, latex};
 use crate::model::Result;
 
 pub const PATH: &str = "statement.md";

@@ -1,6 +1,6 @@
 //! Derives a time limit from the jury's solutions, as the format prescribes.
 
-use super::Import;
+use super::context::Import;
 use super::solutions::Solution;
 use crate::model::{Course, Error, Result, Verdict, text};
 
@@ -21,6 +21,16 @@ impl Import<'_> {
             self.course.languages.named("python").filter(|it| it.name == solution.language);
         let toolchain = python.and_then(|it| self.engine.builder.toolchain(self.course, it).ok());
         toolchain.is_some_and(|it| !it.language.run.iter().any(|word| word.contains("pypy")))
+    }
+
+    pub(super) fn note_slow_python(&mut self, solutions: &[Solution]) {
+        if solutions.iter().any(|solution| self.is_slow_python(solution)) {
+            self.notes.push(
+                "juries time Python with PyPy, so its solutions may be too slow here; in gavel.toml, \
+                 set `run = [\"pypy3\", \"-B\", \"{source}\"]` under [languages.python]"
+                    .to_owned(),
+            );
+        }
     }
 
     /// Derives the time limit. `staged` holds only this problem, with a generous time limit.

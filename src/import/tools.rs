@@ -1,9 +1,10 @@
 //! The problem's own programs: its checker, its input validators and its harnesses.
 
+use super::context::Import;
 use super::data::TestData;
+use super::error::{ImportResult, unsupported};
 use super::package::{Package, base};
 use super::program::PackageProgram;
-use super::{Import, ImportResult, unsupported};
 use crate::model::Result;
 
 /// What starts a process, in the languages that harnesses are written in.

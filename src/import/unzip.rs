@@ -9,8 +9,8 @@ use tempfile::TempDir;
 
 use super::package::{MAX_BYTES, MAX_FILES};
 use crate::archive::{self, Archive, ArchiveEntry};
-use crate::files;
 use crate::model::{Context, Error, GIB, Result, text};
+use crate::{files, litter};
 
 pub fn unzip(zip: &Path) -> Result<TempDir> {
     if !zip.is_file() {
@@ -27,7 +27,7 @@ pub fn unzip(zip: &Path) -> Result<TempDir> {
     };
     let mut archive = Archive::open(zip, &files::name_of(zip))?;
     let mut entries = Vec::from_iter(archive.entries()?.into_iter().enumerate());
-    entries.retain(|(_, it)| !it.name.split('/').any(|part| ["__MACOSX", ".git"].contains(&part)));
+    entries.retain(|(_, it)| !it.name.split('/').any(litter::is_tool_name));
     entries.iter().try_for_each(|(_, it)| check(&it.name, archive::check_name(&it.name)))?;
     entries.retain(|(_, entry)| !entry.name.ends_with('/'));
     if entries.len() > MAX_FILES {

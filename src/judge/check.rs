@@ -12,18 +12,6 @@ use crate::sandbox::{ExitStatus, Measurements, StopReason};
 const MAX_MESSAGE_BYTES: u64 = 4 * KIB;
 const MAX_IMAGE_BYTES: u64 = 256 * KIB;
 
-pub struct Check {
-    pub ruling: CaseVerdict,
-    /// A score in points. What share that is depends on the case's worth, which is no part of the run.
-    pub points: Option<f64>,
-}
-
-impl From<CaseVerdict> for Check {
-    fn from(ruling: CaseVerdict) -> Check {
-        Check { ruling, points: None }
-    }
-}
-
 /// Opens a stream from its start. A wrong output is read twice: to find the mismatch, and to show
 /// it.
 type Open<'a> = &'a dyn Fn() -> io::Result<Box<dyn Read>>;
@@ -32,9 +20,9 @@ pub fn by_comparison(
     comparison: Comparison,
     answer: Open<'_>,
     output: Open<'_>,
-) -> io::Result<Check> {
+) -> io::Result<CaseVerdict> {
     let Some(mismatch) = matcher::compare(comparison, &mut answer()?, &mut output()?)? else {
-        return Ok(CaseVerdict::new(Verdict::Ac, "").into());
+        return Ok(CaseVerdict::new(Verdict::Ac, ""));
     };
     let message = match mismatch.kind {
         MismatchKind::Differs => "the output differs from the answer",
@@ -42,9 +30,9 @@ pub fn by_comparison(
         MismatchKind::GoesOn => "the output goes on after the answer ends",
         MismatchKind::OutsideTolerance => "a number is outside the tolerance",
     };
-    let mut ruling = CaseVerdict::new(Verdict::Wa, message);
-    ruling.detail.diff = Some(matcher::diff(comparison, mismatch, &mut answer()?, &mut output()?)?);
-    Ok(ruling.into())
+    let mut judged = CaseVerdict::new(Verdict::Wa, message);
+    judged.detail.diff = Some(matcher::diff(comparison, mismatch, &mut answer()?, &mut output()?)?);
+    Ok(judged)
 }
 
 /// The exit codes with which an interactor lets the program run on to its end.
@@ -62,7 +50,7 @@ pub fn by_program(
     measured: &Measurements,
     stderr: &str,
     feedback: &Path,
-) -> Check {
+) -> CaseVerdict {
     let read = |name: &str, max_bytes: u64| {
         let mut bytes = Vec::new();
         files::open_regular(&feedback.join(name))
@@ -80,7 +68,7 @@ pub fn by_program(
         read(name, 100)
             .map(|bytes| String::from_utf8_lossy(&bytes).trim().parse().unwrap_or(f64::NAN))
     };
-    let broken = |message: &'static str| CaseVerdict::new(Verdict::Je, message).into();
+    let broken = |message: &'static str| CaseVerdict::new(Verdict::Je, message);
     let mut check = match (measured.stopped, measured.status, protocol) {
         (Some(StopReason::Cpu | StopReason::Wall | StopReason::Starved), ..) => {
             broken("the checker ran over its time limit")
@@ -89,24 +77,24 @@ pub fn by_program(
         (None, ExitStatus::Signal(_), _) => broken("the checker crashed"),
         (None, ExitStatus::Exit(42), Protocol::Kattis) => {
             match (number("score_multiplier.txt"), number("score.txt")) {
-                (Some(share), _) => CaseVerdict::for_share(share).into(),
+                (Some(share), _) => CaseVerdict::for_share(share),
                 (None, Some(points)) if points.is_finite() => {
-                    Check { ruling: CaseVerdict::for_share(1.0), points: Some(points) }
+                    CaseVerdict { points: Some(points), ..CaseVerdict::for_share(1.0) }
                 }
-                (None, other) => CaseVerdict::for_share(other.unwrap_or(1.0)).into(),
+                (None, other) => CaseVerdict::for_share(other.unwrap_or(1.0)),
             }
         }
-        (None, ExitStatus::Exit(43), Protocol::Kattis) => rejected().into(),
+        (None, ExitStatus::Exit(43), Protocol::Kattis) => rejected(),
         (None, ExitStatus::Exit(_), Protocol::Kattis) if testlib_verdict(stderr).is_some() => {
             broken("the checker answers as testlib does; set `protocol = \"testlib\"` for it")
         }
         (None, ExitStatus::Exit(_), Protocol::Kattis) => {
             broken("the checker ended with a code other than 42 (accept) or 43 (reject)")
         }
-        (None, ExitStatus::Exit(code), Protocol::Testlib) => testlib(code, stderr).into(),
+        (None, ExitStatus::Exit(code), Protocol::Testlib) => testlib(code, stderr),
     };
-    let is_broken = check.ruling.verdict == Verdict::Je;
-    let detail = &mut check.ruling.detail;
+    let is_broken = check.verdict == Verdict::Je;
+    let detail = &mut check.detail;
     detail.checker_message =
         read("teammessage.txt", MAX_MESSAGE_BYTES).and_then(|bytes| message(&bytes));
     detail.judge_message =
@@ -188,5 +176,25 @@ impl CaseVerdict {
                 "the checker's score is not a number between 0 and the case's full points",
             )
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_share_is_accepted_partial_or_out_of_range() {
+        let verdicts = [1.0, 0.9999999, 0.5, 0.0, 1.1, -0.1, f64::NAN]
+            .map(|share| CaseVerdict::for_share(share).verdict.code());
+        assert_eq!(verdicts, ["AC", "AC", "PA", "PA", "JE", "JE", "JE"]);
+    }
+
+    #[test]
+    fn testlibs_message_tells_partial_credit_from_the_same_exit_code() {
+        assert_eq!(testlib(1, "wrong answer 1st differs").verdict, Verdict::Wa);
+        assert_eq!(testlib(1, "partially correct (1) close").fraction, 0.01);
+        assert_eq!(testlib(7, "points 0.25 close").fraction, 0.25);
+        assert_eq!(testlib(1, "Traceback (most recent call last):").verdict, Verdict::Je);
     }
 }

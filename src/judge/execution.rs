@@ -1,7 +1,7 @@
 //! The verdicts that follow from how a program ran, whatever it printed.
 
 use super::CaseVerdict;
-use crate::model::{Language, Limits, Verdict, text};
+use crate::model::{Language, Limits, Verdict, is_near_limit, text};
 use crate::sandbox::{ExitStatus, Measurements, StopReason, stack_ceiling};
 
 /// Whether the run ended by itself over the limit, so that a quieter moment might let it pass.
@@ -9,10 +9,10 @@ pub fn is_just_over(measured: &Measurements, limits: Limits) -> bool {
     measured.stopped.is_none() && measured.cpu > limits.time && is_close(measured, limits)
 }
 
-/// Whether the time is within a fifth of the limit, on either side.
+/// Whether the run ended so near the time limit that noise may have decided its verdict.
 pub fn is_close(measured: &Measurements, limits: Limits) -> bool {
     measured.stopped != Some(StopReason::Cpu)
-        && measured.cpu.abs_diff(limits.time) <= limits.time / 5
+        && is_near_limit(measured.cpu.as_secs_f64(), limits.time.as_secs_f64())
 }
 
 /// The verdict for a run that crashed or exceeded a limit. Returns `None` if the run ended well,
@@ -74,15 +74,15 @@ pub fn fault(
         }
         None => (Verdict::Re, describe_crash(measured.status, stderr)),
     };
-    let mut ruling = CaseVerdict::new(verdict, message);
+    let mut judged = CaseVerdict::new(verdict, message);
     if died {
         match measured.status {
-            ExitStatus::Exit(code) => ruling.detail.exit_code = Some(code),
-            ExitStatus::Signal(_) => ruling.detail.signal = Some(measured.status.to_string()),
+            ExitStatus::Exit(code) => judged.detail.exit_code = Some(code),
+            ExitStatus::Signal(_) => judged.detail.signal = Some(measured.status.to_string()),
         }
-        ruling.detail.crash = panic_in(stderr);
+        judged.detail.crash = panic_in(stderr);
     }
-    Some(ruling)
+    Some(judged)
 }
 
 /// Whether one of `phrases` is near the end of stderr, where a runtime prints its fatal error.
@@ -130,4 +130,46 @@ fn panic_in(stderr: &str) -> Option<String> {
     let mut lines = stderr.split_once(" panicked at ")?.1.lines();
     let line = format!("panicked at {} {}", lines.next()?, lines.next().unwrap_or(""));
     Some(text::excerpt(line.as_bytes(), 1, 300).replace('\n', " ").trim_end().to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    use std::time::Duration;
+
+    fn verdict(change: impl FnOnce(&mut Measurements)) -> Option<Verdict> {
+        let mut measured = Measurements {
+            status: ExitStatus::Exit(0),
+            stopped: None,
+            cpu: Limits::default().time,
+            wall: Duration::ZERO,
+            memory: 0,
+            stack: 0,
+            output: 0,
+            stderr: Vec::new(),
+        };
+        change(&mut measured);
+        fault(&measured, Limits::default(), &Language::new("any"), "", false).map(|it| it.verdict)
+    }
+
+    #[test]
+    fn output_comes_before_memory_then_time_then_a_crash() {
+        let changes: [fn(&mut Measurements); 4] = [
+            |it| it.status = ExitStatus::Exit(1),
+            |it| it.cpu += Duration::from_millis(1),
+            |it| it.memory = Limits::default().memory,
+            |it| it.stopped = Some(StopReason::Output),
+        ];
+        let verdicts = [0, 1, 2, 3, 4]
+            .map(|count| verdict(|it| changes[..count].iter().for_each(|change| change(it))));
+        let expected = [Verdict::Re, Verdict::Tle, Verdict::Mle, Verdict::Ole].map(Some);
+        assert_eq!((verdicts[0], &verdicts[1..]), (None, &expected[..]));
+    }
+
+    #[test]
+    fn the_hosts_faults_are_judge_errors() {
+        assert_eq!(verdict(|it| it.stopped = Some(StopReason::Starved)), Some(Verdict::Je));
+        assert_eq!(verdict(|it| it.status = ExitStatus::Signal(libc::SIGKILL)), Some(Verdict::Je));
+    }
 }

@@ -3,8 +3,10 @@
 mod check;
 mod execution;
 mod ledger;
+#[cfg(test)]
+mod ledger_tests;
 
-pub use check::{Check, accepting_codes, by_comparison, by_program};
+pub use check::{accepting_codes, by_comparison, by_program};
 pub use execution::{fault, is_close, is_just_over};
 pub use ledger::{Ledger, Skipping, case_worth, meets};
 
@@ -14,6 +16,8 @@ use crate::model::{Detail, Verdict};
 pub struct CaseVerdict {
     pub verdict: Verdict,
     pub fraction: f64,
+    /// A checker's score in points. It becomes a fraction once the case's worth is known.
+    pub points: Option<f64>,
     /// Fixed words: a hidden case shows them to the student.
     pub message: &'static str,
     pub detail: Detail,
@@ -24,6 +28,7 @@ impl CaseVerdict {
         CaseVerdict {
             verdict,
             fraction: if verdict == Verdict::Ac { 1.0 } else { 0.0 },
+            points: None,
             message,
             detail: Detail::default(),
         }

@@ -46,6 +46,7 @@ pub struct Adjustment {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "Unplaced")]
 pub struct UngradedFile {
     /// Its path in the upload.
     pub file: String,

@@ -15,6 +15,17 @@ pub enum Error {
     Interrupted,
 }
 
+impl Error {
+    /// The judge error for a panic that was caught.
+    pub fn of_panic(payload: &(dyn std::any::Any + Send)) -> Error {
+        let text = payload.downcast_ref::<String>().map(String::as_str);
+        let text = text.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no message");
+        Error::Judge(format!(
+            "gavel itself failed; please report this, with the output under GAVEL_LOG=debug\n{text}"
+        ))
+    }
+}
+
 impl Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

@@ -20,6 +20,21 @@ pub struct Limits {
     pub output: u64,
 }
 
+/// A time within this share of the limit, on either side, may be decided by noise.
+const NOISE_BAND: f64 = 0.2;
+
+/// Whether a time is so near its limit that one measurement cannot be trusted.
+pub fn is_near_limit(time: f64, limit: f64) -> bool {
+    (time - limit).abs() <= limit * NOISE_BAND
+}
+
+impl Limits {
+    /// The CPU time at which a program is killed: the upper end of the noise band.
+    pub fn kill_time(&self) -> Duration {
+        self.time.mul_f64(1.0 + NOISE_BAND)
+    }
+}
+
 impl Default for Limits {
     fn default() -> Self {
         Limits { time: Duration::from_secs(2), memory: 256 * MIB, output: 64 * MIB }
@@ -42,5 +57,17 @@ impl fmt::Display for Isolation {
             Isolation::Landlock => "landlock",
             Isolation::Namespaces => "namespaces",
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_noise_band_is_a_fifth_on_either_side() {
+        let near = [799.0, 801.0, 1199.0, 1201.0].map(|time| is_near_limit(time, 1000.0));
+        assert_eq!(near, [false, true, true, false]);
+        assert_eq!(Limits::default().kill_time(), Duration::from_millis(2400));
     }
 }

@@ -5,6 +5,7 @@ pub mod class;
 mod course;
 mod error;
 mod event;
+mod input;
 mod language;
 mod limits;
 mod problem;
@@ -17,14 +18,15 @@ pub use cancel::Cancel;
 pub use course::{Course, Submission};
 pub use error::{Context, Error, Result};
 pub use event::Event;
+pub use input::CaseInput;
 pub use language::{CrateSpec, Language, Languages};
-pub use limits::{GIB, Isolation, KIB, Limits, MIB};
+pub use limits::{GIB, Isolation, KIB, Limits, MIB, is_near_limit};
 pub use problem::{
-    Case, Checker, CheckerProgram, Compare, Comparison, Data, Expectation, Group, Problem,
-    Protocol, Scoring, Tolerance,
+    Case, Checker, CheckerProgram, Compare, Comparison, Data, Expectation, FileRole, Group,
+    Problem, Protocol, Scoring, Tolerance,
 };
 pub use report::{CaseInfo, LanguageInfo, ProblemInfo, REPORT_FORMAT, Report, Shard};
 pub use result::{
     CaseResult, Detail, Diff, DiffLine, GroupResult, Side, SourceFile, Status, SubmissionResult,
 };
-pub use verdict::Verdict;
+pub use verdict::{Outcome, Verdict};

@@ -1,13 +1,13 @@
 //! A validated problem. Its paths are absolute.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{Limits, Verdict};
+use super::{CaseInput, Limits, Verdict};
 
 #[derive(Clone, Debug)]
 pub struct Problem {
@@ -53,12 +53,72 @@ impl Problem {
 
     /// Whether the generator or the reference must run to make this case.
     pub fn needs_a_program_for(&self, case: &Case) -> bool {
-        matches!(case.input, Data::Generated { .. })
-            || case.answer.is_none() && self.reference.is_some()
+        case.is_generated() || case.answer.is_none() && self.reference.is_some()
     }
 
     pub fn is_interactive(&self) -> bool {
         self.checker.is_interactive()
+    }
+
+    /// The reference, if it can supply answers. It cannot for an interactive problem.
+    pub fn answering_reference(&self) -> Option<&Path> {
+        self.reference.as_deref().filter(|_| !self.is_interactive())
+    }
+
+    /// Every file and folder that the spec names, each once for each role that it has.
+    pub fn files(&self) -> BTreeSet<(FileRole, &Path)> {
+        let single = [
+            (FileRole::Statement, &self.statement),
+            (FileRole::Reference, &self.reference),
+            (FileRole::Generator, &self.generator),
+            (FileRole::Include, &self.include),
+        ];
+        let single = single.into_iter().filter_map(|(role, path)| Some((role, path.as_deref()?)));
+        let validators = self.validators.iter().map(|path| (FileRole::Validator, path.as_path()));
+        let checkers = self.cases.iter().map(|case| &case.checker).chain([&self.checker]);
+        let checkers =
+            checkers.filter_map(|checker| Some((FileRole::Checker, &*checker.program()?.path)));
+        let data = self.cases.iter().flat_map(Case::files).map(|path| (FileRole::CaseData, path));
+        single.chain(validators).chain(checkers).chain(data).collect()
+    }
+
+    /// Those of `files` that are built and run.
+    pub fn programs(&self) -> Vec<(FileRole, &Path)> {
+        self.files().into_iter().filter(|(role, _)| role.is_program()).collect()
+    }
+}
+
+/// What a file or a folder is to its problem.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum FileRole {
+    Checker,
+    Validator,
+    Generator,
+    Reference,
+    Include,
+    Statement,
+    /// An input or an answer.
+    CaseData,
+}
+
+impl FileRole {
+    fn is_program(self) -> bool {
+        match self {
+            Self::Checker | Self::Validator | Self::Generator | Self::Reference => true,
+            Self::Include | Self::Statement | Self::CaseData => false,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Checker => "checker",
+            Self::Validator => "validator",
+            Self::Generator => "generator",
+            Self::Reference => "reference",
+            Self::Include => "include",
+            Self::Statement => "statement",
+            Self::CaseData => "case",
+        }
     }
 }
 
@@ -66,7 +126,7 @@ impl Problem {
 pub struct Case {
     pub name: String,
     pub sample: bool,
-    pub input: Data,
+    pub input: CaseInput<Data>,
     /// `None` if the reference supplies it, or a checker program needs none.
     pub answer: Option<Data>,
     /// Indices into `Problem::groups`.
@@ -74,6 +134,20 @@ pub struct Case {
     /// The problem's, unless the case has one of its own.
     pub checker: Arc<Checker>,
     pub validator_args: Vec<String>,
+}
+
+impl Case {
+    pub fn is_generated(&self) -> bool {
+        self.input.data().any(|data| matches!(data, Data::Generated { .. }))
+    }
+
+    /// The files that hold its input and its answer.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.input.data().chain(&self.answer).filter_map(|data| match data {
+            Data::File(path) => Some(path.as_path()),
+            Data::Inline(_) | Data::Generated { .. } => None,
+        })
+    }
 }
 
 #[derive(Clone, Debug)]

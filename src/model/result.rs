@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Isolation, Verdict};
+use super::{Isolation, Outcome, Verdict};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -207,13 +207,12 @@ impl SubmissionResult {
         self.cases.iter().find(|case| case.verdict == verdict)
     }
 
-    /// The verdict's code, or the reason why there is none.
-    pub fn outcome(&self) -> &'static str {
+    pub fn outcome(&self) -> Outcome {
         match (self.verdict, self.status) {
-            (Some(verdict), _) => verdict.code(),
-            (None, Status::Missing) => "missing",
-            (None, Status::Refused) => "refused",
-            (None, Status::Graded) => "stopped",
+            (Some(verdict), _) => Outcome::Verdict(verdict),
+            (None, Status::Missing) => Outcome::Missing,
+            (None, Status::Refused) => Outcome::Refused,
+            (None, Status::Graded) => Outcome::Stopped,
         }
     }
 

@@ -73,6 +73,13 @@ pub fn suggest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Str
     }
 }
 
+/// Whether `name` matches a pattern with `*`, `?`, `[a-z]` or `{a,b}`. A `*` does not match `/`.
+pub fn matches_glob(pattern: &str, name: &str) -> bool {
+    // The library would read a leading `!` as "not".
+    let escape = if pattern.starts_with('!') { "\\" } else { "" };
+    fast_glob::glob_match(format!("{escape}{pattern}"), name)
+}
+
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
@@ -128,6 +135,24 @@ pub fn parse_size(text: &str) -> Result<u64, String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_bare_size_counts_mebibytes() {
+        let sizes = ["256", "256m", "256 MB", "0.25GiB"].map(|size| parse_size(size).unwrap());
+        assert_eq!(sizes, [256 << 20; 4]);
+        assert!(["", "0", "-1", "1 ton"].iter().all(|size| parse_size(size).is_err()));
+    }
+
+    #[test]
+    fn a_half_is_rounded_up_despite_binary_fractions() {
+        assert_eq!([1.005, 2.675, 66.664].map(round_score), [1.01, 2.68, 66.66]);
+    }
+
+    #[test]
+    fn a_glob_has_stars_and_braces_but_no_negation() {
+        assert!(matches_glob("{crash,slow}_*.rs", "slow_1.rs") && matches_glob("!a*", "!ab"));
+        assert!(!matches_glob("*.rs", "a/b.rs") && !matches_glob("!a*", "b"));
+    }
 
     #[test]
     fn escapes_what_could_steer_a_terminal() {

@@ -64,3 +64,42 @@ impl fmt::Display for Verdict {
         formatter.pad(self.code())
     }
 }
+
+/// A submission's verdict, or the reason why it has none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Outcome {
+    Verdict(Verdict),
+    Missing,
+    Refused,
+    /// The run was interrupted first.
+    Stopped,
+}
+
+impl Outcome {
+    pub fn name(self) -> &'static str {
+        match self {
+            Outcome::Verdict(verdict) => verdict.code(),
+            Outcome::Missing => "missing",
+            Outcome::Refused => "refused",
+            Outcome::Stopped => "stopped",
+        }
+    }
+}
+
+impl From<Verdict> for Outcome {
+    fn from(verdict: Verdict) -> Outcome {
+        Outcome::Verdict(verdict)
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(self.name())
+    }
+}
+
+impl Serialize for Outcome {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}

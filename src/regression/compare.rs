@@ -3,13 +3,10 @@
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use crate::model::{CaseResult, Report, SubmissionResult, Verdict, text};
+use crate::model::{CaseResult, Outcome, Report, SubmissionResult, Verdict, is_near_limit, text};
 use crate::report::comparison::{
     COMPARISON_FORMAT, CaseChange, Change, Direction, ResultSummary, RunComparison,
 };
-
-/// The band on each side of the time limit in which the judge, too, distrusts one timing.
-const CLOSE: f64 = 0.2;
 
 type ResultPair<'a> = (&'a SubmissionResult, &'a SubmissionResult);
 
@@ -72,13 +69,13 @@ fn summary_of(result: &SubmissionResult) -> Option<ResultSummary> {
 
 /// Ranks an outcome; higher is better. Returns `None` if the outcome says nothing about the
 /// program.
-fn rank_key(outcome: &str) -> Option<u8> {
+fn rank_key(outcome: Outcome) -> Option<u8> {
     match outcome {
-        "JE" | "SKIP" | "stopped" => None,
-        "AC" => Some(3),
-        "PA" => Some(2),
-        "CE" | "missing" | "refused" => Some(0),
-        _ => Some(1),
+        Outcome::Verdict(Verdict::Je | Verdict::Skip) | Outcome::Stopped => None,
+        Outcome::Verdict(Verdict::Ac) => Some(3),
+        Outcome::Verdict(Verdict::Pa) => Some(2),
+        Outcome::Verdict(Verdict::Ce) | Outcome::Missing | Outcome::Refused => Some(0),
+        Outcome::Verdict(_) => Some(1),
     }
 }
 
@@ -130,10 +127,10 @@ fn case_change(results: ResultPair<'_>, old: &CaseResult, new: &CaseResult) -> O
         return None;
     }
     let is_close = |case: &CaseResult, result: &SubmissionResult| {
-        result.time_limit_ms.is_some_and(|limit| (case.cpu_ms - limit).abs() < limit * CLOSE)
+        result.time_limit_ms.is_some_and(|limit| is_near_limit(case.cpu_ms, limit))
     };
     let crossed_the_limit = (old.verdict == Verdict::Tle) != (new.verdict == Verdict::Tle);
-    let direction = match rank_key(old.verdict.code()).zip(rank_key(new.verdict.code())) {
+    let direction = match rank_key(old.verdict.into()).zip(rank_key(new.verdict.into())) {
         _ if crossed_the_limit && is_close(old, results.0) && is_close(new, results.1) => {
             Some(Direction::TooClose)
         }
@@ -146,7 +143,7 @@ fn case_change(results: ResultPair<'_>, old: &CaseResult, new: &CaseResult) -> O
     let summary_of = |case: &CaseResult| {
         // A report need not give the fraction.
         let share = if case.verdict == Verdict::Ac { 1.0 } else { case.fraction };
-        Some(ResultSummary { outcome: case.verdict.code(), score: Some(share), max_score: 1.0 })
+        Some(ResultSummary { outcome: case.verdict.into(), score: Some(share), max_score: 1.0 })
     };
     Some(CaseChange {
         direction: direction.or((old.verdict != new.verdict).then_some(Direction::Changed))?,

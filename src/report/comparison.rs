@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{BAD, BOLD, DIM, GOOD, WARN, markdown, plain, safe_line};
-use crate::model::text;
+use crate::model::{Outcome, Verdict, text};
 
 pub const COMPARISON_FORMAT: u32 = 1;
 /// The changed cases shown for one submission. The JSON has all of them.
@@ -14,6 +14,7 @@ const MAX_CASES_SHOWN: usize = 5;
 
 /// What differs between two runs of gavel.
 #[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Comparison")]
 pub struct RunComparison {
     pub format: u32,
     /// How many submissions are in both runs.
@@ -58,9 +59,11 @@ pub struct CaseChange {
 }
 
 #[derive(PartialEq, Serialize, JsonSchema)]
+#[schemars(rename = "Standing")]
 pub struct ResultSummary {
     /// A verdict, or `missing`, `refused` or `stopped`.
-    pub outcome: &'static str,
+    #[schemars(with = "String")]
+    pub outcome: Outcome,
     /// For a case, the share that it earned.
     pub score: Option<f64>,
     pub max_score: f64,
@@ -112,10 +115,10 @@ impl Change {
     fn case_lines(&self, show: fn(&str) -> String) -> Vec<String> {
         let line = |case: &CaseChange| {
             let passage = passage(&case.old, &case.new, |summary| match summary.score {
-                Some(share) if summary.outcome == "PA" => {
+                Some(share) if summary.outcome == Verdict::Pa.into() => {
                     format!("PA {}%", text::round_score(share * 100.0))
                 }
-                _ => summary.outcome.to_owned(),
+                _ => summary.outcome.to_string(),
             });
             let mut line = format!("case {}", show(&case.name));
             if !passage.is_empty() {

@@ -76,3 +76,16 @@ fn row(result: &SubmissionResult) -> [String; HEADER.len()] {
         safe_cell(deciding.map_or(&result.message, |case| &case.message)),
     ]
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_cell_starts_a_formula() {
+        for text in ["=1+1", "+1", "-1+1", "@SUM(A1)"] {
+            assert_eq!(safe_cell(text), format!("'{text}"));
+        }
+        assert_eq!(safe_cell("a=b"), "a=b");
+    }
+}

@@ -1,10 +1,43 @@
 //! Shows in the terminal why a submission got its verdict.
 
 use super::style::{BAD, BOLD, DIM, GOOD, WARN, block, safe_line, verdict_style};
-use crate::model::{CaseResult, Detail, Diff, KIB, Side, SubmissionResult, Verdict, text};
+use crate::model::{
+    CaseResult, Detail, Diff, KIB, Outcome, Report, Side, SubmissionResult, Verdict, text,
+};
 
 const MAX_OUTPUT_LINES: usize = 10;
 const MAX_COMPILER_LINES: usize = 60;
+
+/// More failures than this would push the table off the screen.
+const MAX_FAILURES_SHOWN: usize = 20;
+
+/// The first failing case of each result that was not expected, or that `is_named`.
+pub fn failures(report: &Report, is_named: impl Fn(&SubmissionResult) -> bool) -> String {
+    let (mut judge_errors, mut shown) = (Vec::new(), Vec::new());
+    for result in &report.results {
+        if result.verdict == Some(Verdict::Je) {
+            // One broken checker or missing compiler fails many submissions with the same message.
+            let detail = result.deciding_case().and_then(|case| case.detail.as_ref());
+            let cause = (&result.problem, &result.message, detail);
+            if judge_errors.contains(&cause) {
+                continue;
+            }
+            judge_errors.push(cause);
+        }
+        if result.outcome() != Outcome::Stopped && (!result.as_expected || is_named(result)) {
+            shown.push(result);
+        }
+    }
+    let first = shown.iter().take(MAX_FAILURES_SHOWN);
+    let mut text: String = first.map(|result| submission_failure(result)).collect();
+    if shown.len() > MAX_FAILURES_SHOWN {
+        let more = shown.len() - MAX_FAILURES_SHOWN;
+        text += &format!(
+            "\n{DIM}… and {more} more; grade one by its path to see why it fails{DIM:#}\n"
+        );
+    }
+    text
+}
 
 /// Empty for an accepted submission that was expected to be so and has no notes.
 pub fn submission_failure(result: &SubmissionResult) -> String {

@@ -94,7 +94,7 @@ fn tests(student: &StudentView, mark: Option<f64>) -> Vec<GradescopeTest> {
         name: view.title.to_owned(),
         score: mark,
         max_score: Some(view.max_score),
-        status: status(view.outcome == Verdict::Ac.code()),
+        status: status(view.outcome == Verdict::Ac.into()),
         output: output + &quote(&view.evidence),
         visibility: "visible",
     };

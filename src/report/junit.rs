@@ -42,7 +42,7 @@ pub(super) fn status(result: &SubmissionResult, max_bytes: usize) -> TestCaseSta
     };
     explained(
         status,
-        result.outcome(),
+        result.outcome().name(),
         &plain::headline(result),
         &plain::explanation(result, max_bytes),
     )

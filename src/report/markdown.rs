@@ -110,7 +110,7 @@ fn table_row(result: &SubmissionResult) -> String {
     row(&[
         if result.as_expected { "✅" } else { "❌" }.to_owned(),
         name,
-        result.outcome().to_owned(),
+        result.outcome().to_string(),
         result.expected.as_deref().map(words).unwrap_or_default(),
         result.score.map(|score| format!("{score}/{}", result.max_score)).unwrap_or_default(),
         measured(text::time(result.slowest_ms())),

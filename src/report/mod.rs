@@ -15,6 +15,6 @@ mod style;
 mod table;
 mod view;
 
-pub use failure::{case_failure, submission_failure};
+pub use failure::{case_failure, failures, submission_failure};
 pub use style::{BAD, BOLD, DIM, GOOD, WARN, block, safe_line, verdict_style};
-pub use table::{TerminalTable, summary, verdict_counts};
+pub use table::{TerminalTable, rows, summary, verdict_counts};

@@ -1,7 +1,7 @@
 //! What the terminal says of a result, without its colours, for the formats that CI services read.
 
 use super::{safe_line, submission_failure};
-use crate::model::{SubmissionResult, Verdict, text};
+use crate::model::{Outcome, SubmissionResult, Verdict, text};
 
 /// Escapes a name and shortens it, so that long names cannot crowd out the rest of a report.
 pub fn name(name: &str) -> String {
@@ -18,12 +18,12 @@ pub fn without_colour(styled: &str) -> String {
 
 /// Whether the run was interrupted before this submission had a verdict.
 pub fn is_stopped(result: &SubmissionResult) -> bool {
-    result.outcome() == "stopped"
+    result.outcome() == Outcome::Stopped
 }
 
 /// One line, such as `WA on case big, 50/100 points; expected AC`.
 pub fn headline(result: &SubmissionResult) -> String {
-    let mut line = result.outcome().to_owned();
+    let mut line = result.outcome().to_string();
     line.extend(result.deciding_case().map(|case| format!(" on case {}", name(&case.name))));
     line.extend(result.score.map(|score| format!(", {score}/{} points", result.max_score)));
     let is_surprise = !result.as_expected && result.verdict != Some(Verdict::Je);

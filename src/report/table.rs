@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::plain::short_name;
 use super::style::{BAD, BOLD, DIM, GOOD, WARN, safe_line, verdict_style};
-use crate::model::{KIB, Report, SubmissionResult, Verdict, text};
+use crate::model::{KIB, Outcome, Report, SubmissionResult, Verdict, text};
 
 /// Longer names push their own row out of line rather than widen every row.
 const MAX_NAME_WIDTH: usize = 48;
@@ -59,7 +59,7 @@ impl TerminalTable {
         };
         let outcome = result.outcome();
         // An outcome such as `missing` has no score, so the word can use the score's column.
-        let score_width = 9 - outcome.len().saturating_sub(3);
+        let score_width = 9 - outcome.name().len().saturating_sub(3);
         text + &format!(
             "  {mark} {name}{padding}  {style}{outcome:<3}{style:#} {score:>score_width$} {time:>8} {memory:>10}{remarks}\n"
         )
@@ -88,12 +88,11 @@ fn remarks(result: &SubmissionResult) -> Vec<String> {
 
 /// How many got each verdict, as in `3 AC, 1 WA`.
 pub fn verdict_counts<'a>(results: impl Iterator<Item = &'a SubmissionResult>) -> String {
-    let mut counts: BTreeMap<(bool, Option<Verdict>, &str), usize> = BTreeMap::new();
+    let mut counts: BTreeMap<(Outcome, Option<Verdict>), usize> = BTreeMap::new();
     for result in results {
-        *counts.entry((result.verdict.is_none(), result.verdict, result.outcome())).or_default() +=
-            1;
+        *counts.entry((result.outcome(), result.verdict)).or_default() += 1;
     }
-    let counts = counts.into_iter().map(|((_, verdict, outcome), count)| {
+    let counts = counts.into_iter().map(|((outcome, verdict), count)| {
         format!("{count} {style}{outcome}{style:#}", style = verdict_style(verdict))
     });
     Vec::from_iter(counts).join(", ")
@@ -127,4 +126,11 @@ pub fn summary(report: &Report, elapsed: Option<Duration>) -> String {
         verdict_counts(report.results.iter()),
         style = style.bold()
     )
+}
+
+/// The rows that a run prints as it goes.
+pub fn rows(report: &Report) -> String {
+    let names = report.results.iter().map(|result| (&*result.problem, &*result.submission));
+    let mut table = TerminalTable::new(names);
+    report.results.iter().map(|result| table.row(result)).collect()
 }

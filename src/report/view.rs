@@ -2,7 +2,9 @@
 
 use std::collections::HashSet;
 
-use crate::model::{CaseResult, Detail, Diff, KIB, Report, SubmissionResult, Verdict, text};
+use crate::model::{
+    CaseResult, Detail, Diff, KIB, Outcome, Report, SubmissionResult, Verdict, text,
+};
 
 const JUDGE_ERROR_MESSAGE: &str =
     "the grader could not judge this; that is not your fault, and your teacher can put it right";
@@ -10,7 +12,7 @@ const JUDGE_ERROR_MESSAGE: &str =
 pub struct View<'a> {
     pub title: &'a str,
     pub submission: &'a str,
-    pub outcome: &'static str,
+    pub outcome: Outcome,
     pub message: &'a str,
     pub score: Option<f64>,
     pub max_score: f64,

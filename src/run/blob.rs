@@ -21,6 +21,13 @@ pub struct Blob {
     store: Store,
 }
 
+/// A blob is serialised as its key, so any value that holds blobs can be hashed into a cache key.
+impl serde::Serialize for Blob {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.key.serialize(serializer)
+    }
+}
+
 #[derive(Clone)]
 enum Store {
     Memory(Arc<[u8]>),

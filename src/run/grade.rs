@@ -1,7 +1,8 @@
 //! Grades a list of submissions on all the workers.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Arc, Mutex};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use super::job::{self, Job, OpenError};
 use super::queue::{InFlight, Queue, Task};
@@ -39,18 +40,20 @@ impl Engine {
             languages: Mutex::default(),
         };
         let queue = Queue::new(submissions.len());
-        std::thread::scope(|scope| {
-            for _ in 0..self.options.jobs {
-                scope.spawn(|| self.with_worker(|worker| run.work(&queue, worker)));
+        let panic = self.run_workers(&run, &queue);
+        if panic.is_none() {
+            for (index, flight) in queue.into_unfinished() {
+                run.finish(index, flight);
             }
-        });
-        for (index, flight) in queue.into_unfinished() {
-            run.finish(index, flight);
         }
         let results = std::mem::take(&mut *lock(&run.results));
-        let unreached = |submission: &Submission| SubmissionResult {
-            message: "the grader was interrupted".to_owned(),
-            ..run.blank(submission)
+        let unreached = |submission: &Submission| {
+            let mut result = run.blank(submission);
+            match &panic {
+                Some(cause) => set_judge_error(&mut result, cause),
+                None => result.message = "the grader was interrupted".to_owned(),
+            }
+            result
         };
         Report {
             format: REPORT_FORMAT,
@@ -70,6 +73,31 @@ impl Engine {
             ..Report::default()
         }
     }
+
+    /// Runs the workers until the queue is empty. A panic in one stops them all, and is returned.
+    fn run_workers<'a>(&self, run: &GradingRun<'a>, queue: &Queue<'a>) -> Option<Error> {
+        let first_panic = OnceLock::new();
+        let work = || {
+            let serve = || self.with_worker(|worker| run.work(queue, worker));
+            if let Err(payload) = catch_unwind(AssertUnwindSafe(serve)) {
+                first_panic.get_or_init(|| Error::of_panic(&*payload));
+                queue.abort();
+            }
+        };
+        std::thread::scope(|scope| {
+            for number in 1..=self.options.jobs {
+                let thread = std::thread::Builder::new().name(format!("worker-{number}"));
+                thread.spawn_scoped(scope, work).expect("the system can start a thread");
+            }
+        });
+        first_panic.into_inner()
+    }
+}
+
+fn set_judge_error(result: &mut SubmissionResult, cause: &Error) {
+    result.verdict = Some(Verdict::Je);
+    result.message = cause.to_string().lines().next().unwrap_or("").to_owned();
+    result.detail = Detail::for_staff(cause);
 }
 
 /// By index in the course, each with the cases that were chosen of it.
@@ -158,10 +186,7 @@ impl<'a> GradingRun<'a> {
                 return Some(InFlight { job: Arc::new(job), ledger, result, waiting });
             }
             Err(OpenError::Failed(Error::Interrupted)) => return None,
-            Err(OpenError::Failed(cause)) => {
-                result.message = cause.to_string().lines().next().unwrap_or("").to_owned();
-                (result.verdict, result.detail) = (Some(Verdict::Je), Detail::for_staff(cause));
-            }
+            Err(OpenError::Failed(cause)) => set_judge_error(&mut result, &cause),
             Err(OpenError::Rejected(Rejection::Refused(message))) => {
                 (result.status, result.message) = (Status::Refused, message)
             }
@@ -191,7 +216,36 @@ impl<'a> GradingRun<'a> {
             Some(expectation) => judge::meets(&result, &expectation),
             None => result.verdict != Some(Verdict::Je),
         };
+        log::debug!("{} gets {}: {}", result.submission, result.outcome(), result.message);
         (self.observe)(Event::Graded { submission: index, result: &result });
         lock(&self.results)[index] = Some(result);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::{Cancel, Isolation};
+    use crate::run::EngineOptions;
+
+    #[test]
+    fn a_panic_in_one_worker_ends_the_run_with_a_judge_error() {
+        let folder = tempfile::tempdir().unwrap();
+        let root = folder.path();
+        let spec = "[[case]]\ninput = '1'\nanswer = '1'\n";
+        for (name, text) in [("problems/p.toml", spec), ("submissions/p/a.pdf", "")] {
+            crate::files::place(root, name, &mut text.as_bytes(), 0o700).unwrap();
+        }
+        let course = crate::spec::load(root).unwrap();
+        let submissions = crate::spec::find_submissions(&course, &[], &[]).unwrap();
+        let isolation = Some(Isolation::None);
+        let options = EngineOptions { jobs: 4, isolation, use_cache: false, time_scale: 1.0 };
+        let engine = Engine::start(root, options, &Cancel::default()).unwrap();
+        // The other workers wait for the one that opens the submission, and that one panics.
+        let report =
+            engine.grade(&course, &submissions, &Selection::default(), &|_| panic!("oops"));
+        let result = &report.results[0];
+        assert_eq!((result.verdict, result.score), (Some(Verdict::Je), None));
+        assert!(result.detail.as_ref().unwrap().judge_message.as_ref().unwrap().ends_with("oops"));
     }
 }

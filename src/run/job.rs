@@ -89,11 +89,12 @@ impl<'a> Job<'a> {
         let prepared = self.prepared;
         prepared.engine.host.cancel.check()?;
         let (data, sample) = (prepared.case(index, worker)?, prepared.problem.cases[index].sample);
-        let program =
-            data.checker.program().map(|checker| prepared.program_key(&checker.path).ok());
-        let checker = (&data.checker, program);
-        let key = Key::of(&(data.input.key, data.answer.key, checker, sample)).to_string();
-        if let Some(judged) = self.cached_runs.get(&key) {
+        // A sample keeps more of its output than a hidden case does.
+        let key = Key::of(&(prepared.case_key(&data), sample)).to_string();
+        let cached = self.cached_runs.get(&key);
+        let name = &prepared.problem.cases[index].name;
+        log::debug!("case {name} of {}: cached {}", prepared.problem.id, cached.is_some());
+        if let Some(judged) = cached {
             return Ok((judged.clone(), true));
         }
         let program = self.program.get(|| {
@@ -101,6 +102,9 @@ impl<'a> Job<'a> {
             built.map_err(|cause| Error::Judge(format!("it built before, but now {cause}")))
         })?;
         let judged = prepared.run_and_judge(&program, &data, sample, worker)?;
+        if !judged.is_repeatable {
+            log::debug!("case {name} is not cached: it is JE, or its time is near the limit");
+        }
         if judged.is_repeatable && prepared.engine.options.use_cache {
             lock(&self.new_runs).insert(key, judged.clone());
         }

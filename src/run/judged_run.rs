@@ -6,10 +6,11 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::blob::excerpt;
+use super::execute::{RunOutput, execute};
 use super::prepared::SAMPLE_BYTES;
 use super::{CaseData, PreparedProblem, Worker};
 use crate::build::Program;
-use crate::judge::{self, CaseVerdict, Check};
+use crate::judge::{self, CaseVerdict};
 use crate::matcher;
 use crate::model::{
     CaseResult, Checker, CheckerProgram, Context, Detail, KIB, Protocol, Result, Verdict, text,
@@ -35,34 +36,36 @@ impl JudgedRun {
     pub fn into_result(self, name: &str, worth: f64) -> CaseResult {
         let mut result = CaseResult { name: name.to_owned(), ..self.result };
         if let Some(points) = self.points.filter(|_| worth > 0.0) {
-            let ruling = CaseVerdict::for_share(points / worth);
-            (result.verdict, result.fraction, result.message) =
-                (ruling.verdict, ruling.fraction, ruling.message.to_owned());
+            let scored = CaseVerdict::for_share(points / worth);
+            result.verdict = scored.verdict;
+            result.fraction = scored.fraction;
+            result.message = scored.message.to_owned();
         }
         result
     }
 
-    fn of(check: Check, sample: bool) -> JudgedRun {
-        let Check { ruling, points } = check;
+    fn of(check: CaseVerdict, sample: bool) -> JudgedRun {
+        let CaseVerdict { verdict, fraction, points, message, detail } = check;
         let result = CaseResult {
-            fraction: ruling.fraction,
-            detail: (ruling.detail != Detail::default()).then(|| Box::new(ruling.detail)),
-            ..CaseResult::unmeasured("", sample, ruling.verdict, ruling.message)
+            fraction,
+            detail: (detail != Detail::default()).then(|| Box::new(detail)),
+            ..CaseResult::unmeasured("", sample, verdict, message)
         };
-        JudgedRun { is_repeatable: ruling.verdict != Verdict::Je, result, points }
+        JudgedRun { is_repeatable: verdict != Verdict::Je, result, points }
     }
 }
 
-/// One run, with its check if that could not wait.
+/// One run of a solution.
 struct SolutionRun {
-    measured: Measurements,
-    check: Option<Check>,
-    /// The check stands even if the program failed.
+    output: RunOutput,
+    /// The interactor's verdict, in an interactive run.
+    check: Option<CaseVerdict>,
+    /// The interactor's verdict counts even if the program failed.
     check_came_first: bool,
 }
 
 impl PreparedProblem<'_> {
-    /// Afterwards `worker.solution.output()` is what the program printed, unless it was interactive.
+    /// Runs a solution on a case and judges it. A run just over the time limit is repeated alone.
     pub fn run_and_judge(
         &self,
         program: &Program,
@@ -73,49 +76,54 @@ impl PreparedProblem<'_> {
         let language = &program.toolchain.language;
         let limits = language.adjust(self.limits());
         let command = program.as_solution(self.limits());
-        let mut run = self.run(&command, data, worker)?;
-        let rerun =
-            judge::is_just_over(&run.measured, limits) && run.measured.memory < limits.memory;
+        let mut run = self.run(program, &command, data, worker)?;
+        let first = &run.output.measured;
+        let rerun = judge::is_just_over(first, limits) && first.memory < limits.memory;
         if rerun {
-            // The first run was TLE, so only a second one that is within the limit needs its output.
-            let second = self.run(&Command { alone: true, ..command }, data, worker)?;
-            if second.measured.cpu < run.measured.cpu {
+            log::debug!("{:?} is just over the time limit, so it runs again alone", first.cpu);
+            let second = self.run(program, &Command { alone: true, ..command }, data, worker)?;
+            if second.output.measured.cpu < first.cpu {
                 run = second;
+            } else {
+                // The second run has overwritten the output of the first.
+                run.output.stdout = second.output.stdout;
             }
         }
-        let SolutionRun { measured, check, check_came_first } = run;
-        let stderr = program.clean_output(&measured.stderr);
-        let fault =
-            judge::fault(&measured, limits, language, &stderr, self.problem.is_interactive());
+        let SolutionRun { output, check, check_came_first } = run;
+        let RunOutput { measured, stdout, stderr } = &output;
+        let fault = judge::fault(measured, limits, language, stderr, self.problem.is_interactive());
         let mut check = match (fault, check) {
             (Some(mut fault), check) if !check_came_first => {
-                fault.detail.transcript = check.and_then(|check| check.ruling.detail.transcript);
-                fault.into()
+                fault.detail.transcript = check.and_then(|check| check.detail.transcript);
+                fault
             }
             (_, Some(check)) => check,
             (_, None) => {
-                let Worker { solution, tool } = worker;
-                self.check_with(data, &|| Ok(Box::new(solution.output())), tool)?
+                self.check_with(data, &|| Ok(Box::new(stdout.clone())), &mut worker.tool)?
             }
         };
-        let detail = &mut check.ruling.detail;
-        if check.ruling.verdict != Verdict::Ac || sample {
-            let (lines, bytes) =
-                if sample { (usize::MAX, SAMPLE_BYTES) } else { (EXCERPT_LINES, EXCERPT_BYTES) };
-            detail.input = Some(data.input.excerpt(EXCERPT_LINES, EXCERPT_BYTES));
-            detail.output = (measured.output > 0)
-                .then(|| excerpt(self.normalised_output(worker.solution.output()), lines, bytes));
-            detail.stderr = (!stderr.is_empty()).then(|| head_and_tail(&stderr));
+        if check.verdict != Verdict::Ac || sample {
+            self.add_excerpts(&mut check.detail, data, &output, sample);
         } else {
-            *detail = Detail::default();
+            check.detail = Detail::default();
         }
         let mut judged = JudgedRun::of(check, sample);
         let milliseconds = |time: Duration| (time.as_secs_f64() * 1e5).round() / 100.0;
-        (judged.result.cpu_ms, judged.result.wall_ms) =
-            (milliseconds(measured.cpu), milliseconds(measured.wall));
-        (judged.result.memory_kib, judged.result.rerun) = (measured.memory / KIB, rerun);
-        judged.is_repeatable &= !rerun && !judge::is_close(&measured, limits);
+        judged.result.cpu_ms = milliseconds(measured.cpu);
+        judged.result.wall_ms = milliseconds(measured.wall);
+        judged.result.memory_kib = measured.memory / KIB;
+        judged.result.rerun = rerun;
+        judged.is_repeatable &= !rerun && !judge::is_close(measured, limits);
         Ok(judged)
+    }
+
+    fn add_excerpts(&self, detail: &mut Detail, data: &CaseData, run: &RunOutput, sample: bool) {
+        let (lines, bytes) =
+            if sample { (usize::MAX, SAMPLE_BYTES) } else { (EXCERPT_LINES, EXCERPT_BYTES) };
+        detail.input = Some(data.input.stdin.excerpt(EXCERPT_LINES, EXCERPT_BYTES));
+        detail.output = (run.measured.output > 0)
+            .then(|| excerpt(self.normalised_output(run.stdout.clone()), lines, bytes));
+        detail.stderr = (!run.stderr.is_empty()).then(|| head_and_tail(&run.stderr));
     }
 
     /// Judges an output that no program of ours printed.
@@ -126,19 +134,20 @@ impl PreparedProblem<'_> {
         worker: &mut Worker,
     ) -> Result<JudgedRun> {
         let mut check = self.check_with(data, &|| output.open(), &mut worker.tool)?;
-        check.ruling.detail.input = Some(data.input.excerpt(EXCERPT_LINES, EXCERPT_BYTES));
+        check.detail.input = Some(data.input.stdin.excerpt(EXCERPT_LINES, EXCERPT_BYTES));
         Ok(JudgedRun::of(check, false))
     }
 
-    fn run(&self, command: &Command, data: &CaseData, worker: &mut Worker) -> Result<SolutionRun> {
-        let checker = match &*data.checker {
-            Checker::Program(checker) if checker.interactive => checker,
-            _ => {
-                let stdin = Some(data.input.open().or_judge("cannot read the input")?);
-                let measured =
-                    worker.solution.run(command, RunInput { stdin, ..RunInput::default() })?;
-                return Ok(SolutionRun { measured, check: None, check_came_first: false });
-            }
+    fn run(
+        &self,
+        program: &Program,
+        command: &Command,
+        data: &CaseData,
+        worker: &mut Worker,
+    ) -> Result<SolutionRun> {
+        let Some(checker) = data.checker.program().filter(|checker| checker.interactive) else {
+            let output = execute(program, command, &data.input, &mut worker.solution)?;
+            return Ok(SolutionRun { output, check: None, check_came_first: false });
         };
         let (interactor, its_command, run_input) =
             self.checker_command(checker, data, &mut worker.tool)?;
@@ -151,15 +160,16 @@ impl PreparedProblem<'_> {
         )?;
         let mut check =
             read_check(checker, &interactor, &interaction.interactor, &mut worker.tool)?;
-        check.ruling.detail.transcript = Some(text::escape(&interaction.transcript));
-        let rejected_first = interaction.interactor_first && check.ruling.verdict == Verdict::Wa;
+        check.detail.transcript = Some(text::escape(&interaction.transcript));
+        let rejected_first = interaction.interactor_first && check.verdict == Verdict::Wa;
         let was_stopped_for_it = interaction.program.stopped == Some(StopReason::Asked);
         // An interactor that breaks on the early end of a failed program must not hide that failure.
-        let broke_by_itself = check.ruling.verdict == Verdict::Je && interaction.interactor_first;
+        let broke_by_itself = check.verdict == Verdict::Je && interaction.interactor_first;
         let is_flooding = interaction.program.stopped == Some(StopReason::Output);
         let check_came_first =
             (rejected_first || was_stopped_for_it || broke_by_itself) && !is_flooding;
-        Ok(SolutionRun { measured: interaction.program, check: Some(check), check_came_first })
+        let output = RunOutput::new(program, interaction.program, &worker.solution);
+        Ok(SolutionRun { output, check: Some(check), check_came_first })
     }
 
     fn normalised_output(&self, output: impl Read + 'static) -> Box<dyn Read> {
@@ -171,7 +181,7 @@ impl PreparedProblem<'_> {
         data: &CaseData,
         output: &dyn Fn() -> io::Result<Box<dyn Read>>,
         sandbox: &mut Sandbox,
-    ) -> Result<Check> {
+    ) -> Result<CaseVerdict> {
         let output = || Ok(self.normalised_output(output()?));
         let checker = match &*data.checker {
             Checker::Compare(comparison) => {
@@ -206,7 +216,7 @@ impl PreparedProblem<'_> {
         let arguments =
             [&names.map(|name| format!("{scratch}/{name}"))[..], &checker.args].concat();
         let files = vec![
-            ("input".to_owned(), data.input.open().or_judge("cannot read the input")?),
+            ("input".to_owned(), data.input.stdin.open().or_judge("cannot read the input")?),
             ("answer".to_owned(), data.answer.open().or_judge("cannot read the answer")?),
             (feedback, Box::new(io::empty())),
         ];
@@ -220,7 +230,7 @@ fn read_check(
     program: &Program,
     measured: &Measurements,
     sandbox: &mut Sandbox,
-) -> Result<Check> {
+) -> Result<CaseVerdict> {
     let feedback = sandbox.scratch_path()?.join(FEEDBACK);
     // The checker could have put a link there, which would lead out of its sandbox.
     let feedback = if feedback.is_symlink() { "/dev/null".into() } else { feedback };
@@ -238,11 +248,27 @@ fn head_and_tail(stderr: &str) -> String {
     if start == stderr {
         return start;
     }
-    let mut room = EXCERPT_BYTES;
-    let fits = |line: &&str| room.checked_sub(line.len()).map(|left| room = left).is_some();
-    let rest = stderr.split_inclusive('\n').skip(start.lines().count() - 1).collect::<Vec<_>>();
-    let mut end: Vec<&str> =
-        rest.into_iter().rev().take(EXCERPT_LINES / 2).take_while(fits).collect();
-    end.reverse();
-    start + &end.concat()
+    let rest: Vec<&str> = stderr.split_inclusive('\n').skip(start.lines().count() - 1).collect();
+    let (mut first_kept, mut bytes) = (rest.len(), 0);
+    for line in rest.iter().rev().take(EXCERPT_LINES / 2) {
+        bytes += line.len();
+        if bytes > EXCERPT_BYTES {
+            break;
+        }
+        first_kept -= 1;
+    }
+    start + &rest[first_kept..].concat()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::head_and_tail;
+
+    #[test]
+    fn long_stderr_keeps_its_first_and_last_lines() {
+        let lines =
+            |range: std::ops::Range<u32>| String::from_iter(range.map(|n| format!("{n}\n")));
+        assert_eq!(head_and_tail(&lines(0..20)), lines(0..20));
+        assert_eq!(head_and_tail(&lines(0..99)), lines(0..20) + "… (cut)\n" + &lines(89..99));
+    }
 }

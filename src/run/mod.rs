@@ -2,7 +2,9 @@
 
 mod blob;
 mod engine;
+mod execute;
 mod grade;
+mod identity;
 mod job;
 mod judged_run;
 mod prepared;
@@ -13,6 +15,7 @@ mod validate;
 
 pub use blob::Blob;
 pub use engine::{Engine, EngineOptions, Worker};
+pub use execute::execute;
 pub use prepared::{CaseData, PreparedProblem, TOOL_TIME};
 pub use saved::open_saved;
 pub use selection::Selection;

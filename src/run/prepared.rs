@@ -6,16 +6,16 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::blob::normalised;
-use super::{Blob, Engine, Worker};
+use super::{Blob, Engine, Worker, execute};
 use crate::build::{self, Program, Purpose, Recipe};
 use crate::cache::{CacheSection, Key};
 use crate::judge;
 use crate::memo::{Memo, OnceResult};
 use crate::model::{
-    Case, CaseInfo, Checker, Context, Course, Data, Error, KIB, Limits, MIB, Problem, ProblemInfo,
-    Result,
+    CaseInfo, CaseInput, Checker, Context, Course, Data, Error, FileRole, KIB, Limits, MIB,
+    Problem, ProblemInfo, Result,
 };
-use crate::sandbox::{RunInput, Sandbox};
+use crate::sandbox::Sandbox;
 
 /// The CPU time of a generator or a validator, and the least that a reference gets.
 pub const TOOL_TIME: Duration = Duration::from_secs(30);
@@ -37,7 +37,7 @@ struct ProblemProgram {
 
 #[derive(Clone)]
 pub struct CaseData {
-    pub input: Blob,
+    pub input: CaseInput<Blob>,
     /// Empty if a checker program needs none.
     pub answer: Blob,
     pub checker: Arc<Checker>,
@@ -104,36 +104,29 @@ impl<'a> PreparedProblem<'a> {
     /// Builds the tools that grading will need and that no other worker is building.
     pub(super) fn prebuild_tools(&self, worker: &mut Worker) {
         let problem = self.problem;
-        let checker = problem.checker.program().map(|checker| &checker.path);
-        let generator = problem.generator.as_ref().filter(|_| {
-            problem.cases.iter().any(|case| matches!(case.input, Data::Generated { .. }))
-        });
-        let reference = self
-            .answering_reference()
-            .filter(|_| problem.cases.iter().any(|case| case.answer.is_none()));
-        for path in [checker.map(AsRef::as_ref), generator.map(AsRef::as_ref), reference]
-            .into_iter()
-            .flatten()
-        {
+        let is_needed = |(role, _): &(FileRole, &Path)| match role {
+            FileRole::Checker => true,
+            FileRole::Generator => problem.cases.iter().any(|case| case.is_generated()),
+            FileRole::Reference => {
+                !problem.is_interactive() && problem.cases.iter().any(|case| case.answer.is_none())
+            }
+            _ => false,
+        };
+        for (_, path) in problem.programs().into_iter().filter(is_needed) {
             if let Ok(tool) = self.tool(path) {
                 tool.program.try_get(|| self.build_tool(path, &tool, &mut worker.tool));
             }
         }
     }
 
-    /// The reference, if it can supply answers. It cannot for an interactive problem.
-    fn answering_reference(&self) -> Option<&'a Path> {
-        self.problem.reference.as_deref().filter(|_| !self.problem.is_interactive())
-    }
-
     pub fn case(&self, index: usize, worker: &mut Worker) -> Result<CaseData> {
         self.cases[index].get(|| {
             let case = &self.problem.cases[index];
-            let input = self.load(&case.input, worker)?;
-            let answer = match (&case.answer, self.answering_reference()) {
+            let input = case.input.try_map(|data| self.load(data, worker))?;
+            let answer = match (&case.answer, self.problem.answering_reference()) {
                 (Some(answer), _) => self.load(answer, worker)?,
                 (None, Some(reference)) => {
-                    let key = ("answer", self.program_key(reference)?, input.key);
+                    let key = ("answer", self.program_key(reference)?, &input);
                     self.cached_blob(&key, || self.answer(&input, worker))?
                 }
                 (None, None) => Blob::from_bytes(b""),
@@ -142,7 +135,7 @@ impl<'a> PreparedProblem<'a> {
         })
     }
 
-    fn load(&self, data: &Data, worker: &mut Worker) -> Result<Blob> {
+    pub(super) fn load(&self, data: &Data, worker: &mut Worker) -> Result<Blob> {
         match data {
             Data::Inline(text) => self.store_text(text.as_bytes()),
             Data::File(path) => self.engine.saved_file(path, self.problem.binary),
@@ -199,25 +192,27 @@ impl<'a> PreparedProblem<'a> {
         let program = self.program(path, &mut worker.tool)?;
         let command =
             program.as_tool(&[seed.to_string(), size.to_string()], self.scaled(TOOL_TIME));
-        let measured = worker.tool.run(&command, RunInput::default())?;
-        if !measured.succeeded() {
-            let how = if measured.stopped.is_some() {
-                "exceeded a limit".to_owned()
-            } else {
-                format!("ended with {}", measured.status)
+        let no_input = CaseInput::from_stdin(Blob::from_bytes(b""));
+        let run = execute(&program, &command, &no_input, &mut worker.tool)?;
+        if !run.measured.succeeded() {
+            let how = match run.measured.stopped {
+                Some(_) => "exceeded a limit".to_owned(),
+                None => format!("ended with {}", run.measured.status),
             };
             let label = self.course.label(path);
             return Err(Error::Judge(format!(
                 "the generator {label} {how} on seed {seed}, size {size}\n{}",
-                program.clean_output(&measured.stderr)
+                run.stderr
             )));
         }
-        self.store_text(worker.tool.output())
+        self.store_text(run.stdout)
     }
 
     /// Runs the reference, with no cache and with generous limits. Without one, the answer is empty.
-    pub fn answer(&self, input: &Blob, worker: &mut Worker) -> Result<Blob> {
-        let Some(path) = self.answering_reference() else { return Ok(Blob::from_bytes(b"")) };
+    pub fn answer(&self, input: &CaseInput<Blob>, worker: &mut Worker) -> Result<Blob> {
+        let Some(path) = self.problem.answering_reference() else {
+            return Ok(Blob::from_bytes(b""));
+        };
         let program = self.program(path, &mut worker.tool)?;
         let own = self.problem.limits;
         let limits = Limits {
@@ -225,14 +220,10 @@ impl<'a> PreparedProblem<'a> {
             memory: own.memory.max(2048 * MIB),
             ..own
         };
-        let sandbox = &mut worker.solution;
-        let stdin = Some(input.open().or_judge("cannot read the input")?);
-        let measured =
-            sandbox.run(&program.as_solution(limits), RunInput { stdin, ..RunInput::default() })?;
-        let (language, stderr) =
-            (&program.toolchain.language, program.clean_output(&measured.stderr));
+        let run = execute(&program, &program.as_solution(limits), input, &mut worker.solution)?;
+        let (language, stderr) = (&program.toolchain.language, &run.stderr);
         if let Some(fault) =
-            judge::fault(&measured, language.adjust(limits), language, &stderr, false)
+            judge::fault(&run.measured, language.adjust(limits), language, stderr, false)
         {
             return Err(Error::Judge(format!(
                 "the reference {} gave no answer: {}\n{stderr}",
@@ -240,7 +231,7 @@ impl<'a> PreparedProblem<'a> {
                 fault.message
             )));
         }
-        self.store_text(sandbox.output())
+        self.store_text(run.stdout)
     }
 
     /// The problem as a report records it.
@@ -257,7 +248,7 @@ impl<'a> PreparedProblem<'a> {
                     .iter()
                     .map(|group| problem.groups[*group].name.clone())
                     .collect(),
-                input: data.as_ref().map(|data| data.input.excerpt(usize::MAX, SAMPLE_BYTES)),
+                input: data.as_ref().map(|data| data.input.stdin.excerpt(usize::MAX, SAMPLE_BYTES)),
                 answer: data.as_ref().map(|data| data.answer.excerpt(usize::MAX, SAMPLE_BYTES)),
             }
         };
@@ -272,27 +263,5 @@ impl<'a> PreparedProblem<'a> {
             memory_limit_kib: problem.limits.memory / KIB,
             output_limit_kib: problem.limits.output / KIB,
         }
-    }
-
-    /// Covers all in the problem that could change a result, and nothing of this machine. It runs no program.
-    pub fn fingerprint(&self, worker: &mut Worker) -> Key {
-        let problem = self.problem;
-        let digest = |path: &Option<PathBuf>| path.as_deref().and_then(build::digest);
-        let (generator, reference) = (digest(&problem.generator), digest(&problem.reference));
-        let mut key_of = |data: &Data| match data {
-            Data::Generated { seed, size } => Some(Key::of(&(generator, seed, size))),
-            _ => self.load(data, worker).ok().map(|blob| blob.key),
-        };
-        let mut checkers = std::collections::BTreeMap::new();
-        let mut describe = |case: &'a Case| {
-            let program = case.checker.program().map(|program| {
-                *checkers.entry(&program.path).or_insert_with(|| build::digest(&program.path))
-            });
-            let answer = case.answer.as_ref().map_or(reference, &mut key_of);
-            (&case.name, case.sample, key_of(&case.input), answer, &case.checker, program)
-        };
-        let cases: Vec<_> = problem.cases.iter().map(&mut describe).collect();
-        let include = digest(&problem.include);
-        Key::of(&(problem.limits, problem.points, problem.binary, &problem.groups, include, cases))
     }
 }

@@ -33,13 +33,19 @@ pub struct Queue<'a> {
 struct QueueState<'a> {
     unopened: std::ops::Range<usize>,
     being_opened: usize,
+    /// A worker has panicked, so no more work is handed out.
+    is_aborted: bool,
     in_flight: BTreeMap<usize, InFlight<'a>>,
 }
 
 impl<'a> Queue<'a> {
     pub fn new(submissions: usize) -> Self {
-        let state =
-            QueueState { unopened: 0..submissions, being_opened: 0, in_flight: BTreeMap::new() };
+        let state = QueueState {
+            unopened: 0..submissions,
+            being_opened: 0,
+            is_aborted: false,
+            in_flight: BTreeMap::new(),
+        };
         Queue { state: Mutex::new(state), opened: Condvar::new() }
     }
 
@@ -47,7 +53,7 @@ impl<'a> Queue<'a> {
     /// served last.
     pub fn next(&self, own: Option<usize>) -> Option<Task<'a>> {
         let mut state = lock(&self.state);
-        loop {
+        while !state.is_aborted {
             if let Some(task) = own.and_then(|own| state.in_flight.get_mut(&own)?.next_case(own)) {
                 return Some(task);
             }
@@ -67,6 +73,13 @@ impl<'a> Queue<'a> {
             }
             state = self.opened.wait(state).unwrap_or_else(PoisonError::into_inner);
         }
+        None
+    }
+
+    /// Stops handing out work, and wakes the workers that wait for some.
+    pub fn abort(&self) {
+        lock(&self.state).is_aborted = true;
+        self.opened.notify_all();
     }
 
     /// Ends a `Task::Open`. `None` if the submission has no cases to run.

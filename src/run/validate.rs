@@ -1,8 +1,9 @@
 //! Asks a problem's validators about an input.
 
-use super::{Blob, PreparedProblem, TOOL_TIME};
-use crate::model::{Context, Result, text};
-use crate::sandbox::{ExitStatus, RunInput, Sandbox};
+use super::execute::RunOutput;
+use super::{Blob, PreparedProblem, TOOL_TIME, execute};
+use crate::model::{CaseInput, Result, text};
+use crate::sandbox::{ExitStatus, Sandbox};
 
 const VALID: ExitStatus = ExitStatus::Exit(42);
 
@@ -10,25 +11,24 @@ impl PreparedProblem<'_> {
     /// What the first validator that does not accept `input` says. `None` if all accept it.
     pub fn validation_error(
         &self,
-        input: &Blob,
+        input: &CaseInput<Blob>,
         arguments: &[String],
         sandbox: &mut Sandbox,
     ) -> Result<Option<String>> {
         for path in &self.problem.validators {
             let program = self.program(path, sandbox)?;
             let command = program.as_tool(arguments, self.scaled(TOOL_TIME));
-            let stdin = Some(input.open().or_judge("cannot read the input")?);
-            let measured = sandbox.run(&command, RunInput { stdin, ..RunInput::default() })?;
+            let RunOutput { measured, stdout, stderr } =
+                execute(&program, &command, input, sandbox)?;
             let how = match measured.stopped {
                 None if measured.status == VALID => continue,
                 None => format!("ended with {}, where 42 means valid", measured.status),
                 Some(_) => "exceeded a limit".to_owned(),
             };
-            let printed = super::blob::excerpt(sandbox.output(), 5, 500);
-            let said =
-                text::excerpt(program.clean_output(&measured.stderr).trim().as_bytes(), 5, 500);
-            let words = format!("{} {how}\n{printed}{said}", self.course.label(path));
-            return Ok(Some(words.trim_end().to_owned()));
+            let printed = super::blob::excerpt(stdout, 5, 500);
+            let said = text::excerpt(stderr.trim().as_bytes(), 5, 500);
+            let message = format!("{} {how}\n{printed}{said}", self.course.label(path));
+            return Ok(Some(message.trim_end().to_owned()));
         }
         Ok(None)
     }

@@ -75,12 +75,10 @@ impl Sandbox {
     }
 
     /// The stdout of the latest run. It is valid until the next one.
-    pub fn output(&self) -> impl Read + use<> {
-        let (file, length) = match &self.launcher {
-            Some(launcher) => (Some(Arc::clone(&launcher.spool)), launcher.spooled),
-            None => (None, 0),
-        };
-        SpoolReader { file, position: 0 }.take(length)
+    pub fn output(&self) -> Stdout {
+        let launcher = self.launcher.as_ref();
+        let file = launcher.map(|launcher| Arc::clone(&launcher.spool));
+        Stdout { file, position: 0, length: launcher.map_or(0, |launcher| launcher.spooled) }
     }
 
     pub(super) fn start(
@@ -100,6 +98,7 @@ impl Sandbox {
             files::place(&launcher.scratch_outside, &name, &mut content, 0o777)
                 .or_judge(format_args!("cannot write {name} in the scratch folder"))?;
         }
+        log::debug!("run {:?} as {:?} with {:?}", command.argv, self.role, command.limits);
         self.send(&Request::Run(command.clone()), fds)
     }
 
@@ -129,7 +128,12 @@ impl Sandbox {
         let launcher = self.launcher()?;
         let reply = receive(&launcher.socket)?;
         if let Reply::Finished(measured) = &reply {
-            launcher.spooled = measured.output;
+            let Measurements { status, stopped, cpu, wall, memory, output, .. } = measured;
+            log::debug!(
+                "ended with {status}: stopped {stopped:?}, cpu {cpu:?}, wall {wall:?}, \
+                 memory {memory} B, output {output} B"
+            );
+            launcher.spooled = *output;
         }
         Ok(reply)
     }
@@ -209,15 +213,19 @@ impl Drop for LauncherProcess {
     }
 }
 
-struct SpoolReader {
+/// Reads what a run printed. Each clone reads it again from where the original stands.
+#[derive(Clone)]
+pub struct Stdout {
     file: Option<Arc<File>>,
     position: u64,
+    length: u64,
 }
 
-impl Read for SpoolReader {
+impl Read for Stdout {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let Some(file) = &self.file else { return Ok(0) };
-        let read = file.read_at(buffer, self.position)?;
+        let wanted = (self.length - self.position).min(buffer.len() as u64) as usize;
+        let read = file.read_at(&mut buffer[..wanted], self.position)?;
         self.position += read as u64;
         Ok(read)
     }

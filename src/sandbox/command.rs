@@ -7,6 +7,24 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::{GIB, Limits, MIB};
 
+/// What every program may read. Never all of `/usr`, for a course may lie in `/usr/src`.
+pub const SYSTEM_PATHS: &[&str] = &[
+    "/usr/bin",
+    "/usr/lib",
+    "/usr/lib64",
+    "/usr/libexec",
+    "/usr/include",
+    "/usr/local/lib",
+    "/usr/local/include",
+    "/bin",
+    "/lib",
+    "/lib64",
+    "/etc/alternatives",
+    "/etc/ld.so.cache",
+    "/dev/random",
+    "/dev/urandom",
+];
+
 /// What a sandbox is for. It is fixed when its launcher starts.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Role {
@@ -59,10 +77,10 @@ pub struct SandboxLimits {
 }
 
 impl SandboxLimits {
-    /// Lets a run go a fifth over its time limit, to tell a close result from a clear one.
+    /// Lets a run go a little over its time limit, to tell a close result from a clear one.
     pub fn for_solution(limits: Limits) -> Self {
         SandboxLimits {
-            cpu: limits.time.mul_f64(1.2),
+            cpu: limits.kill_time(),
             wall: limits.time * 2 + Duration::from_secs(1),
             memory: limits.memory,
             stack: limits.memory,
@@ -117,6 +135,16 @@ pub struct Measurements {
     /// The start and the end of stderr.
     #[serde(with = "serde_bytes")]
     pub stderr: Vec<u8>,
+}
+
+/// One measurement of the running processes. Its fields are zero on a system that cannot measure
+/// them.
+#[derive(Default)]
+pub struct Sample {
+    pub cpu: Duration,
+    pub memory: u64,
+    pub stack: u64,
+    pub tasks: u64,
 }
 
 impl Measurements {

@@ -1,33 +1,12 @@
-//! What all the sandboxes of one grader share, and the choice of a layer.
+//! What all the sandboxes of one grader share.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, RwLock};
 
-use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
-
+use super::command::{Command, SYSTEM_PATHS};
 use super::workspace::Workspace;
-use super::{Command, Role, RunInput, Sandbox, SandboxLimits};
-use crate::files;
 use crate::memo::lock;
-use crate::model::{Cancel, Context, Error, Isolation, Limits, Result};
-
-/// What every program may read. Never all of `/usr`, for a course may lie in `/usr/src`.
-pub const SYSTEM_PATHS: &[&str] = &[
-    "/usr/bin",
-    "/usr/lib",
-    "/usr/lib64",
-    "/usr/libexec",
-    "/usr/include",
-    "/usr/local/lib",
-    "/usr/local/include",
-    "/bin",
-    "/lib",
-    "/lib64",
-    "/etc/alternatives",
-    "/etc/ld.so.cache",
-    "/dev/random",
-    "/dev/urandom",
-];
+use crate::model::{Cancel, Context, Error, Isolation, Result};
 
 pub struct Host {
     pub isolation: Isolation,
@@ -42,50 +21,27 @@ pub struct Host {
 }
 
 impl Host {
-    /// Opens the `wanted` layer. With `None` it opens the strongest that works, but never `none`.
-    pub fn open(
-        wanted: Option<Isolation>,
+    /// A host whose layer has not been tested yet. `Host::open` gives a tested one.
+    pub(super) fn new(
+        isolation: Isolation,
+        fallback: Option<String>,
         secrets: &[PathBuf],
         cancel: &Cancel,
     ) -> Result<Arc<Host>> {
-        // Only root can lift a hard limit. For anyone else `stack_ceiling` tells what is left.
-        let _ = setrlimit(Resource::Stack, Rlimit { maximum: None, ..getrlimit(Resource::Stack) });
-        let attempt = |isolation: Isolation, fallback: Option<String>| {
-            let workspace = Workspace::create().or_judge(format_args!(
-                "cannot make a work folder in {}; set TMPDIR to a folder with free space",
-                std::env::temp_dir().display()
-            ))?;
-            let secrets_so_far = Mutex::new(vec![workspace.path().to_owned()]);
-            let host = Arc::new(Host {
-                isolation,
-                fallback,
-                cancel: cancel.clone(),
-                secrets: secrets_so_far,
-                workspace,
-                exclusive_run_lock: RwLock::new(()),
-            });
-            secrets.iter().try_for_each(|secret| host.keep_secret(secret))?;
-            Ok(match host.self_test() {
-                Ok(()) => Ok(host),
-                Err(Error::Interrupted) => return Err(Error::Interrupted),
-                Err(cause) => Err(format!(
-                    "`{isolation}` isolation does not work here ({cause}). {}",
-                    remedy(isolation)
-                )),
-            })
-        };
-        if let Some(isolation) = wanted {
-            return attempt(isolation, None)?.map_err(Error::Judge);
-        }
-        let first_cause = match attempt(Isolation::Namespaces, None)? {
-            Ok(host) => return Ok(host),
-            Err(cause) => cause,
-        };
-        attempt(Isolation::Landlock, Some(first_cause.clone()))?.map_err(|cause| {
-            Error::Judge(format!(
-                "{first_cause}\n{cause}\nTo run code that you trust with no sandbox, add `--isolation none`."
-            ))
-        })
+        let workspace = Workspace::create().or_judge(format_args!(
+            "cannot make a work folder in {}; set TMPDIR to a folder with free space",
+            std::env::temp_dir().display()
+        ))?;
+        let host = Arc::new(Host {
+            isolation,
+            fallback,
+            cancel: cancel.clone(),
+            secrets: Mutex::new(vec![workspace.path().to_owned()]),
+            workspace,
+            exclusive_run_lock: RwLock::new(()),
+        });
+        secrets.iter().try_for_each(|secret| host.keep_secret(secret))?;
+        Ok(host)
     }
 
     /// A new folder in the workspace, which is removed when the grader ends.
@@ -129,48 +85,4 @@ impl Host {
         }
         Ok(())
     }
-
-    /// Shows that a program can read the file that it is allowed, and not the canary beside it.
-    fn self_test(self: &Arc<Self>) -> Result<()> {
-        if self.isolation == Isolation::None {
-            return Ok(());
-        }
-        let [allowed, hidden] = [self.new_folder("allowed")?, self.new_folder("hidden")?];
-        for folder in [&allowed, &hidden] {
-            files::place(folder, "canary", &mut &b"tweet\n"[..], 0o755)
-                .or_judge("cannot write a canary")?;
-        }
-        let script = r#"read word < "$0/canary" && ! read word < "$1/canary""#;
-        let argv = ["/bin/sh", "-c", script, &allowed.to_string_lossy(), &hidden.to_string_lossy()];
-        let command = Command {
-            argv: argv.map(str::to_owned).to_vec(),
-            env: Vec::new(),
-            readable: vec![allowed],
-            limits: SandboxLimits::for_solution(Limits::default()),
-            alone: false,
-        };
-        let measured = Sandbox::new(self, Role::Solution).run(&command, RunInput::default())?;
-        if !measured.succeeded() {
-            return Err(Error::Judge(format!("the canary test ended with {}", measured.status)));
-        }
-        Ok(())
-    }
-}
-
-fn remedy(isolation: Isolation) -> &'static str {
-    match isolation {
-        Isolation::Namespaces => {
-            "It needs Linux 5.12 or later and the right to make user namespaces, which Ubuntu 24.04 \
-             and Docker withhold by default; `--isolation landlock` needs no such right."
-        }
-        _ => {
-            "It needs Linux 5.13 or later with `landlock` in the kernel's `lsm=` list, \
-             and in a container Docker 23 or later."
-        }
-    }
-}
-
-/// The largest stack that this process is allowed to give a program.
-pub fn stack_ceiling() -> u64 {
-    getrlimit(Resource::Stack).maximum.unwrap_or(u64::MAX)
 }

@@ -201,7 +201,9 @@ impl Channel {
         self.pending.extend_from_slice(&buffer[..read]);
         if !self.pending.is_empty() {
             match self.sink.as_mut().map(|sink| sink.write(&self.pending)) {
-                Some(Ok(written)) => drop(self.pending.drain(..written)),
+                Some(Ok(written)) => {
+                    self.pending.drain(..written);
+                }
                 Some(Err(cause)) if cause.kind() != io::ErrorKind::BrokenPipe => {}
                 _ => self.pending.clear(),
             }

@@ -6,14 +6,13 @@ use std::os::fd::{AsFd, FromRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::process::ExitCode;
 
-use super::spawn::{set_shared_limits, spawn};
+use super::errors::step;
+use super::rlimits::set_shared_limits;
+use super::spawn::spawn;
 use super::streams::Streams;
-use super::supervise::Supervisor;
-use super::wire::{self, Reply, Request, Setup, step};
+use super::supervise::{Launcher, Supervisor};
+use super::wire::{self, Reply, Request, Setup};
 use super::{Command, Measurements, os};
-
-/// The argument that makes this binary a launcher, with a socket to the grader as its stdin.
-pub const LAUNCHER_ARGUMENT: &str = "--be-a-launcher";
 
 pub fn launcher_main() -> ExitCode {
     // SAFETY: descriptor 0 is open, and nothing else in a launcher uses or closes it.
@@ -62,16 +61,6 @@ fn reset_inherited_state() -> io::Result<()> {
         unsafe { libc::signal(signal, libc::SIG_DFL) };
     }
     Ok(())
-}
-
-pub(super) struct Launcher<'a> {
-    pub socket: &'a UnixStream,
-    pub setup: Setup,
-    pub spool: File,
-    /// Readable whenever a child may have ended.
-    pub exits: UnixStream,
-    pub jail: os::Jail,
-    pub max_tasks: u64,
 }
 
 impl Launcher<'_> {

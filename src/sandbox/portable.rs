@@ -11,8 +11,8 @@ use std::time::Duration;
 
 use rustix::process::Pid;
 
-use super::spawn::SpawnError;
-use super::supervise::Sample;
+use super::command::Sample;
+use super::errors::SpawnError;
 use super::wire::Setup;
 use crate::model::Isolation;
 

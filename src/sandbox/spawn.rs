@@ -7,14 +7,12 @@ use std::os::fd::BorrowedFd;
 use std::time::Duration;
 
 use rustix::io::Errno;
-use rustix::process::{Pid, Resource, Rlimit, WaitOptions, getrlimit, setrlimit};
+use rustix::process::{Pid, WaitOptions, setrlimit};
 
-use super::wire::{Setup, step};
-use super::{Command, Role, SandboxLimits, os};
-use crate::model::GIB;
-
-/// A step that failed in the child.
-pub type SpawnError = (&'static str, Errno);
+use super::errors::{SpawnError, last_errno, step};
+use super::rlimits::resource_limits;
+use super::wire::Setup;
+use super::{Command, os};
 
 pub fn spawn(
     command: &Command,
@@ -102,46 +100,10 @@ fn fork(
     )))
 }
 
-pub fn last_errno() -> Errno {
-    Errno::from_io_error(&io::Error::last_os_error()).unwrap_or(Errno::INVAL)
-}
-
 fn c_strings(strings: impl Iterator<Item = String>) -> io::Result<Vec<CString>> {
     strings.map(|string| Ok(CString::new(string)?)).collect()
 }
 
 fn pointers(strings: &[CString]) -> Vec<*const c_char> {
     strings.iter().map(|string| string.as_ptr()).chain([std::ptr::null()]).collect()
-}
-
-/// The kernel's limits for a program. They are a fallback, because the launcher's poll enforces the
-/// real limits.
-fn resource_limits(limits: &SandboxLimits, role: Role) -> [(Resource, Rlimit); 3] {
-    // Only the soft limit, since programs that raise their own stack limit expect that to work.
-    let ceiling = getrlimit(Resource::Stack).maximum;
-    let stack =
-        Rlimit { current: Some(limits.stack.min(ceiling.unwrap_or(u64::MAX))), maximum: ceiling };
-    let file_size = at_most(Resource::Fsize, role.scratch_bytes().min(GIB));
-    // The kernel checks this limit against sampled ticks, which run ahead of the true time on a
-    // busy machine.
-    let cpu = at_most(Resource::Cpu, 2 * limits.cpu.as_secs() + 3);
-    [(Resource::Stack, stack), (Resource::Fsize, file_size), (Resource::Cpu, cpu)]
-}
-
-/// A limit of `value`, or of what the host allows if that is less.
-pub fn at_most(resource: Resource, value: u64) -> Rlimit {
-    let value = Some(value.min(getrlimit(resource).maximum.unwrap_or(u64::MAX)));
-    Rlimit { current: value, maximum: value }
-}
-
-/// Sets, in the launcher, the limits that are the same for every program that it will start.
-pub fn set_shared_limits(role: Role) -> io::Result<()> {
-    for resource in [Resource::As, Resource::Data] {
-        let maximum = getrlimit(resource).maximum;
-        // macOS refuses some of its own hard limits, and has none of these by default.
-        let _ = setrlimit(resource, Rlimit { current: maximum, maximum });
-    }
-    let open_files = if role == Role::Solution { 256 } else { 4096 };
-    setrlimit(Resource::Nofile, at_most(Resource::Nofile, open_files))?;
-    Ok(setrlimit(Resource::Core, at_most(Resource::Core, 0))?)
 }

@@ -5,7 +5,7 @@ use std::io::{self, PipeReader, Read};
 use std::os::fd::OwnedFd;
 use std::os::unix::fs::FileExt;
 
-use super::wire::step;
+use super::errors::step;
 
 /// The start of stderr holds a compiler's first errors, and the end holds a program's fatal error.
 const STDERR_HEAD: usize = 12 << 10;

@@ -1,14 +1,16 @@
 //! Watches one running program, stops it at its limits, and measures it.
 
+use std::fs::File;
 use std::io::{self, Read};
+use std::os::unix::net::UnixStream;
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags};
 use rustix::process::{Pid, Signal, WaitOptions, kill_process, kill_process_group};
 
-use super::launcher::Launcher;
+use super::command::Sample;
 use super::streams::Streams;
-use super::wire::{self, Reply, Request};
+use super::wire::{self, Reply, Request, Setup};
 use super::{ExitStatus, Measurements, Role, SandboxLimits, StopReason, os};
 use crate::model::Isolation;
 
@@ -25,14 +27,15 @@ const READ_DELAY: Duration = Duration::from_millis(1);
 /// After a read of this size there is no wait, so that the pipe does not fill.
 const BUSY_READ: usize = 16 << 10;
 
-/// One measurement of the running processes. Its fields are zero on a system that cannot measure
-/// them.
-#[derive(Default)]
-pub struct Sample {
-    pub cpu: Duration,
-    pub memory: u64,
-    pub stack: u64,
-    pub tasks: u64,
+/// What a launcher keeps from one run to the next.
+pub(super) struct Launcher<'a> {
+    pub socket: &'a UnixStream,
+    pub setup: Setup,
+    pub spool: File,
+    /// Readable whenever a child may have ended.
+    pub exits: UnixStream,
+    pub jail: os::Jail,
+    pub max_tasks: u64,
 }
 
 pub struct Supervisor<'a> {

@@ -17,6 +17,9 @@ use serde::{Deserialize, Serialize};
 use super::{Command, Measurements, Role};
 use crate::model::Isolation;
 
+/// The argument that makes this binary a launcher, with a socket to the grader as its stdin.
+pub const LAUNCHER_ARGUMENT: &str = "--be-a-launcher";
+
 /// The first message. It carries the file that takes each run's stdout.
 #[derive(Serialize, Deserialize)]
 pub struct Setup {
@@ -102,12 +105,4 @@ pub fn wait(fds: &mut [rustix::event::PollFd<'_>], timeout: std::time::Duration)
         Ok(_) | Err(rustix::io::Errno::INTR) => Ok(()),
         Err(errno) => Err(errno.into()),
     }
-}
-
-/// Puts the name of a step before its error.
-pub fn step<T>(
-    name: impl std::fmt::Display,
-    result: Result<T, impl Into<io::Error>>,
-) -> io::Result<T> {
-    result.map_err(|cause| io::Error::other(format!("{name}: {}", cause.into())))
 }

@@ -8,7 +8,7 @@ use super::source::{PathKind, SpecSource};
 use super::syntax::CaseTable;
 use super::values::Located;
 use crate::files;
-use crate::model::{Case, Checker, Data, Problem, text};
+use crate::model::{Case, CaseInput, Checker, Data, Problem, text};
 
 const MAX_CASES: usize = 100_000;
 const MAX_FOLDER_DEPTH: usize = 32;
@@ -57,7 +57,7 @@ pub fn add(problem: &mut Problem, tables: &[Located<CaseTable>], source: &mut Sp
             problem.cases.push(Case {
                 name,
                 sample: table.sample,
-                input,
+                input: CaseInput::from_stdin(input),
                 answer,
                 groups: groups.clone(),
                 checker: Arc::clone(&checker),
@@ -209,8 +209,12 @@ fn case_files(folder: &Path) -> std::io::Result<(Vec<PathBuf>, HashMap<PathBuf, 
         let stem = entry.path().with_extension("");
         match extension.to_ascii_lowercase().to_str() {
             Some("in") => inputs.push(entry.into_path()),
-            Some("ans") => drop(answers.insert(stem, entry.into_path())),
-            Some("out") => drop(answers.entry(stem).or_insert(entry.into_path())),
+            Some("ans") => {
+                answers.insert(stem, entry.into_path());
+            }
+            Some("out") => {
+                answers.entry(stem).or_insert(entry.into_path());
+            }
             _ => {}
         }
         if inputs.len() > MAX_CASES {

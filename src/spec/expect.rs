@@ -34,11 +34,8 @@ pub fn resolve(
             problem.expectations.insert(pattern.to_owned(), expectation);
             continue;
         }
-        let glob = globset::Glob::new(pattern).map(|glob| glob.compile_matcher());
-        let matches: Vec<&String> = names
-            .iter()
-            .filter(|name| glob.as_ref().is_ok_and(|glob| glob.is_match(name)))
-            .collect();
+        let matches: Vec<&String> =
+            names.iter().filter(|name| text::matches_glob(pattern, name)).collect();
         if matches.is_empty() {
             let title = format!("`{pattern}` matches nothing in submissions/{}/", problem.id);
             let hint = text::suggest(pattern, names.iter().map(String::as_str));

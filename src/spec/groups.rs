@@ -57,7 +57,11 @@ pub fn declare(tables: &[GroupTable], source: &mut SpecSource) -> Vec<Group> {
     for (index, table) in tables.iter().enumerate() {
         let (mut required, mut unvisited) = (BTreeSet::new(), vec![index]);
         while let Some(next) = unvisited.pop() {
-            unvisited.extend(direct[next].iter().filter(|group| required.insert(**group)));
+            for group in &direct[next] {
+                if required.insert(*group) {
+                    unvisited.push(*group);
+                }
+            }
         }
         if let Some(requires) = table.requires.as_ref().filter(|_| required.contains(&index)) {
             let title = format!("group `{}` requires itself, so it could never run", *table.name);

@@ -8,8 +8,9 @@ mod groups;
 mod problem;
 mod source;
 mod submissions;
-mod syntax;
-mod values;
+pub mod syntax;
+pub mod values;
+mod write;
 
 use std::path::{Path, PathBuf};
 

@@ -156,6 +156,7 @@ impl SubmissionFinder<'_> {
 
     fn push(&mut self, path: &Path, index: usize) {
         let problem = &self.course.problems[index];
+        log::debug!("{} is a submission to {}", path.display(), problem.id);
         let mut expectation = None;
         if path.parent() == Some(&self.home.join(&problem.id)) {
             self.expecting.insert(index);

@@ -1,22 +1,21 @@
-//! The keys of `problems/<id>.toml` and `gavel.toml`, as they are written.
+//! The keys of `problems/<id>.toml` and `gavel.toml`, as they are read and written.
 //!
 //! The doc comments become the descriptions in the published JSON Schemas.
 
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::values::{Amount, Located, Names, Quantity, Size, Time, Word};
 use crate::model::{Compare, Protocol, Scoring};
 
 /// A gavel problem. Paths are relative to this file.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Default, Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ProblemFile {
     /// The version of this format: 1.
-    #[serde(rename = "format")]
-    pub _format: Option<u32>,
+    pub format: Option<u32>,
     /// The default is the id.
     pub title: Option<String>,
     /// A Markdown file.
@@ -44,9 +43,9 @@ pub struct ProblemFile {
     pub include: Option<Located<String>>,
     pub checker: Option<Located<CheckerTable>>,
     #[serde(default)]
-    pub case: Vec<Located<CaseTable>>,
-    #[serde(default)]
     pub group: Vec<GroupTable>,
+    #[serde(default)]
+    pub case: Vec<Located<CaseTable>>,
     /// By the name of an entry in `submissions/<id>/`, or a glob. The default is AC.
     #[serde(default)]
     #[schemars(with = "BTreeMap<String, ExpectValue>")]
@@ -54,7 +53,7 @@ pub struct ProblemFile {
 }
 
 /// Either a comparison or a program.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Default, Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct CheckerTable {
     /// The default is "lines", or "tokens" with a tolerance.
@@ -80,7 +79,7 @@ pub struct CheckerTable {
 }
 
 /// One case, or with `dir` many.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Default, Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct CaseTable {
     /// Unique. The default is its position, from 1.
@@ -109,7 +108,7 @@ pub struct CaseTable {
     pub validator_args: Vec<String>,
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Default, Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct GenerateTable {
     pub seed: u64,
@@ -117,7 +116,7 @@ pub struct GenerateTable {
     pub size: u32,
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct GroupTable {
     pub name: Located<String>,
@@ -128,7 +127,7 @@ pub struct GroupTable {
     pub requires: Option<Located<Names>>,
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize, Serialize, JsonSchema)]
 #[serde(
     untagged,
     deny_unknown_fields,
@@ -140,7 +139,7 @@ pub enum ExpectValue {
 }
 
 /// Points: one figure, or the lowest and the highest.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize, Serialize, JsonSchema)]
 #[serde(untagged)]
 pub enum ScoreValue {
     Exactly(f64),

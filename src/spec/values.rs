@@ -7,12 +7,12 @@ use std::ops::{Deref, Range};
 use std::time::Duration;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator};
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::model::{Compare, Protocol, Scoring, Verdict, text};
+use crate::model::{Compare, MIB, Protocol, Scoring, Verdict, text};
 
 // A value and its place in the file. A doc comment would be copied into the schema of every key.
-#[derive(Deserialize, PartialEq, Eq, PartialOrd, Ord, JsonSchema)]
+#[derive(Deserialize, Serialize, PartialEq, Eq, PartialOrd, Ord, JsonSchema)]
 #[serde(transparent)]
 #[schemars(inline, bound = "T: JsonSchema")]
 pub struct Located<T> {
@@ -26,6 +26,13 @@ impl<T> Located<T> {
     }
 }
 
+/// Wraps a value that is to be written, and so has no place yet.
+impl<T> From<T> for Located<T> {
+    fn from(value: T) -> Self {
+        Located { spanned: toml::Spanned::new(0..0, value) }
+    }
+}
+
 impl<T> Deref for Located<T> {
     type Target = T;
 
@@ -34,7 +41,7 @@ impl<T> Deref for Located<T> {
     }
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Clone, Deserialize, Serialize, JsonSchema)]
 #[serde(untagged, expecting = "this is not text; write it in quotes, or write a list of such")]
 pub enum Names {
     One(String),
@@ -42,6 +49,15 @@ pub enum Names {
 }
 
 impl Names {
+    /// The shortest way to write these names, or `None` if there are none.
+    pub fn of(names: Vec<String>) -> Option<Located<Names>> {
+        match &names[..] {
+            [] => None,
+            [only] => Some(Names::One(only.clone()).into()),
+            _ => Some(Names::Many(names).into()),
+        }
+    }
+
     pub fn all(&self) -> &[String] {
         match self {
             Names::One(name) => std::slice::from_ref(name),
@@ -80,6 +96,12 @@ impl Amount {
 #[serde(try_from = "Amount")]
 pub struct Time(pub Duration);
 
+impl Serialize for Time {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&format_args!("{}s", self.0.as_secs_f64()))
+    }
+}
+
 impl TryFrom<Amount> for Time {
     type Error = String;
 
@@ -107,6 +129,15 @@ impl TryFrom<Amount> for Time {
 #[serde(try_from = "Amount")]
 pub struct Size(pub u64);
 
+impl Serialize for Size {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.0 % MIB {
+            0 => serializer.collect_str(&format_args!("{}MiB", self.0 / MIB)),
+            _ => serializer.collect_str(&format_args!("{}B", self.0)),
+        }
+    }
+}
+
 impl TryFrom<Amount> for Size {
     type Error = String;
 
@@ -122,7 +153,7 @@ impl TryFrom<Amount> for Size {
 }
 
 /// A number that is not negative.
-#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Deserialize, Serialize, JsonSchema)]
 #[serde(try_from = "Amount")]
 pub struct Quantity(pub f64);
 
@@ -141,7 +172,7 @@ impl TryFrom<Amount> for Quantity {
 }
 
 /// A value that is written as one of a few words, in any letter case.
-pub trait Keyword: Copy + 'static {
+pub trait Keyword: Copy + PartialEq + 'static {
     const WORDS: &[(&str, Self)];
 
     fn from_word(word: &str) -> Result<Self, String> {
@@ -163,6 +194,13 @@ impl<'de, T: Keyword> Deserialize<'de> for Word<T> {
         T::from_word(&String::deserialize(deserializer)?)
             .map(Word)
             .map_err(serde::de::Error::custom)
+    }
+}
+
+impl<T: Keyword> Serialize for Word<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let found = T::WORDS.iter().find(|(_, value)| *value == self.0);
+        found.map(|(word, _)| word).serialize(serializer)
     }
 }
 

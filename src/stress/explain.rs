@@ -6,8 +6,7 @@ use crate::build::{Program, Recipe};
 use crate::judge;
 use crate::matcher;
 use crate::model::{CaseResult, Checker, Course, Limits, Problem, Report, Submission, Verdict};
-use crate::run::{Blob, CaseData, Engine, PreparedProblem, Worker};
-use crate::sandbox::RunInput;
+use crate::run::{Blob, CaseData, Engine, PreparedProblem, Worker, execute};
 
 /// The last of a repeated flag counts.
 const DEBUG_FLAGS: &[&str] = &[
@@ -68,16 +67,16 @@ fn output_hint(
     }
     // A result keeps only an excerpt of the output, so the program runs again.
     let program = prepared.engine.builder.build(recipe, &mut worker.tool).ok()?.ok()?;
-    let run_input = RunInput { stdin: Some(data.input.open().ok()?), ..RunInput::default() };
-    let measured = worker.solution.run(&program.as_solution(prepared.limits()), run_input).ok()?;
-    let output = as_text(matcher::without_crlf(worker.solution.output()))?;
+    let command = program.as_solution(prepared.limits());
+    let run = execute(&program, &command, &data.input, &mut worker.solution).ok()?;
+    let output = as_text(matcher::without_crlf(run.stdout))?;
     let answer = as_text(data.answer.open().ok()?)?;
     let mut accepts = |output: &str| {
         let judged = prepared.verify(data, &Blob::from_bytes(output.as_bytes()), worker);
         judged.is_ok_and(|judged| judged.into_result("", 0.0).verdict == Verdict::Ac)
     };
-    if !measured.succeeded() || accepts(&output) {
-        return measured.succeeded().then(|| VARIES.to_owned());
+    if !run.measured.succeeded() || accepts(&output) {
+        return run.measured.succeeded().then(|| VARIES.to_owned());
     }
     match *data.checker {
         Checker::Compare(comparison) => hints::in_compared_output(comparison, &answer, &output),
@@ -131,7 +130,6 @@ fn checked_run(
     }
     let mut command = program.as_solution(roomy(prepared.limits()));
     command.env.push(("RUST_BACKTRACE".to_owned(), "1".to_owned()));
-    let run_input = RunInput { stdin: Some(data.input.open().ok()?), ..RunInput::default() };
-    let measured = worker.solution.run(&command, run_input).ok()?;
-    (!measured.succeeded()).then(|| program.clean_output(&measured.stderr))
+    let run = execute(program, &command, &data.input, &mut worker.solution).ok()?;
+    (!run.measured.succeeded()).then_some(run.stderr)
 }

@@ -104,3 +104,16 @@ fn quoted(words: &str) -> String {
     let start: String = words.chars().take(60).collect();
     format!("`{}{}`", text::one_line(&start), if start.len() < words.len() { "…" } else { "" })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_hint_is_given_only_if_its_correction_passes() {
+        let hint = |output: &str| in_compared_output(Comparison::default(), "Yes\n3\n", output);
+        assert_eq!(hint("YES\n3\n").unwrap(), "Only letter case differs.");
+        assert!(hint("Enter n: Yes\n3\n").unwrap().contains("`Enter n:`"));
+        assert_eq!(hint("Enter n: Yes\n4\n"), None);
+    }
+}

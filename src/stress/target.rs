@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::explain;
 use crate::build::{BuildResult, Program, Recipe};
 use crate::judge;
-use crate::model::{CaseResult, Checker, Comparison, Detail, Result, Verdict};
+use crate::model::{CaseInput, CaseResult, Checker, Comparison, Detail, FileRole, Result, Verdict};
 use crate::run::{Blob, CaseData, PreparedProblem, Worker};
 
 pub struct StressTarget<'a> {
@@ -46,10 +46,14 @@ impl<'a> StressTarget<'a> {
             Ok(recipe) => recipe,
             Err(rejection) => return Ok(Err(rejection)),
         };
-        let checker = problem.checker.program().map(|checker| &checker.path);
-        let tools = problem.generator.iter().chain(&problem.validators).chain(checker);
-        let reference = problem.reference.iter().filter(|_| !problem.is_interactive());
-        let tools: Vec<_> = tools.chain(reference).collect();
+        let checker = problem.checker.program().map(|checker| checker.path.as_path());
+        let is_needed = |(role, path): &(FileRole, &Path)| match role {
+            FileRole::Checker => checker == Some(path),
+            FileRole::Reference => !problem.is_interactive(),
+            _ => true,
+        };
+        let tools: Vec<&Path> =
+            problem.programs().into_iter().filter(is_needed).map(|(_, path)| path).collect();
         let build = |worker: &mut Worker| engine.builder.build(&recipe, &mut worker.tool);
         let build_tool = |path: &Path| {
             engine.with_worker(|worker| prepared.program(path, &mut worker.tool)).map(drop)
@@ -62,7 +66,7 @@ impl<'a> StressTarget<'a> {
             tools.iter().rev().try_for_each(|path| build_tool(path)).map(|()| built)
         })?;
 
-        let has_answers = problem.reference.is_some() && !problem.is_interactive();
+        let has_answers = problem.answering_reference().is_some();
         let needs_none =
             checker.is_some() && problem.cases.iter().any(|case| case.answer.is_none());
         let finds_wrong_answers = has_answers || needs_none;
@@ -93,7 +97,7 @@ impl<'a> StressTarget<'a> {
     }
 
     pub(super) fn try_input(&self, input: Blob, workers: &mut Workers<'_>) -> Result<InputResult> {
-        let prepared = self.prepared;
+        let (prepared, input) = (self.prepared, CaseInput::from_stdin(input));
         let (arguments, validating) =
             (prepared.shared_validator_args(), &mut workers.answering.tool);
         if let Some(validation_error) = prepared.validation_error(&input, arguments, validating)? {
@@ -145,7 +149,7 @@ impl Failure {
 
     /// The tokens and the bytes of its input.
     pub fn size(&self) -> (usize, usize) {
-        size_of(&self.data.input)
+        size_of(&self.data.input.stdin)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Each fault that `check` looks for, planted in a problem that passes without it.
 
 use crate::support::{CommandOutput, Course, program};
-use crate::{empty_course, new_sum, summing};
+use crate::{new_sum, summing};
 
 const SPEC: &str = "problems/sum.toml";
 
@@ -109,7 +109,7 @@ fn a_checker_that_crashes_on_junk() {
 
 #[test]
 fn an_interactor_that_crashes_on_silence() {
-    let course = empty_course();
+    let course = Course::new();
     let spec = "[checker]\nprogram = \"talk.rs\"\ninteractive = true\n[[case]]\ninput = \"1\"";
     let talk = "let line = std::io::stdin().lines().next().unwrap().unwrap_or_default();
         std::process::exit(if line == \"hello\" { 42 } else { 43 })";
@@ -153,7 +153,7 @@ fn a_time_limit_that_is_too_loose() {
 #[test]
 #[ignore = "needs a minute, to time the solutions that must be too slow"]
 fn the_bundled_problems_pass() {
-    let course = empty_course();
+    let course = Course::new();
     course.gavel(&["init"]).exits(0);
     course.gavel(&["check"]).exits(0).says("No fault in 7 problems").never_says("warning");
 }

@@ -1,5 +1,5 @@
 use crate::support::{Course, program};
-use crate::{empty_course, new_sum, summing};
+use crate::{new_sum, summing};
 
 /// The verdict and the explanation of the deciding case, when `path` is graded alone.
 fn explained(course: &Course, path: &str) -> (String, String) {
@@ -70,7 +70,7 @@ fn only_a_lone_submission_is_explained() {
 
 /// The program copies its input, so one build can print any output.
 fn hint_for(checker: &str, answer: &str, output: &str) -> String {
-    let course = empty_course();
+    let course = Course::new();
     course.write(
         "problems/sum.toml",
         format!("{checker}\n[[case]]\ninput = {output:?}\nanswer = {answer:?}"),

@@ -2,18 +2,26 @@
 
 use std::path::Path;
 
-use crate::empty_course;
-use crate::support::{CommandOutput, GAVEL};
+use crate::support::{CommandOutput, Course, GAVEL};
 
-/// Figures differ from run to run, and a table's spacing with them.
-fn without_figures(text: &str) -> String {
-    let is_unit = |word: &&str| ["ms", "s", "KiB", "MiB"].contains(&word.trim_matches([')', ',']));
-    let words = text.split_whitespace().filter(|word| !is_unit(word));
-    words.filter(|word| !word.contains(|it: char| it.is_ascii_digit())).collect()
+/// Removes white space and what differs from run to run: measurements, and what a seed decides.
+fn without_measurements(text: &str) -> String {
+    const UNITS: [&str; 5] = ["ms", "s", "B", "KiB", "MiB"];
+    const RANDOM_AFTER: [&str; 4] = ["seed", "--seed", "try", "size"];
+    const RANDOM_BEFORE: [&str; 2] = ["tokens", "different"];
+    let words: Vec<&str> = text.split_whitespace().collect();
+    let bare = |at: usize| words.get(at).map_or("", |word| word.trim_matches(['(', ')', ',']));
+    let varies = |at: usize| {
+        let is_random =
+            at > 0 && RANDOM_AFTER.contains(&bare(at - 1)) || RANDOM_BEFORE.contains(&bare(at + 1));
+        let is_number = bare(at).parse::<f64>().is_ok();
+        UNITS.contains(&bare(at)) || is_number && (UNITS.contains(&bare(at + 1)) || is_random)
+    };
+    (0..words.len()).filter(|at| !varies(*at)).map(|at| words[at]).collect()
 }
 
 fn follow(guide: &str) {
-    let course = empty_course();
+    let course = Course::new();
     let mut folder = course.outside.join("home");
     std::fs::create_dir(&folder).unwrap();
     let own = Path::new(GAVEL).parent().unwrap().display();
@@ -29,10 +37,10 @@ fn follow(guide: &str) {
             let mut shell = course.command_of("sh", &["-c", line]);
             let ran: CommandOutput =
                 shell.current_dir(&folder).env("PATH", &path).output().unwrap().into();
-            let printed = without_figures(&ran.exits(i32::from(shown.contains('✗'))).stdout);
+            let printed = without_measurements(&ran.exits(i32::from(shown.contains('✗'))).stdout);
             for part in shown.lines().filter(|part| part.trim() != "…") {
                 assert!(
-                    printed.contains(&without_figures(part)),
+                    printed.contains(&without_measurements(part)),
                     "{line}: no {part:?} in {printed}"
                 );
             }

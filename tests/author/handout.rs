@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use crate::support::{CommandOutput, Course, SUM, program};
-use crate::{empty_course, new_sum, summing};
+use crate::{new_sum, summing};
 
 fn export(course: &Course, more: &[&str]) -> CommandOutput {
     course.gavel(&[&["export", "handout", "../out"], more].concat())
@@ -66,7 +66,7 @@ fn with_the_reference_stress_finds_wrong_answers() {
 
 /// A problem whose checker's folder is the one that holds everything.
 fn all_in_one_folder() -> Course {
-    let course = empty_course();
+    let course = Course::new();
     let spec = r#"
 reference = "p/solve.rs"
 checker = { program = "p" }
@@ -125,7 +125,7 @@ fn a_program_that_needs_a_secret_is_refused() {
 
 #[test]
 fn limits_settings_harness_and_pictures_go_along() {
-    let course = empty_course();
+    let course = Course::new();
     let spec = r#"
 statement = "f/statement.md"
 include = "f/harness"
@@ -158,7 +158,7 @@ case = [
 
 #[test]
 fn a_sample_that_is_scored_in_points_keeps_its_worth() {
-    let course = empty_course();
+    let course = Course::new();
     let spec = "checker = { program = \"c.rs\" }\ncase = [{ sample = true, input = \"1\" }, { input = \"2\" }]";
     let full_marks =
         "std::fs::write(std::env::args().nth(3).unwrap() + \"score.txt\", \"50\").unwrap();
@@ -171,7 +171,7 @@ fn a_sample_that_is_scored_in_points_keeps_its_worth() {
 
 #[test]
 fn the_bundled_course_works_as_a_handout() {
-    let course = empty_course();
+    let course = Course::new();
     course.gavel(&["init"]).exits(0);
     export(&course, &[]).exits(0).says("`domination-completion` have small seeds");
     ["../submissions", "exact.rs", "many.in", "683 342"]

@@ -12,27 +12,11 @@ mod planted;
 mod stress;
 mod watch;
 
-use std::sync::LazyLock;
-
 use support::Course;
-
-/// Most tests build the same few programs, so they share a cache.
-static CACHE: LazyLock<std::path::PathBuf> = LazyLock::new(|| {
-    let cache = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("author-cache");
-    let _ = std::fs::remove_dir_all(&cache);
-    std::fs::create_dir_all(&cache).unwrap();
-    cache
-});
-
-fn empty_course() -> Course {
-    let course = Course::new();
-    std::os::unix::fs::symlink(&*CACHE, course.outside.join("cache")).unwrap();
-    course
-}
 
 /// A course with the problem that `gavel new sum` writes.
 fn new_sum() -> Course {
-    let course = empty_course();
+    let course = Course::new();
     course.gavel(&["new", "sum"]).exits(0);
     course
 }

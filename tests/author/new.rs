@@ -1,4 +1,5 @@
-use crate::{empty_course, new_sum};
+use crate::new_sum;
+use crate::support::Course;
 
 #[test]
 fn a_new_problem_passes_grade_and_check() {
@@ -11,7 +12,7 @@ fn a_new_problem_passes_grade_and_check() {
 
 #[test]
 fn it_starts_a_course_where_there_is_none() {
-    let course = empty_course();
+    let course = Course::new();
     std::fs::remove_dir(course.path("problems")).unwrap();
     course.gavel(&["new", "八皇后"]).exits(0).says("now a course");
     course.gavel(&["show", "八皇后"]).exits(0).says("Add up a list");
@@ -30,7 +31,7 @@ fn it_replaces_nothing() {
 
 #[test]
 fn an_id_is_a_plain_name() {
-    let course = empty_course();
+    let course = Course::new();
     for id in ["", "../up", "a b", "a\"b", ".hidden", "sum.toml", &"a".repeat(300)] {
         course.gavel(&["new", id]).exits(2).says("is not a valid id");
     }

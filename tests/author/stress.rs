@@ -1,5 +1,5 @@
 use crate::support::{CommandOutput, Course, program};
-use crate::{empty_course, new_sum, summing};
+use crate::{new_sum, summing};
 
 const SPEC: &str = "problems/sum.toml";
 const OVERFLOW: &str = "submissions/sum/overflow.rs";
@@ -89,7 +89,7 @@ fn mistakes_of_use_name_their_remedy() {
 
 #[test]
 fn it_works_with_a_checker_and_with_an_interactor() {
-    let course = empty_course();
+    let course = Course::new();
     course.gavel(&["init"]).exits(0);
     let wraps = "submissions/domination-completion/wraps_around.rs";
     stress(&course, wraps, &[]).exits(1).says("Q your queen");

@@ -3,7 +3,6 @@ use std::process::Child;
 use std::sync::mpsc;
 use std::time::Duration;
 
-use crate::empty_course;
 use crate::support::{Course, SUM, SUM_SPEC};
 
 const IDLE: &str = "Watching for a save";
@@ -51,7 +50,7 @@ impl Drop for Watcher {
 }
 
 fn with_sum() -> Course {
-    let course = empty_course();
+    let course = Course::new();
     course.write("problems/sum.toml", SUM_SPEC).write("sum.rs", SUM);
     course
 }

@@ -53,7 +53,7 @@ fn checks_the_output_of_every_repeat() {
     let course = course(&[("coin.rs", coin)]);
     course.write("problems/sum.toml", "[[case]]\ninput = ''\nanswer = '1'\n");
     let is_right_at_first = |_: &usize| {
-        let _ = std::fs::remove_dir_all(course.outside.join("cache/results"));
+        course.forget_results();
         course.gavel(&["grade"]).code == 0
     };
     (0..60).find(is_right_at_first).unwrap();

@@ -149,7 +149,7 @@ fn a_bad_destination_is_refused_before_anything_runs() {
             course.gavel(&[&[command], flags].concat()).exits(2).says(cause).never_says("a.sh");
         }
     }
-    assert!(!course.outside.join("cache").exists() && !course.path("run").exists());
+    assert!(course.has_no_results() && !course.path("run").exists());
 }
 
 #[test]

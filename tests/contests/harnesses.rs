@@ -52,7 +52,7 @@ fn a_stub_in_the_harness_never_stands_in_for_the_students_work() {
     let ran = course(&[("main.rs", MAIN), ("solution.rs", RIGHT)], &files).grade(&[]);
     ran.verdict("wrong.rs", "WA");
     ran.verdict("folder", "WA");
-    assert_ne!(ran.result("other")["verdict"], "AC");
+    ran.verdict("other", "CE");
 }
 
 #[test]

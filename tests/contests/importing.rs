@@ -19,7 +19,7 @@ fn a_legacy_package_becomes_an_ordinary_problem() {
 # source: A contest
 # license: cc0
 
-title = "Two \"numbers\""
+title = 'Two "numbers"'
 statement = "sum/statement.md"
 time_limit = "2s"
 memory_limit = "512MiB"

@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::PathBuf;
 
+use crate::cases;
 use crate::support::{CommandOutput, Course, SUM, SUM_SPEC, of_cases, program};
-use crate::{cases, course};
 
 /// Edits a file and keeps its size and its modification time.
 pub fn change_quietly(course: &Course, name: &str, from: &str, to: &str) {
@@ -12,6 +12,11 @@ pub fn change_quietly(course: &Course, name: &str, from: &str, to: &str) {
     assert!(text.contains(from) && from.len() == to.len());
     course.write(name, text.replace(from, to));
     fs::File::open(course.path(name)).unwrap().set_modified(before.modified().unwrap()).unwrap();
+}
+
+/// The cache is the subject here, so no builds are shared with other tests.
+fn course(spec: &str, submissions: &[(&str, &str)]) -> Course {
+    crate::course(spec, submissions).unshared()
 }
 
 fn entries(course: &Course, kind: &str) -> Vec<PathBuf> {

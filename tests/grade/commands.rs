@@ -138,7 +138,7 @@ fn a_bad_destination_is_found_before_the_run() {
     let course = course(SUM_SPEC, &[("sum.rs", SUM)]);
     course.gavel(&["grade", "--json", "none/run.json"]).exits(2).says("none/run.json");
     course.gavel(&["grade", "--json", "problems"]).exits(2).says("folder");
-    assert!(!course.outside.join("cache").exists());
+    assert!(course.has_no_results());
 }
 
 #[test]
@@ -173,4 +173,17 @@ fn completions_and_the_doctor_know_their_subjects() {
     let course = Course::new();
     course.gavel(&["completions", "zsh"]).exits(0).says("--time-scale");
     course.gavel(&["doctor"]).says("✓ rust").says("landlock");
+}
+
+#[test]
+fn the_log_traces_commands_limits_and_the_cache_only_when_asked() {
+    let course = course(SUM_SPEC, &[("\u{1b}[2J.rs", SUM)]).unshared();
+    let logged = || {
+        let mut command = course.command(&["grade"]);
+        CommandOutput::from(command.env("GAVEL_LOG", "debug").output().unwrap()).exits(0)
+    };
+    let first = logged().says("-Copt-level=3").says(".program\"] as Solution with SandboxLimits { cpu: 2.4s").says("miss results/");
+    assert!(!first.stderr.contains('\u{1b}') && !first.stdout.contains("miss "));
+    logged().says("hit results/").says("is a submission to p").never_says(".program");
+    assert_eq!(course.gavel(&["grade"]).exits(0).stderr, "");
 }

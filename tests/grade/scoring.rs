@@ -24,9 +24,12 @@ fn assert_result(
     verdicts: &[&str],
     score: Option<f64>,
 ) -> Value {
-    let results =
-        ["1", "8"].map(|jobs| course.grade(&[arguments, &["-j", jobs]].concat()).result("echo.rs"));
+    let results = ["1", "8"].map(|jobs| {
+        course.forget_results();
+        course.grade(&[arguments, &["-j", jobs]].concat()).result("echo.rs")
+    });
     for result in &results {
+        assert!(of_cases(result, "cached").iter().all(|cached| cached == false));
         assert_eq!(of_cases(result, "verdict"), verdicts);
         assert_eq!(
             (result["score"].as_f64(), &result["complete"]),

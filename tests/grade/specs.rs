@@ -66,7 +66,7 @@ fn every_bad_spec_is_reported_at_once_with_its_place_and_a_remedy() {
             .any(|message| message.contains(&place) && message.contains(remedy));
         assert!(is_told, "{text}\n{}", ran.stderr);
     }
-    assert!(ran.stdout.is_empty() && !course.outside.join("cache").exists());
+    assert!(ran.stdout.is_empty() && course.has_no_results());
 }
 
 #[test]

@@ -29,7 +29,8 @@ pub struct Setup {
 
 impl Setup {
     pub fn new(layer: &'static str, user: User) -> Setup {
-        let course = Course::new();
+        // The ordinary user could not reach the shared builds.
+        let course = if user == User::Current { Course::new() } else { Course::with_own_cache() };
         for folder in ["home/rust", "cache"] {
             fs::create_dir_all(course.outside.join(folder)).unwrap();
         }
@@ -44,7 +45,7 @@ impl Setup {
         path.display().to_string()
     }
 
-    /// Any program, as this cell's user.
+    /// Any program, as this setup's user.
     pub fn command_of(&self, program: &str, arguments: &[&str]) -> Command {
         // Permissions must not be what stops a program, or the guards would go untested.
         for entry in walkdir::WalkDir::new(&self.course.outside).into_iter().flatten() {

@@ -8,6 +8,7 @@ pub mod busy;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
+use std::sync::LazyLock;
 
 use serde_json::Value;
 
@@ -39,6 +40,19 @@ pub fn program(body: &str) -> String {
     format!("fn main() {{ {body} }}\n")
 }
 
+/// The built programs of all the tests of one `cargo test`. The next one starts with none.
+static SHARED_BUILDS: LazyLock<PathBuf> = LazyLock::new(|| {
+    let parent = Path::new(env!("CARGO_TARGET_TMPDIR")).join("shared-builds");
+    let own = parent.join(std::os::unix::process::parent_id().to_string());
+    fs::create_dir_all(&own).unwrap();
+    for folder in fs::read_dir(parent).unwrap().flatten() {
+        if !Path::new("/proc").join(folder.file_name()).exists() && folder.path() != own {
+            let _ = fs::remove_dir_all(folder.path());
+        }
+    }
+    own
+});
+
 pub struct Course {
     /// Holds `course/`, `cache/` and `tmp/`, and whatever a test keeps outside the course.
     pub outside: PathBuf,
@@ -47,8 +61,16 @@ pub struct Course {
 }
 
 impl Course {
-    /// A course with an empty `problems/`.
+    /// A course with an empty `problems/`. It shares built programs with other tests, but no results.
     pub fn new() -> Course {
+        let course = Course::with_own_cache();
+        fs::create_dir(course.outside.join("cache")).unwrap();
+        std::os::unix::fs::symlink(&*SHARED_BUILDS, course.outside.join("cache/builds")).unwrap();
+        course
+    }
+
+    /// Like `new`, for a test of the cache, or one in which the compiler must really run.
+    pub fn with_own_cache() -> Course {
         let folder = tempfile::tempdir().unwrap();
         let outside = folder.path().canonicalize().unwrap();
         fs::create_dir_all(outside.join("course/problems")).unwrap();
@@ -61,6 +83,31 @@ impl Course {
         let course = Course::new();
         course.write("problems/sum.toml", SUM_SPEC);
         course
+    }
+
+    /// Gives up the shared builds; see `with_own_cache`.
+    pub fn unshared(self) -> Course {
+        fs::remove_dir_all(self.outside.join("cache")).unwrap();
+        self
+    }
+
+    /// Empties the cache of results, so that every case runs again.
+    pub fn forget_results(&self) {
+        let _ = fs::remove_dir_all(self.outside.join("cache/results"));
+    }
+
+    /// Whether no case has been graded yet.
+    pub fn has_no_results(&self) -> bool {
+        !self.outside.join("cache/results").exists()
+    }
+
+    /// Builds Rust without the optimiser, in a third of the time. For tests of many different
+    /// programs whose speed does not matter.
+    pub fn unoptimised(self) -> Course {
+        let build = "'rustc', '-Cstrip=symbols', '{static}', '-Awarnings', '-Cdebug-assertions=off', \
+                     '--edition={edition}', '-o', '{binary}', '{source}'";
+        self.write("gavel.toml", format!("[languages.rust]\nbuild = [{build}]\n"));
+        self
     }
 
     pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
@@ -84,7 +131,9 @@ impl Course {
         command.args(arguments).current_dir(&self.root).stdin(Stdio::null());
         command.env("GAVEL_CACHE_DIR", self.outside.join("cache"));
         command.env("TMPDIR", self.outside.join("tmp"));
-        for name in ["GITHUB_ACTIONS", "CLICOLOR_FORCE", "NO_COLOR", "GAVEL_CACHE_SIZE"] {
+        for name in
+            ["GITHUB_ACTIONS", "CLICOLOR_FORCE", "NO_COLOR", "GAVEL_CACHE_SIZE", "GAVEL_LOG"]
+        {
             command.env_remove(name);
         }
         command

@@ -22,8 +22,7 @@ struct TestOutput {
 pub fn on_junk(prepared: &PreparedProblem<'_>, cases: &[CaseData]) -> Result<Finding> {
     let problem = prepared.problem;
     let is_answered = |case: usize| {
-        problem.cases[case].answer.is_some()
-            || problem.reference.is_some() && !problem.is_interactive()
+        problem.cases[case].answer.is_some() || problem.answering_reference().is_some()
     };
     let has_empty_answer =
         |case: usize| is_answered(case) && start_of(&cases[case].answer).trim_ascii().is_empty();

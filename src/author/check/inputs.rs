@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::{Finding, Severity, all, on_workers};
 use crate::cache::Key;
-use crate::model::{Problem, Result};
+use crate::model::{CaseInput, Result};
 use crate::run::{Blob, CaseData, PreparedProblem};
 
 pub fn validity(prepared: &PreparedProblem<'_>, cases: &[CaseData]) -> Result<Finding> {
@@ -24,6 +24,7 @@ pub fn validity(prepared: &PreparedProblem<'_>, cases: &[CaseData]) -> Result<Fi
     })?;
     let faults: Vec<String> = faults.into_iter().flatten().collect();
     let junk = Blob::from_bytes(b"\x01\x7f no input looks like this \xff\n\n\t\n");
+    let junk = CaseInput::from_stdin(junk);
     let arguments = &problem.cases[0].validator_args;
     let validation_error = prepared
         .engine
@@ -36,12 +37,11 @@ pub fn validity(prepared: &PreparedProblem<'_>, cases: &[CaseData]) -> Result<Fi
 }
 
 /// Looks for cases with the same input. The same input under two checkers is not a duplicate.
-pub fn duplicates(problem: &Problem, cases: &[CaseData]) -> Finding {
+pub fn duplicates(prepared: &PreparedProblem<'_>, cases: &[CaseData]) -> Finding {
     let mut first_with: HashMap<Key, &str> = HashMap::new();
     let mut faults = Vec::new();
-    for (case, data) in problem.cases.iter().zip(cases) {
-        let program = case.checker.program().map(|checker| checker.path.to_string_lossy());
-        let key = Key::of(&(data.input.key, &case.checker, program));
+    for (case, data) in prepared.problem.cases.iter().zip(cases) {
+        let key = prepared.case_key(&CaseData { answer: Blob::from_bytes(b""), ..data.clone() });
         let first = *first_with.entry(key).or_insert(&case.name);
         if first != case.name {
             faults.push(format!(

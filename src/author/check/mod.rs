@@ -10,7 +10,7 @@ use std::sync::Mutex;
 
 use crate::build::Purpose;
 use crate::memo::lock;
-use crate::model::{Course, Error, Result, Submission, text};
+use crate::model::{Course, Error, FileRole, Result, Submission, text};
 use crate::run::{CaseData, Engine, PreparedProblem, Worker};
 
 /// Further faults of one kind are only counted.
@@ -82,7 +82,7 @@ pub fn check(
         }
     };
     report_finding(inputs::validity(prepared, &cases)?);
-    report_finding(inputs::duplicates(prepared.problem, &cases));
+    report_finding(inputs::duplicates(prepared, &cases));
     report_finding(checker::on_junk(prepared, &cases)?);
     report_finding(solutions::reference(prepared, problem)?);
     report_finding(timing::margins(prepared, problem, submissions)?);
@@ -95,14 +95,10 @@ pub fn check(
 /// Builds each of the problem's programs, and says which do not build.
 fn programs(prepared: &PreparedProblem<'_>) -> Result<Vec<String>> {
     let PreparedProblem { engine, course, problem, .. } = prepared;
-    let checkers = problem.cases.iter().filter_map(|case| case.checker.program());
-    let tools = checkers.map(|checker| &checker.path).chain(&problem.validators);
-    let tools: std::collections::BTreeSet<_> = tools.chain(&problem.generator).collect();
-    let tools = tools.into_iter().map(|path| (path, Purpose::Tool));
-    let reference = problem.reference.iter().map(|path| (path, prepared.solution_purpose()));
-    let programs: Vec<_> = tools.chain(reference).collect();
-    let faults = on_workers(engine, &programs, |(path, purpose), worker| {
-        let built = match engine.builder.recipe(course, path, *purpose)? {
+    let faults = on_workers(engine, &problem.programs(), |(role, path), worker| {
+        let is_solution = *role == FileRole::Reference;
+        let purpose = if is_solution { prepared.solution_purpose() } else { Purpose::Tool };
+        let built = match engine.builder.recipe(course, path, purpose)? {
             Ok(recipe) => engine.builder.build(&recipe, &mut worker.tool)?.map(drop),
             Err(rejection) => Err(rejection),
         };

@@ -9,9 +9,9 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use crate::build::Purpose;
-use crate::files;
-use crate::model::{Context, Course, Data, Error, MIB, Problem, Result};
+use crate::model::{Context, Course, Data, Error, FileRole, MIB, Problem, Result};
 use crate::run::{Blob, Engine, PreparedProblem};
+use crate::{files, litter};
 use secrets::Secrets;
 
 const README: &str = include_str!("readme.md");
@@ -83,7 +83,7 @@ impl<'a> Handout<'a> {
         self.make(path.into(), "spec", Blob::from_bytes(text.as_bytes()));
         let is_guessable =
             |data: &Data| matches!(data, Data::Generated { seed, .. } if *seed < GUESSABLE_SEEDS);
-        if problem.cases.iter().any(|case| !case.sample && is_guessable(&case.input)) {
+        if problem.cases.iter().any(|case| !case.sample && case.input.data().any(is_guessable)) {
             self.warnings.push(format!(
                 "hidden cases of `{}` have small seeds, which a student with the generator could guess; use long ones",
                 problem.id
@@ -115,27 +115,22 @@ impl<'a> Handout<'a> {
 
     /// Takes a file or a folder of a problem, and returns the path for its spec to give.
     /// One from outside `problems/` moves into the problem's own folder.
-    fn take(&mut self, problem: &Problem, source: &Path, role: &'static str) -> Result<PathBuf> {
+    fn take(&mut self, problem: &Problem, source: &Path, role: FileRole) -> Result<PathBuf> {
         let home = self.course.root.join("problems");
         let inside = source.strip_prefix(home).ok().filter(|inside| *inside != Path::new(""));
-        let moved = || Path::new(&problem.id).join(role).join(files::name_of(source));
+        let moved = || Path::new(&problem.id).join(role.name()).join(files::name_of(source));
         let path = inside.map_or_else(moved, Path::to_owned);
         let destination = Path::new("problems").join(&path);
-        self.copy(source, &destination, role)?;
-        if role == "statement" {
+        self.copy(source, &destination, role.name())?;
+        if role == FileRole::Statement {
             self.add_pictures(source, files::folder_of(&destination))?;
         }
         Ok(path)
     }
 
     fn copy(&mut self, source: &Path, destination: &Path, role: &'static str) -> Result<()> {
-        let is_wanted = |entry: &walkdir::DirEntry| {
-            let name = entry.file_name();
-            entry.depth() == 0
-                || !(files::is_hidden(name) || name == "target" || name == "__pycache__")
-        };
         let mut is_any_taken = false;
-        for entry in walkdir::WalkDir::new(source).into_iter().filter_entry(is_wanted) {
+        for entry in litter::walk(walkdir::WalkDir::new(source)) {
             let entry = entry.or_usage(format_args!("cannot read {}", source.display()))?;
             if !entry.file_type().is_file() {
                 continue;
@@ -195,9 +190,9 @@ impl<'a> Handout<'a> {
         let written = crate::spec::load(&folder.canonicalize().or_usage(folder.display())?)?;
         let withheld: Vec<String> = self.withheld.keys().map(|it| self.course.label(it)).collect();
         for problem in written.problems.iter().filter(|_| !withheld.is_empty()) {
-            let checkers = problem.cases.iter().filter_map(|case| case.checker.program());
-            let tools = checkers.map(|checker| &checker.path).chain(&problem.validators);
-            for path in tools.chain(&problem.generator).filter(|path| path.is_dir()) {
+            let is_tool =
+                |(role, path): &(FileRole, &Path)| *role != FileRole::Reference && path.is_dir();
+            for (_, path) in problem.programs().into_iter().filter(is_tool) {
                 let builder = &self.engine.builder;
                 let built = match builder.recipe(&written, path, Purpose::Tool)? {
                     Ok(recipe) => {

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::path::Path;
 
 use crate::cache::Key;
-use crate::model::{Course, Data, Result};
+use crate::model::{Case, Course, Result};
 use crate::run::{Blob, Engine, PreparedProblem};
 use crate::{files, matcher};
 
@@ -28,13 +28,7 @@ pub struct Secrets<'a> {
 impl<'a> Secrets<'a> {
     pub fn new(engine: &'a Engine, course: &'a Course, shared: Vec<&'a Path>) -> Self {
         let cases = course.problems.iter().flat_map(|problem| &problem.cases);
-        let data = cases
-            .filter(|case| !case.sample)
-            .flat_map(|case| case.answer.iter().chain([&case.input]));
-        let case_files = data.filter_map(|data| match data {
-            Data::File(path) => Some(path.as_path()),
-            _ => None,
-        });
+        let case_files = cases.filter(|case| !case.sample).flat_map(Case::files);
         let references = course.problems.iter().filter_map(|problem| problem.reference.as_deref());
         let references = references.filter(|path| !shared.contains(path));
         // In a folder, only the entry file counts as the reference, because a module may be a
@@ -94,7 +88,7 @@ impl<'a> Secrets<'a> {
                 let prepared = PreparedProblem::new(self.engine, self.course, problem);
                 for (index, case) in problem.cases.iter().enumerate() {
                     let data = self.engine.with_worker(|worker| prepared.case(index, worker))?;
-                    for key in [&data.input, &data.answer].into_iter().filter_map(blob_key) {
+                    for key in data.input.data().chain([&data.answer]).filter_map(blob_key) {
                         *texts.entry(key).or_insert(true) &= !case.sample;
                     }
                 }

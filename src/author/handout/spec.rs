@@ -1,153 +1,139 @@
 //! Writes a problem's spec again from its public parts, so that not even a comment can leak.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use toml::Value;
-
-use super::Handout;
+use super::{Content, Handout};
 use crate::judge;
-use crate::model::{Checker, Compare, Problem, Protocol, Result};
+use crate::model::{Checker, CheckerProgram, FileRole, Problem, Result};
+use crate::run::Blob;
+use crate::spec::syntax::{CaseTable, CheckerTable, GroupTable, ProblemFile};
+use crate::spec::values::{Located, Names, Quantity, Size, Time};
 
-type Entries = Vec<(&'static str, Value)>;
+/// The path that the new spec gives for each file of the problem that is handed out.
+type NewPaths<'a> = HashMap<(FileRole, &'a Path), PathBuf>;
 
-/// Adds to `handout` every file that the spec names.
+/// Returns the spec's text, and adds every file that it names to `handout`.
 pub fn write<'a>(
     handout: &mut Handout<'a>,
     problem: &'a Problem,
     with_reference: bool,
 ) -> Result<String> {
-    let limits = problem.limits;
-    let mut top: Entries = vec![("format", 1.into()), ("title", problem.title.as_str().into())];
-    if !problem.aliases.is_empty() {
-        top.push(("aliases", problem.aliases.clone().into()));
-    }
-    top.extend([
-        ("time_limit", time(limits.time)),
-        ("memory_limit", size(limits.memory)),
-        ("output_limit", size(limits.output)),
-    ]);
-    top.extend(problem.binary.then(|| ("binary", true.into())));
-    let reference = problem.reference.clone().filter(|_| with_reference);
-    for (key, source) in [
-        ("statement", &problem.statement),
-        ("reference", &reference),
-        ("generator", &problem.generator),
-        ("include", &problem.include),
-    ] {
-        if let Some(source) = source {
-            top.push((key, path(&handout.take(problem, source, key)?)));
-        }
-    }
-    let validators = problem.validators.iter();
-    let validators =
-        validators.map(|source| Ok(path(&handout.take(problem, source, "validator")?)));
-    let validators: Vec<Value> = validators.collect::<Result<_>>()?;
-    top.extend((!validators.is_empty()).then(|| ("validator", validators.into())));
-
-    let mut tables = vec![("[checker]", checker(handout, problem, &problem.checker)?)];
-    let samples = samples(handout, problem)?;
-    // A checker that scores in points needs each case to be worth what it was.
-    let programs = problem.cases.iter().filter_map(|case| case.checker.program());
-    let programs: Vec<&PathBuf> = programs.map(|program| &program.path).collect();
-    let scores_in_points = handout.files.values().any(|item| {
-        matches!(&item.content, super::Content::Copy(file) if programs.iter().any(|it| file.starts_with(it)))
-            && item.mentions("score.txt")
-    });
-    top.extend((!scores_in_points).then(|| ("points", problem.points.into())));
-    for (index, mut case) in samples {
-        if scores_in_points {
-            let name = Value::from(problem.cases[index].name.as_str());
-            let worth = judge::case_worth(problem, index);
-            tables.push(("[[group]]", vec![("name", name.clone()), ("points", worth.into())]));
-            case.push(("group", name));
-        }
-        tables.push(("[[case]]", case));
-    }
-    let lines = |entries: &Entries| -> String {
-        entries.iter().map(|(key, value)| format!("{key} = {value}\n")).collect()
+    let paths = take_public_files(handout, problem, with_reference)?;
+    let path_of = |role: FileRole, source: &Path| {
+        paths.get(&(role, source)).map(|path| path.to_string_lossy().into_owned())
     };
-    let tables = tables.iter().map(|(heading, entries)| format!("\n{heading}\n{}", lines(entries)));
-    Ok(lines(&top) + &tables.collect::<String>())
-}
-
-/// Each sample becomes two files, even one that the generator or the reference makes.
-fn samples<'a>(handout: &mut Handout<'a>, problem: &'a Problem) -> Result<Vec<(usize, Entries)>> {
-    let prepared = handout.prepare(problem);
-    let is_answered = problem.reference.is_some() && !problem.is_interactive();
-    let mut tables = Vec::new();
+    let single = |role: FileRole, source: &Option<PathBuf>| {
+        path_of(role, source.as_deref()?).map(Located::from)
+    };
+    let validators = problem.validators.iter();
+    let validators = validators.filter_map(|source| path_of(FileRole::Validator, source));
+    let mut file = ProblemFile {
+        format: Some(1),
+        title: Some(problem.title.clone()),
+        aliases: Names::of(problem.aliases.clone()),
+        time_limit: Some(Time(problem.limits.time)),
+        memory_limit: Some(Size(problem.limits.memory).into()),
+        output_limit: Some(Size(problem.limits.output).into()),
+        binary: problem.binary,
+        statement: single(FileRole::Statement, &problem.statement),
+        reference: single(FileRole::Reference, &problem.reference),
+        generator: single(FileRole::Generator, &problem.generator),
+        include: single(FileRole::Include, &problem.include),
+        validator: Names::of(validators.collect()),
+        checker: Some(checker_table(&problem.checker, &paths)),
+        ..ProblemFile::default()
+    };
+    // A checker that scores in points needs each case to be worth what it was.
+    let keeps_worths = scores_in_points(handout, problem);
+    file.points = (!keeps_worths).then(|| Quantity(problem.points).into());
     for (index, case) in problem.cases.iter().enumerate().filter(|(_, case)| case.sample) {
-        let data = prepared.engine.with_worker(|worker| prepared.case(index, worker))?;
-        let mut table: Entries = vec![("name", case.name.as_str().into()), ("sample", true.into())];
-        let stem = Path::new(&problem.id).join("samples").join((tables.len() + 1).to_string());
-        let answer = (case.answer.is_some() || is_answered).then_some(data.answer);
-        let parts = [
-            ("input_file", "in", "sample input", Some(data.input)),
-            ("answer_file", "ans", "sample answer", answer),
-        ];
-        for (key, extension, role, content) in parts {
-            if let Some(content) = content {
-                let file = stem.with_extension(extension);
-                table.push((key, path(&file)));
-                handout.make(Path::new("problems").join(file), role, content);
-            }
-        }
-        if !case.validator_args.is_empty() {
-            table.push(("validator_args", case.validator_args.clone().into()));
-        }
+        let mut table = sample_table(handout, problem, index, file.case.len() + 1)?;
         if !Arc::ptr_eq(&case.checker, &problem.checker) {
-            let own = checker(handout, problem, &case.checker)?.into_iter();
-            let own: toml::Table = own.map(|(key, value)| (key.to_owned(), value)).collect();
-            table.push(("checker", own.into()));
+            table.checker = Some(checker_table(&case.checker, &paths));
         }
-        tables.push((index, table));
+        if keeps_worths {
+            table.group = Names::of(vec![case.name.clone()]);
+            file.group.push(GroupTable {
+                name: case.name.clone().into(),
+                points: Some(Quantity(judge::case_worth(problem, index))),
+                scoring: None,
+                requires: None,
+            });
+        }
+        file.case.push(table.into());
     }
-    Ok(tables)
+    file.to_toml(&[])
 }
 
-fn checker(handout: &mut Handout<'_>, problem: &Problem, checker: &Checker) -> Result<Entries> {
-    let mut entries = Entries::new();
-    match checker {
-        Checker::Compare(comparison) => {
-            let by = match comparison.by {
-                Compare::Lines => "lines",
-                Compare::Tokens => "tokens",
-                Compare::Exact => "exact",
-            };
-            entries.push(("compare", by.into()));
-            entries.extend(comparison.ignore_case.then(|| ("ignore_case", true.into())));
-            if let Some(tolerance) = comparison.tolerance {
-                entries.push(("float_absolute_tolerance", tolerance.absolute.into()));
-                entries.push(("float_relative_tolerance", tolerance.relative.into()));
-            }
+fn take_public_files<'a>(
+    handout: &mut Handout<'a>,
+    problem: &'a Problem,
+    with_reference: bool,
+) -> Result<NewPaths<'a>> {
+    let samples = problem.cases.iter().filter(|case| case.sample);
+    let checkers = samples.map(|case| &case.checker).chain([&problem.checker]);
+    let public_checkers: Vec<&Path> =
+        checkers.filter_map(|checker| Some(checker.program()?.path.as_path())).collect();
+    let mut paths = NewPaths::new();
+    for (role, source) in problem.files() {
+        let is_public = match role {
+            FileRole::Statement | FileRole::Generator | FileRole::Validator => true,
+            FileRole::Include => true,
+            FileRole::Checker => public_checkers.contains(&source),
+            FileRole::Reference => with_reference,
+            // Samples are written from their contents instead.
+            FileRole::CaseData => false,
+        };
+        if is_public {
+            paths.insert((role, source), handout.take(problem, source, role)?);
         }
+    }
+    Ok(paths)
+}
+
+fn scores_in_points(handout: &Handout<'_>, problem: &Problem) -> bool {
+    let mut checkers = problem.programs();
+    checkers.retain(|(role, _)| *role == FileRole::Checker);
+    handout.files.values().any(|file| {
+        let Content::Copy(source) = &file.content else { return false };
+        checkers.iter().any(|(_, checker)| source.starts_with(checker))
+            && file.mentions("score.txt")
+    })
+}
+
+/// Writes the sample as two files, even if the generator or the reference makes it.
+fn sample_table<'a>(
+    handout: &mut Handout<'a>,
+    problem: &'a Problem,
+    index: usize,
+    number: usize,
+) -> Result<CaseTable> {
+    let (prepared, case) = (handout.prepare(problem), &problem.cases[index]);
+    let data = prepared.engine.with_worker(|worker| prepared.case(index, worker))?;
+    let mut add_file = |extension: &str, role: &'static str, content: Blob| {
+        let path = format!("{}/samples/{number}.{extension}", problem.id);
+        handout.make(Path::new("problems").join(&path), role, content);
+        Located::from(path)
+    };
+    let has_answer = case.answer.is_some() || problem.answering_reference().is_some();
+    Ok(CaseTable {
+        name: Some(case.name.clone().into()),
+        sample: true,
+        input_file: Some(add_file("in", "sample input", data.input.stdin)),
+        answer_file: has_answer.then(|| add_file("ans", "sample answer", data.answer)),
+        validator_args: case.validator_args.clone(),
+        ..CaseTable::default()
+    })
+}
+
+fn checker_table(checker: &Checker, paths: &NewPaths<'_>) -> Located<CheckerTable> {
+    Located::from(match checker {
+        Checker::Compare(comparison) => CheckerTable::of_comparison(*comparison),
         Checker::Program(program) => {
-            let protocol = match program.protocol {
-                Protocol::Kattis => "kattis",
-                Protocol::Testlib => "testlib",
-            };
-            entries.push(("program", path(&handout.take(problem, &program.path, "checker")?)));
-            entries
-                .extend((!program.args.is_empty()).then(|| ("args", program.args.clone().into())));
-            entries
-                .extend([("protocol", protocol.into()), ("time_limit", time(program.time_limit))]);
-            entries.extend(program.interactive.then(|| ("interactive", true.into())));
+            let path = paths[&(FileRole::Checker, program.path.as_path())].clone();
+            CheckerTable::of_program(CheckerProgram { path, ..program.clone() })
         }
-    }
-    Ok(entries)
-}
-
-fn path(path: &Path) -> Value {
-    path.to_string_lossy().as_ref().into()
-}
-
-fn time(time: std::time::Duration) -> Value {
-    humantime::format_duration(time).to_string().into()
-}
-
-fn size(bytes: u64) -> Value {
-    match bytes % crate::model::MIB {
-        0 => format!("{}MiB", bytes / crate::model::MIB).into(),
-        _ => format!("{bytes}B").into(),
-    }
+    })
 }

@@ -9,8 +9,8 @@ use walkdir::WalkDir;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use crate::files;
-use crate::model::{Context, Course, Data, Error, Problem, Result};
+use crate::model::{Context, Course, Error, Result};
+use crate::{files, litter};
 
 const SETUP: &str = include_str!("setup.sh");
 const RUN: &str = include_str!("run_autograder.sh");
@@ -102,8 +102,8 @@ impl Autograder<'_> {
                 starts.retain(|path| *path != problem.spec);
             }
         }
-        let named = self.chosen.iter().flat_map(|index| named_paths(&self.course.problems[*index]));
-        starts.extend(named.cloned());
+        let named = self.chosen.iter().flat_map(|index| self.course.problems[*index].files());
+        starts.extend(named.map(|(_, path)| path.to_owned()));
         let mut found = BTreeSet::new();
         for start in starts {
             let start = without_dots(&start);
@@ -113,13 +113,7 @@ impl Autograder<'_> {
                     start.display()
                 )));
             }
-            let is_wanted = |entry: &walkdir::DirEntry| {
-                let is_build_output = entry.file_name() == "target"
-                    && entry.path().with_file_name("Cargo.toml").exists();
-                entry.depth() == 0 || !files::is_hidden(entry.file_name()) && !is_build_output
-            };
-            for entry in WalkDir::new(&start).follow_links(true).into_iter().filter_entry(is_wanted)
-            {
+            for entry in litter::walk(WalkDir::new(&start).follow_links(true)) {
                 let entry = entry.or_usage("cannot read the course")?;
                 if entry.file_type().is_file() {
                     found.extend(entry.path().strip_prefix(root).map(Path::to_owned));
@@ -130,24 +124,14 @@ impl Autograder<'_> {
     }
 }
 
-fn named_paths(problem: &Problem) -> impl Iterator<Item = &PathBuf> {
-    let single = [&problem.statement, &problem.reference, &problem.generator, &problem.include];
-    let checker = problem.checker.program().map(|program| &program.path);
-    let of_cases = problem.cases.iter().flat_map(|case| {
-        let data = std::iter::once(&case.input).chain(&case.answer);
-        let files =
-            data.filter_map(|data| if let Data::File(path) = data { Some(path) } else { None });
-        files.chain(case.checker.program().map(|program| &program.path))
-    });
-    single.into_iter().flatten().chain(&problem.validators).chain(checker).chain(of_cases)
-}
-
 /// Resolves `..` but no link, since the zip holds a copy in each link's place.
 fn without_dots(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
     for part in path.components() {
         match part {
-            Component::ParentDir => drop(plain.pop()),
+            Component::ParentDir => {
+                plain.pop();
+            }
             part => plain.push(part),
         }
     }

@@ -11,7 +11,7 @@ use serde::Serialize;
 pub use exports::{annotations, write_csv, write_junit, write_markdown};
 pub use page::write_html;
 
-use crate::model::{SubmissionResult, Verdict};
+use crate::model::{Outcome, SubmissionResult, Verdict};
 
 pub const BENCH_FORMAT: u32 = 1;
 
@@ -44,6 +44,7 @@ pub struct Ranking {
 }
 
 #[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Timed")]
 pub struct TimedVariant {
     pub submission: String,
     pub verdict: Option<Verdict>,
@@ -60,6 +61,7 @@ pub struct TimedVariant {
 }
 
 #[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Pace")]
 pub struct Speed {
     /// From 1.
     pub rank: usize,
@@ -93,7 +95,8 @@ pub enum Trend {
     Unchanged,
     /// There is no case that both pass.
     Incomparable {
-        old_outcome: &'static str,
+        #[schemars(with = "String")]
+        old_outcome: Outcome,
     },
     /// It runs over the time limit on a case that took less than half of it. This fails.
     TimesOut {

@@ -36,7 +36,7 @@ impl TimedVariant {
 
     /// Under `Benchmark::columns`. They are not escaped yet.
     pub(super) fn cells(&self) -> Vec<String> {
-        let mut verdict = self.result.outcome().to_owned();
+        let mut verdict = self.result.outcome().to_string();
         let short_of_full = self.score.filter(|_| self.verdict == Some(Verdict::Pa));
         verdict.extend(short_of_full.map(|score| format!(" {score}")));
         let [rank, figures @ ..] = match &self.pace {

@@ -13,7 +13,7 @@ use askama::Template;
 
 use super::view::{StudentView, View};
 use crate::model::class::{self, Marks, UngradedFile};
-use crate::model::{Report, text};
+use crate::model::{Outcome, Report, Verdict, text};
 use overview::Overview;
 use panel::Panel;
 use table::HtmlTable;
@@ -102,13 +102,13 @@ pub fn write_feedback(report: &Report, marks: &Marks, out: &mut dyn Write) -> io
 }
 
 /// The class that colours a verdict. Its code is always written too.
-fn tone(outcome: &str) -> &'static str {
+fn tone(outcome: &Outcome) -> &'static str {
     match outcome {
-        "AC" => "good",
-        "PA" => "part",
-        "JE" => "judge",
-        "SKIP" | "missing" | "stopped" => "none",
-        _ => "bad",
+        Outcome::Verdict(Verdict::Ac) => "good",
+        Outcome::Verdict(Verdict::Pa) => "part",
+        Outcome::Verdict(Verdict::Je) => "judge",
+        Outcome::Verdict(Verdict::Skip) | Outcome::Missing | Outcome::Stopped => "none",
+        Outcome::Verdict(_) | Outcome::Refused => "bad",
     }
 }
 

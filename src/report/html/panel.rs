@@ -4,7 +4,7 @@ use askama::Template;
 use base64::Engine;
 
 use super::tone;
-use crate::model::{Side, Verdict, text};
+use crate::model::{Outcome, Side, Verdict, text};
 use crate::report::view::{Evidence, Measured, View};
 
 #[derive(Template)]

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::model::class::{self, Marks};
-use crate::model::{KIB, Report, SubmissionResult, text};
+use crate::model::{KIB, Outcome, Report, SubmissionResult, text};
 
 pub struct HtmlTable {
     /// What a row is.
@@ -32,7 +32,7 @@ pub struct TableCell {
     /// What it sorts by, in a column of numbers.
     pub value: Option<f64>,
     /// The index and the outcome of the result that it opens.
-    pub opens: Option<(usize, &'static str)>,
+    pub opens: Option<(usize, Outcome)>,
 }
 
 impl Column {

@@ -13,8 +13,9 @@ use rustix::thread::{CapabilitySet, CapabilitySets};
 
 use super::{landlock, namespaces, seccomp};
 use crate::model::Isolation;
-use crate::sandbox::spawn::{SpawnError, at_most};
-use crate::sandbox::wire::{Setup, step};
+use crate::sandbox::errors::{SpawnError, step};
+use crate::sandbox::rlimits::at_most;
+use crate::sandbox::wire::Setup;
 
 pub struct Jail {
     isolation: Isolation,

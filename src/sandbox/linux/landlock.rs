@@ -10,7 +10,7 @@ use landlock::{
 };
 use rustix::io::Errno;
 
-use crate::sandbox::spawn::last_errno;
+use crate::sandbox::errors::last_errno;
 
 /// An older kernel gets the part that it knows. The seccomp filter covers the rest.
 const NEWEST: ABI = ABI::V6;

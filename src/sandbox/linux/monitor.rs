@@ -8,7 +8,7 @@ use std::time::Duration;
 use rustix::process::{Pid, Signal, WaitOptions};
 
 use crate::model::KIB;
-use crate::sandbox::supervise::Sample;
+use crate::sandbox::command::Sample;
 
 pub struct ProcessMonitor {
     child: i32,

@@ -14,7 +14,8 @@ use rustix::process::{Pid, Signal, WaitOptions, getegid, geteuid};
 use rustix::thread::UnshareFlags;
 
 use crate::sandbox::Role;
-use crate::sandbox::wire::{self, Reply, Request, Setup, step};
+use crate::sandbox::errors::step;
+use crate::sandbox::wire::{self, Reply, Request, Setup};
 
 const NOBODY: u32 = 65534;
 

@@ -15,7 +15,7 @@ use seccompiler::{
 };
 
 use crate::sandbox::Role;
-use crate::sandbox::spawn::last_errno;
+use crate::sandbox::errors::last_errno;
 
 #[rustfmt::skip]
 const ALLOWED: &[c_long] = &[

@@ -1,25 +1,26 @@
 //! Bugs of different kinds, in problems with inputs of different shapes. `stress` must find each,
 //! and shrink it to at most twice `SMALLEST`, the smallest input that shows it.
 
+use crate::support::Course;
 mod helpers;
-
-use crate::empty_course;
 
 const SPEC: &str = r#"
 time_limit = "300ms"
-reference = "reference.rs"
+reference = "tool.rs"
 validator = "tool.rs"
 generator = "tool.rs"
 [[case]]
 generate = { seed = 1, size = 1 }
+validator_args = ["0"]
 "#;
 
-/// With arguments it is the generator, and without them the validator.
+/// With two arguments it is the generator, with one the validator, and with none the reference.
 const TOOL: &str = "
     let arguments: Vec<u64> = std::env::args().skip(1).map(|word| word.parse().unwrap()).collect();
     match arguments[..] {
         [seed, size] => print!(\"{}\", planted::generate(&mut helpers::Random(seed), size as i64)),
-        _ => std::process::exit(if answer(false).is_some() { 42 } else { 43 }),
+        [_] => std::process::exit(if answer(false).is_some() { 42 } else { 43 }),
+        _ => println!(\"{}\", answer(false).unwrap()),
     }";
 
 fn source(planted: &str, main: &str) -> String {
@@ -73,11 +74,9 @@ impl Planted {
 
     /// Returns the tokens of the generated input that failed.
     fn is_found_and_shrunk(&self) -> usize {
-        let course = empty_course();
-        let printing = |has_bug: bool| format!("println!(\"{{}}\", answer({has_bug}).unwrap())");
+        let course = Course::new().unoptimised();
         course.write("problems/p.toml", SPEC).write("problems/tool.rs", source(self.text, TOOL));
-        course.write("problems/reference.rs", source(self.text, &printing(false)));
-        course.write("p.rs", source(self.text, &printing(true)));
+        course.write("p.rs", source(self.text, "println!(\"{}\", answer(true).unwrap())"));
         let seed = std::env::var("PLANTED_SEED").unwrap_or("1".to_owned());
         let patient = ["--time", "10m", "--shrink-time", "10m"];
         let ran = course

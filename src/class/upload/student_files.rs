@@ -5,9 +5,9 @@
 use std::path::{Path, PathBuf};
 
 use super::layout::SentFile;
-use super::names;
-use super::upload::{EntryKind, Upload};
+use super::listing::{EntryKind, Upload};
 use crate::archive;
+use crate::class::names;
 use crate::model::{Error, MIB, Result, text};
 
 const MAX_BYTES: u64 = 256 * MIB;

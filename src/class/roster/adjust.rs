@@ -4,8 +4,8 @@ use std::path::Path;
 
 use encoding_rs::Encoding;
 
-use super::names::letters_and_digits;
 use super::sheet::{self, Sheet};
+use crate::class::names::letters_and_digits;
 use crate::model::class::Adjustment;
 use crate::model::{Course, Error, Result, text};
 

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::layout::{Sender, Site};
-use super::names::{is_number, letters_and_digits, lower};
-use super::roster::{Roster, RosterEntry, RosterFormat};
+use super::read::{Roster, RosterEntry, RosterFormat};
+use super::sender::{Sender, Site};
+use crate::class::names::{is_number, letters_and_digits, lower};
 use crate::model::text;
 
 /// A shorter id inside a longer name may just as well be the number of the week.

@@ -3,14 +3,15 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::adjust::{Decision, Decisions, lies_in};
-use super::layout::{Layout, Sender, SentFile};
-use super::matching::{ProblemMatch, ProblemMatcher, UnmatchedFile};
-use super::names::{self, ProblemNames};
-use super::roster::{MAX_STUDENTS, Roster, RosterEntry};
-use super::roster_index::RosterIndex;
-use super::student_files;
-use super::upload::{EntryKind, Upload};
+use super::problems::{ProblemMatch, ProblemMatcher, UnmatchedFile};
+use crate::class::names::{self, ProblemNames};
+use crate::class::roster::adjust::{Decision, Decisions, lies_in};
+use crate::class::roster::index::RosterIndex;
+use crate::class::roster::read::{MAX_STUDENTS, Roster, RosterEntry};
+use crate::class::roster::sender::Sender;
+use crate::class::upload::layout::{Layout, SentFile};
+use crate::class::upload::listing::{EntryKind, Upload};
+use crate::class::upload::student_files;
 use crate::files;
 use crate::model::class::{ClassInfo, Student, UngradedFile};
 use crate::model::{
@@ -59,6 +60,7 @@ impl Request<'_> {
         let decided = self.apply_decisions(&roster_index, &mut intake.class.students)?;
         let mut sent: Vec<Vec<&SentFile>> = vec![Vec::new(); members.len()];
         for (item, owners) in items.iter().zip(self.owners(&items, &roster_index, &decided)?) {
+            log::debug!("{} is from {:?}: students {owners:?}", item.shown, item.sender);
             match owners {
                 Ok(owners) => owners.into_iter().for_each(|owner| sent[owner].push(item)),
                 Err(_)
@@ -259,6 +261,7 @@ impl Request<'_> {
     ) {
         let id = &intake.class.students[student].id;
         for (matched, problem) in matches.into_iter().zip(self.chosen.iter().copied()) {
+            log::debug!("{id}, {}: {matched:?}", self.course.problems[problem].id);
             let (status, shown, message) = match matched {
                 ProblemMatch::Staged { shown, path } => {
                     let (label, student) = (text::one_line(&shown), Some(id.clone()));

@@ -5,10 +5,10 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::gradebook;
 use super::history::{self, MarkChange};
-use super::names::is_number;
+use super::sheets;
 use crate::cache::Key;
+use crate::class::names::is_number;
 use crate::files;
 use crate::model::class::{ClassInfo, Student};
 use crate::model::{Context, Report, Result, Shard};
@@ -38,11 +38,11 @@ pub fn publish(report: &Report, class: &ClassInfo, out: &Path) -> Result<Publish
     let _turn = File::open(out).inspect(|folder| drop(folder.lock()));
 
     let marks = class.marks(report);
-    let filled_in = |sheet| gradebook::filled_in(report, class, sheet, &marks);
-    let sheets = [
-        Some(gradebook::grades(report, class, &marks).or_judge("cannot list the marks")?),
+    let filled_in = |sheet| sheets::filled_in(report, class, sheet, &marks);
+    let contents = [
+        Some(sheets::grades(report, class, &marks).or_judge("cannot list the marks")?),
         class.gradebook.as_ref().map(filled_in).transpose()?,
-        Some(gradebook::unplaced(class).or_judge("cannot list the files")?),
+        Some(sheets::unplaced(class).or_judge("cannot list the files")?),
     ];
     let earlier = open_saved(&out.join("report.json")).ok();
     let changes = earlier.as_ref().map(|earlier| history::changes(earlier, report, &marks));
@@ -55,7 +55,7 @@ pub fn publish(report: &Report, class: &ClassInfo, out: &Path) -> Result<Publish
             && out.join(name).exists()
             && fs::read(out.join(name)).ok() != *new
     };
-    let history = (SHEETS.iter().zip(&sheets).take(2).any(would_be_lost))
+    let history = (SHEETS.iter().zip(&contents).take(2).any(would_be_lost))
         .then(|| history::save(out, &SHEETS[..2], changes.as_deref().unwrap_or(&[])))
         .transpose()
         .or_judge(failed(&out.join("history")))?;
@@ -75,7 +75,7 @@ pub fn publish(report: &Report, class: &ClassInfo, out: &Path) -> Result<Publish
         let _ = fs::remove_file(feedback.join(stale));
     }
     write(&out.join("report.html"), &|out| html::write(report, out))?;
-    for (name, content) in SHEETS.iter().zip(&sheets) {
+    for (name, content) in SHEETS.iter().zip(&contents) {
         let path = out.join(name);
         match content {
             Some(content) => write(&path, &|out| out.write_all(content))?,

@@ -4,17 +4,18 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::adjust::Decision;
-use super::names::{self, ProblemNames};
 use super::programs::{Candidate, NameStrength, ProgramFinder};
-use super::student_files::{StudentFiles, UnreadableFile};
 use crate::cache::Key;
+use crate::class::names::{self, ProblemNames};
+use crate::class::roster::adjust::Decision;
+use crate::class::upload::student_files::{StudentFiles, UnreadableFile};
 use crate::files;
 use crate::model::{Context, Course, MIB, Result, text};
 
 /// Of one student's other files, such as the documents in a checkout.
 const MAX_LISTED: usize = 20;
 
+#[derive(Debug)]
 pub enum ProblemMatch {
     Staged { shown: String, path: PathBuf },
     Refused { shown: String, message: String },

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use encoding_rs::Encoding;
 
-use super::names::letters_and_digits;
+use crate::class::names::letters_and_digits;
 use crate::files;
 use crate::model::{Context, Error, MIB, Result, text};
 

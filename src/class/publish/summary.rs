@@ -5,7 +5,7 @@ use std::path::Path;
 use unicode_width::UnicodeWidthStr;
 
 use super::history::MarkChange;
-use super::publish::Published;
+use super::write::Published;
 use crate::model::class::{self, ClassInfo, Marks};
 use crate::model::{Report, Shard, Status, text};
 use crate::report::{BAD, BOLD, DIM, GOOD, WARN, safe_line, verdict_counts};

@@ -1,12 +1,13 @@
 //! Lists what a zip or a folder holds, and fetches single files from it.
 
+use std::collections::HashSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::names::before_litter;
 use crate::archive::{self, Archive};
+use crate::litter;
 use crate::model::{Context, Error, Result, text};
 
 const MAX_ENTRIES: usize = 1_000_000;
@@ -61,15 +62,17 @@ impl Upload {
         if listed.len() > MAX_ENTRIES {
             return Err(too_many(name));
         }
-        let describe = |(index, entry): (usize, archive::ArchiveEntry)| {
+        let paths = listed.iter().flat_map(|entry| Path::new(&entry.name).ancestors());
+        let paths: HashSet<&Path> = paths.collect();
+        let describe = |(index, entry): (usize, &archive::ArchiveEntry)| {
             let kind = match entry.name.ends_with('/') {
                 true => EntryKind::Folder,
                 false if entry.is_link => EntryKind::Unsafe("it is a link".to_owned()),
                 false => EntryKind::File { size: entry.size },
             };
-            UploadEntry::new(&entry.name, kind, index)
+            UploadEntry::new(&entry.name, kind, index, &|path| paths.contains(path))
         };
-        let entries = listed.into_iter().enumerate().filter_map(describe).collect();
+        let entries = listed.iter().enumerate().filter_map(describe).collect();
         Ok(Upload::sorted(Storage::Zip(Box::new(archive)), entries))
     }
 
@@ -89,7 +92,8 @@ impl Upload {
                 _ => EntryKind::Unsafe("it is a link or a special file".to_owned()),
             };
             let is_skipped = skipped.iter().any(|path| path == found.path());
-            let entry = UploadEntry::new(&name, kind, paths.len()).filter(|_| !is_skipped);
+            let exists = |path: &Path| root.join(path).symlink_metadata().is_ok();
+            let entry = UploadEntry::new(&name, kind, paths.len(), &exists).filter(|_| !is_skipped);
             let is_entered = entry.as_ref().is_some_and(|entry| {
                 entry.kind == EntryKind::Folder && entry.parts.len() >= found.depth()
             });
@@ -127,10 +131,15 @@ impl Upload {
 
 impl UploadEntry {
     /// `None` for litter at the top.
-    fn new(name: &str, mut kind: EntryKind, index: usize) -> Option<UploadEntry> {
+    fn new(
+        name: &str,
+        mut kind: EntryKind,
+        index: usize,
+        exists: &dyn Fn(&Path) -> bool,
+    ) -> Option<UploadEntry> {
         let parts = name.split('/').filter(|part| !["", "."].contains(part));
         let mut parts: Vec<String> = parts.map(str::to_owned).collect();
-        let kept = before_litter(&parts);
+        let kept = before_ignored(&parts, exists);
         let escapes = name.starts_with('/') || parts.iter().any(|part| part == "..");
         match archive::check_name(name.trim_end_matches('/')) {
             // A deep path is harmless inside litter, which is never unpacked.
@@ -156,4 +165,19 @@ impl UploadEntry {
 
 fn too_many(name: &str) -> Error {
     Error::Usage(format!("{name} holds over {MAX_ENTRIES} files; is it the right upload?"))
+}
+
+/// How many parts of a path come before litter, or before a copy of the course's own files.
+fn before_ignored(parts: &[String], exists: &dyn Fn(&Path) -> bool) -> usize {
+    let mut path = PathBuf::new();
+    for (at, part) in parts.iter().enumerate().take(archive::MAX_DEPTH + 1) {
+        path.push(part);
+        // Below `src/`, a folder called `problems` is one of the program's modules.
+        let is_course_file =
+            part == "gavel.toml" || part == "problems" && !parts[..at].contains(&"src".to_owned());
+        if is_course_file || litter::is_litter(&path, exists) {
+            return at;
+        }
+    }
+    parts.len()
 }

@@ -3,25 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::names::{self, ProblemNames, is_number};
-use super::roster_index::RosterIndex;
-use super::upload::{EntryKind, UploadEntry};
+use super::listing::{EntryKind, UploadEntry};
+use crate::class::names::{self, ProblemNames, is_number};
+use crate::class::roster::index::RosterIndex;
+use crate::class::roster::sender::{Sender, Site};
 use crate::model::Languages;
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Site {
-    Canvas,
-    Moodle,
-    /// A folder or a file that is named for its student.
-    None,
-}
-
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Sender {
-    pub site: Site,
-    pub id: String,
-    pub name: String,
-}
 
 pub struct SentFile {
     /// An index into `Upload::entries`.

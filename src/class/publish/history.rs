@@ -5,7 +5,7 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::gradebook::{figure, to_csv};
+use super::sheets::{figure, to_csv};
 use crate::files;
 use crate::model::Report;
 use crate::model::class::Marks;

@@ -11,9 +11,9 @@ use std::time::Duration;
 use notify::event::{AccessKind, AccessMode, EventKind};
 use notify::{RecursiveMode, Watcher};
 
-use crate::files;
 use crate::memo::lock;
 use crate::model::{Cancel, Context, Error, Languages, Result};
+use crate::{files, litter};
 
 /// One save causes several events. A late event only restarts the run, so this wait can be short.
 const DEBOUNCE: Duration = Duration::from_millis(5);
@@ -67,12 +67,9 @@ impl Saves {
         let mut folders = BTreeSet::new();
         for root in watched_paths.course.iter().chain(&watched_paths.submissions) {
             folders.insert(files::folder_of(root).to_owned());
-            let walk = walkdir::WalkDir::new(root).into_iter();
-            let walk = walk.filter_entry(|entry| {
-                entry.depth() == 0
-                    || entry.file_type().is_dir() && !is_litter_name(entry.file_name())
-            });
-            folders.extend(walk.flatten().map(walkdir::DirEntry::into_path));
+            let entries = litter::walk(walkdir::WalkDir::new(root)).flatten();
+            let inner_folders = entries.filter(|entry| entry.file_type().is_dir());
+            folders.extend(inner_folders.map(walkdir::DirEntry::into_path));
         }
         for folder in folders.iter().filter(|folder| folder.is_dir()) {
             match self.watcher.watch(folder, RecursiveMode::NonRecursive) {
@@ -106,7 +103,9 @@ impl Saves {
 impl WatchedPaths {
     fn covers(&self, path: &Path) -> bool {
         let below = |root: &PathBuf| {
-            path.strip_prefix(root).ok().filter(|rest| !rest.iter().any(is_litter_name))
+            let rest = path.strip_prefix(root).ok()?;
+            let mut inner = path.ancestors().take(rest.iter().count());
+            (!inner.any(litter::is_litter_on_disk)).then_some(rest)
         };
         let is_source = || {
             let is_header = path.extension().is_some_and(|end| end == "h" || end == "hpp");
@@ -119,12 +118,4 @@ impl WatchedPaths {
                 .filter_map(below)
                 .any(|rest| rest.as_os_str().is_empty() || is_source() || path.is_dir())
     }
-}
-
-/// Build output, and what editors leave beside a file.
-fn is_litter_name(name: &std::ffi::OsStr) -> bool {
-    let text = name.to_string_lossy();
-    files::is_hidden(name)
-        || text.ends_with(['~', '#'])
-        || ["target", "__pycache__", "node_modules"].contains(&&*text)
 }

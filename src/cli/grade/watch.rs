@@ -1,26 +1,26 @@
 //! `gavel grade --watch`.
 
-mod saves;
-
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::console::{self, Console};
-use super::grade::{self, Plan};
-use super::progress::Progress;
-use super::{Exit, options};
+use super::arguments::{Arguments, Plan};
+use super::saves::{Saves, WatchedPaths};
+use crate::cli::console::{self, Console};
+use crate::cli::exit::Exit;
+use crate::cli::options;
+use crate::cli::progress::Progress;
 use crate::model::{CaseResult, Course, Error, Event, Report, Result, text};
 use crate::report::{DIM, TerminalTable, safe_line, verdict_style};
 use crate::run::{Engine, Selection};
 use crate::{spec, stress};
-use saves::{Saves, WatchedPaths};
 
 /// An editor may remove a file before it writes the new one. Wait this long before reporting an
 /// error.
 const GRACE: Duration = Duration::from_millis(200);
 
 struct Session<'a> {
-    arguments: &'a grade::Arguments,
+    arguments: &'a Arguments,
     /// One for all runs, so that its toolchains and launchers stay warm.
     engine: Engine,
     console: Console,
@@ -29,7 +29,7 @@ struct Session<'a> {
 }
 
 /// Grades after each save. It ends only at Ctrl-C, or for an error that no saved file can fix.
-pub fn run(arguments: &grade::Arguments) -> Result<Exit> {
+pub fn run(arguments: &Arguments) -> Result<Exit> {
     let root = spec::find_root(Path::new("."))?;
     if let Err(mistake @ Error::Usage(_)) = arguments.plan() {
         return Err(mistake);
@@ -66,26 +66,20 @@ pub fn run(arguments: &grade::Arguments) -> Result<Exit> {
 
 /// The paths to watch. There is no plan if a spec is bad from the start, and then only the course
 /// is known.
-fn watched_paths(
-    arguments: &grade::Arguments,
-    course: &Course,
-    plan: Option<&Plan>,
-) -> WatchedPaths {
+fn watched_paths(arguments: &Arguments, course: &Course, plan: Option<&Plan>) -> WatchedPaths {
     let mut own = vec![course.root.join("problems"), course.root.join("gavel.toml")];
     let mut submissions: Vec<PathBuf> =
         arguments.paths.iter().filter_map(|path| path.canonicalize().ok()).collect();
     if arguments.paths.is_empty() {
         submissions.push(course.root.join("submissions"));
     }
-    for submission in plan.iter().flat_map(|plan| &plan.submissions) {
-        let problem = &course.problems[submission.problem];
-        let checker = problem.checker.program().map(|checker| &checker.path);
-        let programs = [&problem.reference, &problem.generator, &problem.include];
-        for path in programs.into_iter().flatten().chain(checker) {
-            if !own.iter().any(|root| path.starts_with(root)) {
-                own.push(path.clone());
-            }
-        }
+    let graded = || plan.iter().flat_map(|plan| &plan.submissions);
+    let problems: BTreeSet<usize> = graded().map(|submission| submission.problem).collect();
+    let named = problems.into_iter().flat_map(|problem| course.problems[problem].files());
+    let outside = named.map(|(_, path)| path).filter(|path| !path.starts_with(&own[0]));
+    let outside: Vec<PathBuf> = outside.map(Path::to_owned).collect();
+    own.extend(outside);
+    for submission in graded() {
         if !submissions.iter().any(|root| submission.path.starts_with(root)) {
             submissions.push(submission.path.clone());
         }

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::io::Read;
 use std::path::Path;
 
-use super::names::{self, ProblemNames};
-use super::student_files::File;
+use crate::class::names::{self, ProblemNames};
+use crate::class::upload::student_files::File;
 use crate::files;
 use crate::model::{Language, Languages, MIB};
 

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use encoding_rs::Encoding;
 
-use super::names::is_number;
 use super::sheet::{self, Sheet};
+use crate::class::names::is_number;
 use crate::model::class::Student;
 use crate::model::{Error, Result, text};
 

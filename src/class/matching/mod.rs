@@ -1,0 +1,5 @@
+//! Stage 3: gives each file to a student, and finds each student's program for each problem.
+
+pub mod intake;
+mod problems;
+mod programs;

@@ -1,0 +1,6 @@
+//! Stage 5: writes the marks, the gradebook, the pages and the summary.
+
+mod history;
+mod sheets;
+pub mod summary;
+pub mod write;

@@ -1,0 +1,85 @@
+//! The arguments of `gavel grade`, and the steps that a single run and `--watch` share.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use crate::cli::exit::Exit;
+use crate::cli::options::{self, RunOptions};
+use crate::cli::outputs::Outputs;
+use crate::cli::sharding::Sharding;
+use crate::model::{Course, Report, Result, Submission, SubmissionResult};
+use crate::run::Selection;
+use crate::{report, spec};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Source files or folders; `submissions/` and `submissions/ID` stand for their entries
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// The problem that the paths are for; with no paths, the problems to grade
+    #[arg(short, long = "problem", value_name = "ID")]
+    pub problems: Vec<String>,
+    /// Run only the samples
+    #[arg(long)]
+    samples: bool,
+    /// Run only this case; may be repeated
+    #[arg(long = "case", value_name = "NAME")]
+    cases: Vec<String>,
+    /// Run a group's cases even after it has fallen to 0
+    #[arg(long)]
+    all_cases: bool,
+    /// Stop each submission at its first failed case
+    #[arg(long)]
+    fail_fast: bool,
+    /// Grade again whenever a file is saved
+    #[arg(long, conflicts_with = "Sharding")]
+    pub watch: bool,
+    #[command(flatten)]
+    pub sharding: Sharding,
+    #[command(flatten)]
+    pub running: RunOptions,
+    #[command(flatten)]
+    pub outputs: Outputs,
+}
+
+/// What one run is to grade.
+pub struct Plan {
+    pub course: Course,
+    pub submissions: Vec<Submission>,
+    pub selection: Selection,
+}
+
+impl Arguments {
+    pub fn plan(&self) -> Result<Plan> {
+        let course = options::load_course()?;
+        let mut submissions = spec::find_submissions(
+            &course,
+            &self.paths,
+            &options::chosen_problems(&course, &self.problems)?,
+        )?;
+        submissions.sort_by_key(|submission| submission.problem);
+        let selection = Selection {
+            samples: self.samples,
+            cases: self.cases.clone(),
+            all_cases: self.all_cases,
+            fail_fast: self.fail_fast,
+            first: Vec::new(),
+        };
+        selection.narrow(&course, &mut submissions)?;
+        Ok(Plan { course, submissions, selection })
+    }
+
+    /// Prints what follows the table, and writes the reports.
+    pub fn conclude(&self, course: &Course, report: &Report, started: Instant) -> Result<Exit> {
+        let paths = self.paths.iter().filter_map(|path| path.canonicalize().ok());
+        let named: Vec<PathBuf> = paths.map(|path| course.label(&path).into()).collect();
+        let is_named = |result: &SubmissionResult| {
+            named.iter().any(|path| path.starts_with(&result.submission))
+        };
+        let console = self.outputs.console();
+        console.print(&report::failures(report, is_named));
+        console.print(&format!("\n{}", report::summary(report, Some(started.elapsed()))));
+        self.outputs.write(report)?;
+        Ok(Exit::of(report))
+    }
+}

@@ -1,0 +1,40 @@
+//! `gavel grade`.
+
+mod arguments;
+mod saves;
+mod watch;
+
+use std::time::Instant;
+
+pub use arguments::Arguments;
+
+use super::exit::Exit;
+use super::options;
+use super::progress::Progress;
+use super::sharding::CommandLine;
+use crate::model::{Event, Result};
+use crate::stress;
+use arguments::Plan;
+
+pub fn run(arguments: &Arguments, command_line: &CommandLine) -> Result<Exit> {
+    if arguments.watch {
+        return watch::run(arguments);
+    }
+    let Plan { course, submissions, selection } = &arguments.plan()?;
+    arguments.outputs.check()?;
+    let (started, console) = (Instant::now(), arguments.outputs.console());
+    let report = match arguments.sharding.dispatch(command_line, course, submissions, console)? {
+        Some(joined) => joined,
+        None => arguments.sharding.grade_share(command_line, course, submissions, |share| {
+            let engine = arguments.running.start(course)?;
+            let progress = Progress::new(course, share, Some(console));
+            let observe = |event: Event<'_>| progress.observe(event);
+            let mut report = engine.grade(course, share, selection, &observe);
+            progress.finish();
+            stress::explain_report(&engine, course, submissions, &mut report);
+            options::print_warnings(&engine);
+            Ok(report)
+        })?,
+    };
+    arguments.conclude(course, &report, started)
+}

@@ -1,0 +1,70 @@
+//! The keys that say whether two cases, or two problems, are the same.
+
+use std::collections::BTreeMap;
+use std::convert::Infallible;
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::{CaseData, PreparedProblem, Worker};
+use crate::build;
+use crate::cache::Key;
+use crate::model::{Case, CaseInput, Checker, Data};
+
+/// Everything in a case that can change its verdict. `D` is a blob, or the key of some data.
+#[derive(Serialize)]
+struct CaseIdentity<'a, D> {
+    input: &'a CaseInput<D>,
+    answer: &'a D,
+    checker: &'a Checker,
+    /// `None` for a comparison. The inner `None` is a program that cannot be read.
+    checker_program: Option<Option<Key>>,
+}
+
+impl<'a, D> CaseIdentity<'a, D> {
+    fn new(
+        input: &'a CaseInput<D>,
+        answer: &'a D,
+        checker: &'a Checker,
+        program_key: impl FnOnce(&'a Path) -> Option<Key>,
+    ) -> Self {
+        let checker_program = checker.program().map(|program| program_key(&program.path));
+        CaseIdentity { input, answer, checker, checker_program }
+    }
+}
+
+impl PreparedProblem<'_> {
+    /// The key of a case on this machine. Cases with the same key give a program the same verdict.
+    pub fn case_key(&self, data: &CaseData) -> Key {
+        let CaseData { input, answer, checker } = data;
+        Key::of(&CaseIdentity::new(input, answer, checker, |path| self.program_key(path).ok()))
+    }
+
+    /// The key of everything in the problem that can change a result. It is the same on every
+    /// machine, and computing it runs no program.
+    pub fn fingerprint(&self, worker: &mut Worker) -> Key {
+        let problem = self.problem;
+        let digest = |path: &Option<PathBuf>| path.as_deref().and_then(build::digest);
+        let (generator, reference) = (digest(&problem.generator), digest(&problem.reference));
+        let mut key_of = |data: &Data| match data {
+            Data::Generated { seed, size } => Some(Key::of(&(generator, seed, size))),
+            _ => self.load(data, worker).ok().map(|blob| blob.key),
+        };
+        let mut keys = Vec::new();
+        for case in &problem.cases {
+            let Ok(input) = case.input.try_map(|data| Ok::<_, Infallible>(key_of(data)));
+            keys.push((input, case.answer.as_ref().map_or(reference, &mut key_of)));
+        }
+        let mut checkers = BTreeMap::new();
+        let mut cases = Vec::new();
+        for (case, (input, answer)) in problem.cases.iter().zip(&keys) {
+            // With no `..` here, a new field of `Case` cannot be forgotten.
+            let Case { name, sample, checker, input: _, answer: _, groups: _, validator_args: _ } =
+                case;
+            let digest = |path| *checkers.entry(path).or_insert_with(|| build::digest(path));
+            cases.push((name, sample, CaseIdentity::new(input, answer, checker, digest)));
+        }
+        let include = digest(&problem.include);
+        Key::of(&(problem.limits, problem.points, problem.binary, &problem.groups, include, cases))
+    }
+}
