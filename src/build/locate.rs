@@ -1,6 +1,6 @@
 //! Finds the real program behind a name, outside the sandbox, and the folders that it needs.
 
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -21,7 +21,9 @@ pub fn locate(name: &str, course: &Path) -> Option<InstalledTool> {
     let ask = |arguments: &[&str]| ask(&found, arguments, course).unwrap_or_default();
     let mut installations = Vec::new();
     let real = if own_name == "rustc" {
-        let sysroot = PathBuf::from(ask(&["--print", "sysroot"]).lines().next().unwrap_or(""));
+        let sysroot = rustup_sysroot(&found, course).unwrap_or_else(|| {
+            PathBuf::from(ask(&["--print", "sysroot"]).lines().next().unwrap_or(""))
+        });
         installations.push(sysroot.clone());
         is_rustup_or_shim(&found).then(|| sysroot.join("bin/rustc"))
     } else if own_name.starts_with("python") || own_name.starts_with("pypy") {
@@ -63,6 +65,17 @@ pub fn locate(name: &str, course: &Path) -> Option<InstalledTool> {
     });
     let folder = files::folder_of(&path).canonicalize().ok()?;
     Some(InstalledTool { path: folder.join(files::name_of(&path)), readable })
+}
+
+/// The toolchain behind one of rustup's proxies. Asking rustup is quicker than starting rustc.
+fn rustup_sysroot(proxy: &Path, course: &Path) -> Option<PathBuf> {
+    let rustup = proxy.with_file_name("rustup");
+    let inode = |path: &Path| path.metadata().ok().map(|file| (file.dev(), file.ino()));
+    if inode(&rustup)? != inode(proxy)? {
+        return None;
+    }
+    let answer = ask(&rustup, &["which", "rustc"], course)?;
+    Some(Path::new(answer.lines().next()?).parent()?.parent()?.to_owned())
 }
 
 /// The folders of an installation that programs may read. That is all of it, unless `home` holds

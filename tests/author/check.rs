@@ -15,7 +15,7 @@ fn caught(course: &Course, topic: &str) -> CommandOutput {
 }
 
 fn with_checker(body: &str) -> Course {
-    let course = new_sum();
+    let course = new_sum().unoptimised();
     let main = format!(
         "let answer = std::fs::read_to_string(std::env::args().nth(2).unwrap()).unwrap();
         let mut output = Vec::new();
@@ -39,14 +39,14 @@ fn burning(milliseconds: u64) -> String {
 
 #[test]
 fn an_invalid_input() {
-    let course = new_sum();
+    let course = new_sum().unoptimised();
     course.replace(SPEC, "1\n0\n", "2\n0\n");
     caught(&course, "inputs").says("case one-number is not valid").says("expected 2 numbers");
 }
 
 #[test]
 fn a_validator_gets_its_cases_arguments() {
-    let course = new_sum();
+    let course = new_sum().unoptimised();
     let strict = "std::process::exit(if std::env::args().len() > 1 { 43 } else { 42 })";
     course.write("problems/sum/validate.rs", program(strict));
     course.gavel(&["check"]).exits(0).says("the validator accepts even junk");
@@ -56,7 +56,7 @@ fn a_validator_gets_its_cases_arguments() {
 
 #[test]
 fn a_reference_without_full_marks() {
-    let course = new_sum();
+    let course = new_sum().unoptimised();
     course.replace(SPEC, r#"answer = "6\n""#, r#"answer = "7\n""#);
     let ran = course.gavel(&["check"]).exits(1).says("✗ reference");
     ran.says("reference.rs gets WA on case sample").says("1 - 7");
@@ -64,7 +64,7 @@ fn a_reference_without_full_marks() {
 
 #[test]
 fn a_program_that_crashes_or_does_not_build() {
-    let course = new_sum();
+    let course = new_sum().unoptimised();
     course.write("problems/sum/reference.rs", program("panic!()"));
     caught(&course, "cases").says("gave no answer");
     course.write("problems/sum/generate.rs", "fn main() { oops }");
@@ -73,7 +73,7 @@ fn a_program_that_crashes_or_does_not_build() {
 
 #[test]
 fn a_generator_that_reads_the_clock_in_whole_seconds() {
-    let course = new_sum();
+    let course = new_sum().unoptimised();
     let now = "std::time::UNIX_EPOCH.elapsed().unwrap().as_secs()";
     course.replace("problems/sum/generate.rs", "arguments[0]", now);
     caught(&course, "generator").says("gave two different inputs");
@@ -81,7 +81,7 @@ fn a_generator_that_reads_the_clock_in_whole_seconds() {
 
 #[test]
 fn a_generator_that_is_wrong_at_a_size_that_no_case_uses() {
-    let course = new_sum();
+    let course = new_sum().unoptimised();
     course.replace("problems/sum/generate.rs", "(size * size,", "(size * size - 1,");
     caught(&course, "generator").says("size 1 gave an input that is not valid");
 }
@@ -121,7 +121,7 @@ fn an_interactor_that_crashes_on_silence() {
 
 #[test]
 fn a_doubled_case_however_it_was_saved() {
-    let course = new_sum();
+    let course = new_sum().unoptimised();
     course.write("problems/sum/again.in", "\u{feff}3\r\n1 2 3");
     course.replace(
         SPEC,
@@ -133,7 +133,7 @@ fn a_doubled_case_however_it_was_saved() {
 
 #[test]
 fn a_time_limit_that_is_too_tight() {
-    let course = new_sum();
+    let course = new_sum().unoptimised();
     course.write("submissions/sum/steady.rs", burning(750));
     caught(&course, "time limit").says("1 s is too tight; suggested: 3 s").says("steady.rs");
     course.replace(SPEC, r#""1s""#, r#""3s""#);
@@ -142,7 +142,7 @@ fn a_time_limit_that_is_too_tight() {
 
 #[test]
 fn a_time_limit_that_is_too_loose() {
-    let course = new_sum();
+    let course = new_sum().unoptimised();
     course.write("submissions/sum/slow.rs", burning(1100));
     course.replace(SPEC, "[expect]", "[expect]\n\"slow.rs\" = \"TLE\"");
     caught(&course, "time limit").says("1 s is too loose; suggested: 500 ms").says("slow.rs");

@@ -11,7 +11,7 @@ fn stress(course: &Course, path: &str, more: &[&str]) -> CommandOutput {
 
 #[test]
 fn it_prints_the_input_the_diff_and_the_cause() {
-    let course = new_sum();
+    let course = new_sum().unoptimised();
     let ran = stress(&course, OVERFLOW, &["--save", "small.in"]).exits(1);
     let small = course.read("small.in");
     let numbers: Vec<u64> = small.split_whitespace().map(|word| word.parse().unwrap()).collect();
@@ -24,7 +24,7 @@ fn it_prints_the_input_the_diff_and_the_cause() {
 
 #[test]
 fn a_right_solution_passes_and_the_budget_ends_the_search() {
-    let course = new_sum();
+    let course = new_sum().unoptimised();
     let right = "submissions/sum/accepted.rs";
     stress(&course, right, &["--runs", "20", "--save", "none.in"]).exits(0).says("up to size 100");
     assert!(!course.path("none.in").exists());
@@ -34,7 +34,7 @@ fn a_right_solution_passes_and_the_budget_ends_the_search() {
 
 #[test]
 fn the_printed_seed_repeats_the_run_whatever_the_jobs() {
-    let course = new_sum();
+    let course = new_sum().unoptimised();
     course.write("sum.rs", summing(r#"println!("{}", sum + u64::from(sum % 7 == 3));"#));
     let first = course.gavel(&["stress", "sum.rs", "-j", "1", "--time", "10m"]).exits(1);
     let seed = first.stdout.split("--seed ").nth(1).unwrap().lines().next().unwrap();
@@ -44,7 +44,7 @@ fn the_printed_seed_repeats_the_run_whatever_the_jobs() {
 
 #[test]
 fn shrinking_keeps_to_the_failure_that_was_found() {
-    let course = new_sum();
+    let course = new_sum().unoptimised();
     // Only edited inputs have two or three numbers, and they crash at another place.
     let body = "assert!(numbers.len() != 2 && numbers.len() != 3, \"other\");\n\
                 assert!(numbers.len() < 4, \"found\");\nprintln!(\"{sum}\");";
@@ -55,7 +55,7 @@ fn shrinking_keeps_to_the_failure_that_was_found() {
 
 #[test]
 fn with_no_reference_it_finds_only_crashes_and_says_so() {
-    let course = new_sum();
+    let course = new_sum().unoptimised();
     let case = "[[case]]\ninput = \"1\\n1\"\nanswer = \"1\"";
     course.write(SPEC, format!("generator = \"sum/generate.rs\"\n{case}"));
     stress(&course, OVERFLOW, &["--runs", "10"]).exits(0).says("cannot find wrong answers");
@@ -66,17 +66,17 @@ fn with_no_reference_it_finds_only_crashes_and_says_so() {
 
 #[test]
 fn a_broken_problem_is_a_judge_error() {
-    let course = new_sum();
+    let course = new_sum().unoptimised();
     course.replace("problems/sum/validate.rs", "1..=10_000", "2..=10_000");
     stress(&course, OVERFLOW, &[]).exits(3).says("the generator and the validator disagree");
-    let course = new_sum();
+    let course = new_sum().unoptimised();
     course.write("problems/sum/reference.rs", program("panic!()"));
     stress(&course, OVERFLOW, &[]).exits(3).says("seed 7, size 1, the reference");
 }
 
 #[test]
 fn mistakes_of_use_name_their_remedy() {
-    let course = new_sum();
+    let course = new_sum().unoptimised();
     stress(&course, "submissions/sum", &[]).exits(2).says("name one of them");
     stress(&course, OVERFLOW, &["--save", OVERFLOW]).exits(2).says("name a file for it");
     stress(&course, OVERFLOW, &["--save", "no/such/folder"]).exits(2).says("cannot save");

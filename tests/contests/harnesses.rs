@@ -13,7 +13,7 @@ const RIGHT: &str = "pub fn add(a: i64, b: i64) -> i64 { a + b }\n";
 const WRONG: &str = "pub fn add(a: i64, b: i64) -> i64 { a * b }\n";
 
 fn course(harness: &[(&str, &str)], submissions: &[(&str, &str)]) -> Course {
-    let course = Course::new();
+    let course = Course::new().unoptimised();
     course.write("problems/sum.toml", format!("include = \"harness\"\n{SUM_SPEC}"));
     for (folder, files) in [("problems/harness", harness), ("submissions/sum", submissions)] {
         for (name, content) in files {

@@ -34,7 +34,7 @@ impl Talk<'_> {
             format!("{problem}\n[checker]\nprogram = \"talk.rs\"\ninteractive = true\n{checker}\n");
         spec.extend((0..self.cases).map(|case| format!("[[case]]\ninput = \"secret {case}\"\n")));
         let source = |body: &str| format!("{PRELUDE}fn main() {{ {body} }}");
-        let course = Course::new();
+        let course = Course::new().unoptimised();
         course.write("problems/p.toml", spec).write("problems/talk.rs", source(self.interactor));
         let ran = course.write("submissions/p/s.rs", source(self.solution)).grade(&[]);
         let result = ran.verdict("s.rs", verdict);

@@ -20,7 +20,7 @@ fn judged(protocol: &str, checker: &str, orders: &[&str]) -> CommandOutput {
     for order in orders {
         spec += &format!("[[case]]\ninput = \"say {order}\\n\"\nanswer = \"key\\n\"\n");
     }
-    let course = Course::new();
+    let course = Course::new().unoptimised();
     let say = program(r#"print!("{}", &std::io::read_to_string(std::io::stdin()).unwrap()[4..]);"#);
     course.write("problems/p.toml", spec).write("problems/check.rs", checker);
     course.write("submissions/p/say.rs", say).grade(&[])
