@@ -69,8 +69,7 @@ impl<'a> Checkpoint<'a> {
         for submission in submissions {
             engine.host.cancel.check()?;
             let (prepared, info) = &problems[&submission.problem];
-            let recipe =
-                engine.builder.recipe(course, &submission.path, prepared.solution_purpose());
+            let recipe = engine.with_worker(|worker| prepared.recipe(submission, worker));
             // What gives no recipe runs nothing, and so costs nothing to judge again.
             let place = recipe.ok().and_then(|recipe| recipe.ok()).map(|recipe| {
                 let language = &recipe.toolchain.language;

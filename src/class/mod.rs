@@ -11,7 +11,8 @@ mod roster;
 mod upload;
 
 pub use checkpoint::Checkpoint;
-pub use matching::intake::{Intake, Request};
+pub use matching::intake::Intake;
+pub use matching::request::Request;
 pub use publish::summary;
 pub use publish::write::{SHEETS, publish, remove_shards, save_shard};
 pub use roster::adjust::Decisions;

@@ -40,8 +40,8 @@ pub struct Arguments {
     /// Your own decisions, under the headings student, problem, mark, late_factor, file and reason
     #[arg(long, value_name = "CSV")]
     adjust: Option<PathBuf>,
-    /// How the roster and the adjustments were saved, such as gb18030 or windows-1252
-    #[arg(long, value_name = "NAME", default_value = "utf-8", value_parser = encoding)]
+    /// The encoding of sheets, sources and names in zips that are not UTF-8, such as gb18030 or windows-1252
+    #[arg(long, value_name = "NAME", default_value = "utf-8", value_parser = options::encoding)]
     encoding: &'static Encoding,
     #[command(flatten)]
     sharding: Sharding,
@@ -56,13 +56,8 @@ fn points(text: &str) -> std::result::Result<f64, &'static str> {
     number.ok_or("write a number above 0, like 10 or 12.5")
 }
 
-fn encoding(label: &str) -> std::result::Result<&'static Encoding, &'static str> {
-    Encoding::for_label_no_replacement(label.as_bytes())
-        .ok_or("use a name such as utf-8, gb18030, big5, shift_jis or windows-1252")
-}
-
 pub fn run(arguments: &Arguments, command_line: &CommandLine) -> Result<Exit> {
-    let course = &options::load_course()?;
+    let course = &Course { encoding: arguments.encoding, ..options::load_course()? };
     let chosen = &options::chosen_or_all(course, &arguments.problems)?;
     let (out, encoding) = (&arguments.out, arguments.encoding);
     let roster = arguments.roster.as_ref().map(|path| Roster::read(path, encoding)).transpose()?;
@@ -79,7 +74,7 @@ pub fn run(arguments: &Arguments, command_line: &CommandLine) -> Result<Exit> {
     let engine = arguments.running.start(course)?;
     [out, upload].iter().try_for_each(|secret| engine.host.keep_secret(secret))?;
     let request = Request { course, chosen, upload, skipped, roster: roster.as_ref(), decisions };
-    let Intake { mut class, submissions, ungraded } = request.read_upload(&engine.host)?;
+    let Intake { mut class, submissions, ungraded } = request.read_upload(&engine)?;
     (class.gradebook, class.out_of) = (gradebook, arguments.out_of);
 
     let report = match arguments.sharding.dispatch(command_line, course, &submissions, console)? {

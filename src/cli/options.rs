@@ -3,6 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use encoding_rs::Encoding;
+
 use super::console;
 use crate::model::{Cancel, Context, Course, Isolation, Result};
 use crate::run::{Engine, EngineOptions};
@@ -38,6 +40,11 @@ pub fn time_scale(text: &str) -> std::result::Result<f64, &'static str> {
         .ok()
         .filter(|scale| (0.01..=1000.0).contains(scale))
         .ok_or("write a number from 0.01 to 1000, like 1.5")
+}
+
+pub fn encoding(label: &str) -> std::result::Result<&'static Encoding, &'static str> {
+    Encoding::for_label_no_replacement(label.as_bytes())
+        .ok_or("use a name such as utf-8, gb18030, big5, shift_jis or windows-1252")
 }
 
 impl RunOptions {

@@ -9,6 +9,8 @@ pub struct Course {
     /// Absolute, with links resolved.
     pub root: PathBuf,
     pub languages: Languages,
+    /// How to read sources, and names in archives, that are not UTF-8. `--encoding` sets it.
+    pub encoding: &'static encoding_rs::Encoding,
     /// In natural order of their ids.
     pub problems: Vec<Problem>,
 }

@@ -41,6 +41,10 @@ pub struct SubmissionResult {
     /// Remarks in gavel's own words that change no verdict.
     #[serde(default)]
     pub notes: Vec<String>,
+    /// Why this may not be the result of the program that the student meant, in gavel's own words.
+    /// It is null for an accepted submission. In a class, such a mark is held.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub doubt: Option<String>,
     /// The compiler's errors, or the cause of a judge error.
     #[serde(default)]
     pub detail: Option<Box<Detail>>,
@@ -194,6 +198,7 @@ impl SubmissionResult {
             language: None,
             time_limit_ms: None,
             notes: Vec::new(),
+            doubt: None,
             detail: None,
             groups: Vec::new(),
             cases: Vec::new(),

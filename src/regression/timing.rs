@@ -65,8 +65,7 @@ impl<'a> Runner<'a> {
         let mut program = None;
         if !places.is_empty() {
             let builder = &prepared.engine.builder;
-            let recipe =
-                builder.recipe(prepared.course, &submission.path, prepared.solution_purpose());
+            let recipe = prepared.recipe(submission, worker);
             let built = match recipe? {
                 Ok(recipe) => builder.build(&recipe, &mut worker.tool)?,
                 Err(rejection) => Err(rejection),

@@ -7,13 +7,13 @@ use std::time::Duration;
 
 use super::blob::normalised;
 use super::{Blob, Engine, Worker, execute};
-use crate::build::{self, Program, Purpose, Recipe};
+use crate::build::{self, BuildResult, Program, Purpose, Recipe};
 use crate::cache::{CacheSection, Key};
 use crate::judge;
 use crate::memo::{Memo, OnceResult};
 use crate::model::{
     CaseInfo, CaseInput, Checker, Context, Course, Data, Error, FileRole, KIB, Limits, MIB,
-    Problem, ProblemInfo, Result,
+    Problem, ProblemInfo, Result, Submission,
 };
 use crate::sandbox::Sandbox;
 
@@ -60,6 +60,11 @@ impl<'a> PreparedProblem<'a> {
 
     pub fn solution_purpose(&self) -> Purpose<'a> {
         Purpose::Solution { include: self.problem.include.as_deref() }
+    }
+
+    /// Reads a submission, and decides how to build it. Every command gets its recipes here.
+    pub fn recipe(&self, submission: &Submission, _worker: &mut Worker) -> BuildResult<Recipe> {
+        self.engine.builder.recipe(self.course, &submission.path, self.solution_purpose())
     }
 
     /// One of the problem's own programs. If it does not build, that is a judge error.

@@ -14,6 +14,7 @@ mod write;
 
 use std::path::{Path, PathBuf};
 
+use encoding_rs::UTF_8;
 pub use submissions::find_submissions;
 
 use crate::files;
@@ -47,7 +48,7 @@ pub fn load(root: &Path) -> Result<Course> {
     if !errors.is_empty() {
         return Err(Error::Spec(errors.join("\n\n")));
     }
-    Ok(Course { root: root.to_owned(), languages: config.languages, problems })
+    Ok(Course { root: root.to_owned(), languages: config.languages, encoding: UTF_8, problems })
 }
 
 /// A course that has only the built-in languages, for work outside any course folder.
@@ -55,6 +56,7 @@ pub fn without_problems() -> Course {
     Course {
         root: PathBuf::from("/"),
         languages: config::built_in().languages,
+        encoding: UTF_8,
         problems: Vec::new(),
     }
 }

@@ -32,7 +32,7 @@ pub fn explain_report(
     let prepared = PreparedProblem::new(engine, course, problem);
     let index = *problem.cases_named(&case.name).first()?;
     let data = engine.with_worker(|worker| prepared.case(index, worker)).ok()?;
-    let recipe = engine.builder.recipe(course, &submission.path, prepared.solution_purpose());
+    let recipe = engine.with_worker(|worker| prepared.recipe(submission, worker));
     explain(&prepared, &recipe.ok()?.ok()?, &data, case);
     Some(())
 }

@@ -1,34 +1,17 @@
 //! From an upload, a roster and the teacher's decisions to the submissions of a class.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
-use std::path::{Path, PathBuf};
-
 use super::problems::{ProblemMatch, ProblemMatcher, UnmatchedFile};
-use crate::class::names::{self, ProblemNames};
-use crate::class::roster::adjust::{Decision, Decisions, lies_in};
+use super::request::Request;
+use crate::class::names::ProblemNames;
 use crate::class::roster::index::RosterIndex;
-use crate::class::roster::read::{MAX_STUDENTS, Roster, RosterEntry};
-use crate::class::roster::sender::Sender;
 use crate::class::upload::layout::{Layout, SentFile};
-use crate::class::upload::listing::{EntryKind, Upload};
+use crate::class::upload::listing::EntryKind;
 use crate::class::upload::student_files;
 use crate::files;
-use crate::model::class::{ClassInfo, Student, UngradedFile};
-use crate::model::{
-    Context, Course, Error, GIB, Result, Status, Submission, SubmissionResult, text,
-};
+use crate::model::class::{ClassInfo, UngradedFile};
+use crate::model::{Context, Result, Status, Submission, SubmissionResult, text};
+use crate::run::Engine;
 use crate::sandbox::Host;
-
-pub struct Request<'a> {
-    pub course: &'a Course,
-    /// The problems to grade, in the course's order.
-    pub chosen: &'a [usize],
-    pub upload: &'a Path,
-    /// Real paths of the teacher's own that may lie in the upload's folder.
-    pub skipped: &'a [PathBuf],
-    pub roster: Option<&'a Roster>,
-    pub decisions: &'a Decisions,
-}
 
 #[derive(Default)]
 pub struct Intake {
@@ -39,11 +22,9 @@ pub struct Intake {
     pub ungraded: Vec<SubmissionResult>,
 }
 
-/// The students that each item is for, or the reason why it has no owner.
-type Owners = Vec<std::result::Result<Vec<usize>, String>>;
-
 impl Request<'_> {
-    pub fn read_upload(&self, host: &Host) -> Result<Intake> {
+    pub fn read_upload(&self, engine: &Engine) -> Result<Intake> {
+        let host = &*engine.host;
         let names = ProblemNames::of(self.course);
         let on_roster = self.roster.map_or(&[][..], |roster| &roster.members);
         let known = RosterIndex::of(on_roster, self.roster);
@@ -101,154 +82,6 @@ impl Request<'_> {
             self.record(&mut intake, index, matches, unmatched, host);
         }
         Ok(intake)
-    }
-
-    /// Opens the upload, or the zip of the whole class that is all it holds.
-    fn open(&self, layout: &Layout, host: &Host) -> Result<Upload> {
-        let mut upload = Upload::open(self.upload, self.skipped)?;
-        let mut files =
-            upload.entries.iter().enumerate().filter(|(_, entry)| entry.kind != EntryKind::Folder);
-        if let (Some((index, only)), None) = (files.next(), files.next())
-            && let ([name], EntryKind::File { size: ..GIB }) = (&only.parts.clone()[..], &only.kind)
-            && names::is_zip(name)
-            && !layout.is_a_student(name)
-        {
-            let spare = host.new_folder("download")?.join("zip");
-            let path = upload.fetch(index, spare).or_usage(format_args!("cannot unpack {name}"))?;
-            let inner = Upload::of_zip(&path, name)?;
-            if layout.items(&inner.entries).iter().any(|item| item.sender.is_some()) {
-                return Ok(inner);
-            }
-        }
-        Ok(upload)
-    }
-
-    /// With no roster, the class is whoever sent something or is given a file.
-    fn senders(&self, items: &[SentFile]) -> Result<Vec<RosterEntry>> {
-        let is_given_away =
-            |item: &&SentFile| self.decisions.0.iter().any(|one| one.covers(&item.shown));
-        let mut names: BTreeMap<&str, &str> = BTreeMap::new();
-        for sender in
-            items.iter().filter(|item| !is_given_away(item)).filter_map(|item| item.sender.as_ref())
-        {
-            names.entry(&sender.id).or_insert(&sender.name);
-        }
-        let all: HashMap<&str, &str> = items
-            .iter()
-            .filter_map(|item| item.sender.as_ref())
-            .map(|one| (&*one.id, &*one.name))
-            .collect();
-        for decision in self.decisions.0.iter().filter(|one| one.adjustment.file.is_some()) {
-            let typed = decision.student.as_str();
-            let (id, name) = all
-                .iter()
-                .filter(|(id, name)| **id == typed || **name == typed)
-                .min()
-                .map_or((typed, ""), |(id, name)| (*id, *name));
-            names.entry(id).or_insert(name);
-        }
-        let upload = self.upload.display();
-        if names.is_empty() {
-            return Err(Error::Usage(format!(
-                "no student's work was found in {upload}; it should be a download from Canvas or Moodle, \
-                 or hold a folder or a file for each student"
-            )));
-        }
-        if names.len() > MAX_STUDENTS {
-            return Err(Error::Usage(format!(
-                "{upload} holds over {MAX_STUDENTS} students; grade it in parts"
-            )));
-        }
-        let member = |(id, name): (&str, &str)| RosterEntry {
-            student: Student { id: id.to_owned(), name: name.to_owned(), ..Student::default() },
-            keys: vec![id.to_owned()],
-        };
-        let mut members: Vec<RosterEntry> = names.into_iter().map(member).collect();
-        members.sort_by(|a, b| natord::compare(&a.student.id, &b.student.id));
-        Ok(members)
-    }
-
-    /// Gives each student their adjustments, and returns the decisions by student.
-    fn apply_decisions(
-        &self,
-        roster_index: &RosterIndex,
-        students: &mut [Student],
-    ) -> Result<Vec<Vec<&Decision>>> {
-        let mut decided: Vec<Vec<&Decision>> = vec![Vec::new(); students.len()];
-        for decision in &self.decisions.0 {
-            let index = roster_index
-                .find_typed(&decision.student)
-                .map_err(|cause| decision.error(cause))?;
-            let new = &decision.adjustment;
-            if students[index].adjustments.iter().any(|old| {
-                old.problem == new.problem
-                    && (old.mark.and(new.mark).or(old.late_factor.and(new.late_factor))).is_some()
-            }) {
-                return Err(decision.error("an earlier row already decides this; keep one of them"));
-            }
-            students[index].adjustments.push(new.clone());
-            decided[index].push(decision);
-        }
-        Ok(decided)
-    }
-
-    fn owners(
-        &self,
-        items: &[SentFile],
-        roster_index: &RosterIndex,
-        decided: &[Vec<&Decision>],
-    ) -> Result<Owners> {
-        let mut found: BTreeMap<&Sender, _> = BTreeMap::new();
-        for sender in items.iter().filter_map(|item| item.sender.as_ref()) {
-            found.entry(sender).or_insert_with(|| roster_index.find(sender));
-        }
-        // Two accounts of one name cannot both be the roster's one student of that name.
-        let mut claims: HashMap<usize, usize> = HashMap::new();
-        for owner in found.values().flatten().flatten() {
-            *claims.entry(*owner).or_default() += 1;
-        }
-        for (sender, owners) in &mut found {
-            if matches!(owners.as_deref(), Ok([only]) if claims[only] > 1 && !roster_index.is_sure(sender, *only))
-            {
-                let name = text::one_line(&sender.name);
-                *owners = Err(format!(
-                    "several senders are called `{name}`, and the roster does not tell them apart"
-                ));
-            }
-        }
-        let with_files: Vec<(usize, &Decision, &str)> = (decided.iter().enumerate())
-            .flat_map(|(student, own)| own.iter().map(move |decision| (student, *decision)))
-            .filter_map(|(student, one)| Some((student, one, one.adjustment.file.as_deref()?)))
-            .collect();
-        let mut used = HashSet::new();
-        let owners_of = |item: &SentFile| {
-            let is_zip = names::is_zip(&item.shown);
-            let deciding = with_files.iter().enumerate().filter(|(_, (_, decision, file))| {
-                decision.covers(&item.shown) || is_zip && lies_in(file, &item.shown)
-            });
-            let mut given: Vec<usize> =
-                deciding.map(|(at, (student, ..))| (used.insert(at), *student).1).collect();
-            given.dedup();
-            match &item.sender {
-                _ if !given.is_empty() => Ok(given),
-                Some(sender) => found[sender].clone(),
-                None if item.shown.starts_with('/')
-                    || item.inner.iter().any(|part| part == "..") =>
-                {
-                    Err("its path leads out of the archive".to_owned())
-                }
-                None => Err("its name does not say whose it is".to_owned()),
-            }
-        };
-        let owners = items.iter().map(owners_of).collect();
-        match with_files.iter().enumerate().find(|(at, _)| !used.contains(at)) {
-            Some((_, (_, decision, file))) => Err(decision.error(format!(
-                "the upload has no `{}`; {}",
-                text::one_line(file),
-                text::suggest(file, items.iter().map(|item| item.shown.as_str()))
-            ))),
-            None => Ok(owners),
-        }
     }
 
     fn record(

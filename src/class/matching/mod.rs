@@ -1,5 +1,8 @@
 //! Stage 3: gives each file to a student, and finds each student's program for each problem.
 
 pub mod intake;
+mod open;
+mod owners;
 mod problems;
 mod programs;
+pub mod request;

@@ -1,0 +1,149 @@
+//! Decides which students each file of the upload belongs to.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use super::request::Request;
+use crate::class::names;
+use crate::class::roster::adjust::{Decision, lies_in};
+use crate::class::roster::index::RosterIndex;
+use crate::class::roster::read::{MAX_STUDENTS, RosterEntry};
+use crate::class::roster::sender::Sender;
+use crate::class::upload::layout::SentFile;
+use crate::model::class::Student;
+use crate::model::{Error, Result, text};
+
+/// The students that each item is for, or the reason why it has no owner.
+type Owners = Vec<std::result::Result<Vec<usize>, String>>;
+
+impl Request<'_> {
+    /// With no roster, the class is whoever sent something or is given a file.
+    pub(super) fn senders(&self, items: &[SentFile]) -> Result<Vec<RosterEntry>> {
+        let is_given_away =
+            |item: &&SentFile| self.decisions.0.iter().any(|one| one.covers(&item.shown));
+        let mut names: BTreeMap<&str, &str> = BTreeMap::new();
+        for sender in
+            items.iter().filter(|item| !is_given_away(item)).filter_map(|item| item.sender.as_ref())
+        {
+            names.entry(&sender.id).or_insert(&sender.name);
+        }
+        let all: HashMap<&str, &str> = items
+            .iter()
+            .filter_map(|item| item.sender.as_ref())
+            .map(|one| (&*one.id, &*one.name))
+            .collect();
+        for decision in self.decisions.0.iter().filter(|one| one.adjustment.file.is_some()) {
+            let typed = decision.student.as_str();
+            let (id, name) = all
+                .iter()
+                .filter(|(id, name)| **id == typed || **name == typed)
+                .min()
+                .map_or((typed, ""), |(id, name)| (*id, *name));
+            names.entry(id).or_insert(name);
+        }
+        let upload = self.upload.display();
+        if names.is_empty() {
+            return Err(Error::Usage(format!(
+                "no student's work was found in {upload}; it should be a download from Canvas or Moodle, \
+                 or hold a folder or a file for each student"
+            )));
+        }
+        if names.len() > MAX_STUDENTS {
+            return Err(Error::Usage(format!(
+                "{upload} holds over {MAX_STUDENTS} students; grade it in parts"
+            )));
+        }
+        let member = |(id, name): (&str, &str)| RosterEntry {
+            student: Student { id: id.to_owned(), name: name.to_owned(), ..Student::default() },
+            keys: vec![id.to_owned()],
+        };
+        let mut members: Vec<RosterEntry> = names.into_iter().map(member).collect();
+        members.sort_by(|a, b| natord::compare(&a.student.id, &b.student.id));
+        Ok(members)
+    }
+
+    /// Gives each student their adjustments, and returns the decisions by student.
+    pub(super) fn apply_decisions(
+        &self,
+        roster_index: &RosterIndex,
+        students: &mut [Student],
+    ) -> Result<Vec<Vec<&Decision>>> {
+        let mut decided: Vec<Vec<&Decision>> = vec![Vec::new(); students.len()];
+        for decision in &self.decisions.0 {
+            let index = roster_index
+                .find_typed(&decision.student)
+                .map_err(|cause| decision.error(cause))?;
+            let new = &decision.adjustment;
+            if students[index].adjustments.iter().any(|old| {
+                old.problem == new.problem
+                    && (old.mark.and(new.mark).or(old.late_factor.and(new.late_factor))).is_some()
+            }) {
+                return Err(decision.error("an earlier row already decides this; keep one of them"));
+            }
+            students[index].adjustments.push(new.clone());
+            decided[index].push(decision);
+        }
+        Ok(decided)
+    }
+
+    pub(super) fn owners(
+        &self,
+        items: &[SentFile],
+        roster_index: &RosterIndex,
+        decided: &[Vec<&Decision>],
+    ) -> Result<Owners> {
+        let mut found: BTreeMap<&Sender, _> = BTreeMap::new();
+        for sender in items.iter().filter_map(|item| item.sender.as_ref()) {
+            found.entry(sender).or_insert_with(|| roster_index.find(sender));
+        }
+        // Two accounts of one name cannot both be the roster's one student of that name.
+        let mut claims: HashMap<usize, usize> = HashMap::new();
+        for owner in found.values().flatten().flatten() {
+            *claims.entry(*owner).or_default() += 1;
+        }
+        for (sender, owners) in &mut found {
+            if matches!(owners.as_deref(), Ok([only]) if claims[only] > 1 && !roster_index.is_sure(sender, *only))
+            {
+                let name = text::one_line(&sender.name);
+                *owners = Err(format!(
+                    "several senders are called `{name}`, and the roster does not tell them apart"
+                ));
+            }
+        }
+        let with_files: Vec<(usize, &Decision, &str)> = (decided.iter().enumerate())
+            .flat_map(|(student, own)| own.iter().map(move |decision| (student, *decision)))
+            .filter_map(|(student, one)| Some((student, one, one.adjustment.file.as_deref()?)))
+            .collect();
+        let mut used = HashSet::new();
+        let owners_of = |item: &SentFile| {
+            let is_zip = names::is_zip(&item.shown);
+            let deciding = with_files.iter().enumerate().filter(|(_, (_, decision, file))| {
+                decision.covers(&item.shown) || is_zip && lies_in(file, &item.shown)
+            });
+            let mut given = Vec::new();
+            for (at, (student, ..)) in deciding {
+                used.insert(at);
+                given.push(*student);
+            }
+            given.dedup();
+            match &item.sender {
+                _ if !given.is_empty() => Ok(given),
+                Some(sender) => found[sender].clone(),
+                None if item.shown.starts_with('/')
+                    || item.inner.iter().any(|part| part == "..") =>
+                {
+                    Err("its path leads out of the archive".to_owned())
+                }
+                None => Err("its name does not say whose it is".to_owned()),
+            }
+        };
+        let owners = items.iter().map(owners_of).collect();
+        match with_files.iter().enumerate().find(|(at, _)| !used.contains(at)) {
+            Some((_, (_, decision, file))) => Err(decision.error(format!(
+                "the upload has no `{}`; {}",
+                text::one_line(file),
+                text::suggest(file, items.iter().map(|item| item.shown.as_str()))
+            ))),
+            None => Ok(owners),
+        }
+    }
+}
