@@ -62,11 +62,15 @@ pub fn is_litter_on_disk(path: &Path) -> bool {
 
 /// Walks a folder without its litter. The folder itself is never taken for litter.
 pub fn walk(walk: WalkDir) -> impl Iterator<Item = Result<DirEntry, walkdir::Error>> {
-    walk.into_iter().filter_entry(|entry| match entry.depth() {
-        0 => true,
-        _ if entry.file_type().is_dir() => !is_litter_on_disk(entry.path()),
-        _ => !is_litter_name(&entry.file_name().to_string_lossy()),
-    })
+    walk.into_iter().filter_entry(|entry| entry.depth() == 0 || !is_litter_entry(entry))
+}
+
+/// Like `is_litter`, for an entry of a walk.
+pub fn is_litter_entry(entry: &DirEntry) -> bool {
+    match entry.file_type().is_dir() {
+        true => is_litter_on_disk(entry.path()),
+        false => is_litter_name(&entry.file_name().to_string_lossy()),
+    }
 }
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::ask::Answers;
 use super::compile::{BuildOutcome, printed};
 use super::crates::{self, Crates};
 use super::{BuildResult, Program, Recipe, Rejection, Toolchain, tree};
@@ -16,7 +17,8 @@ const MAX_PROGRAMS_ON_DISK: usize = 500;
 
 pub struct Builder {
     pub(super) host: Arc<Host>,
-    cache: Arc<Cache>,
+    pub(super) cache: Arc<Cache>,
+    pub(super) answers: Answers,
     pub(super) time_scale: f64,
     toolchains: Memo<Key, Arc<Toolchain>>,
     crates: Memo<Key, Arc<Crates>>,
@@ -28,6 +30,7 @@ impl Builder {
         Builder {
             host: Arc::clone(host),
             cache: Arc::clone(cache),
+            answers: Answers::default(),
             time_scale,
             toolchains: Memo::default(),
             crates: Memo::default(),
@@ -59,6 +62,9 @@ impl Builder {
     /// Builds a program, and waits for its language's self-test. `sandbox` must have the role of a
     /// tool.
     pub fn build(&self, recipe: &Recipe, sandbox: &mut Sandbox) -> BuildResult<Arc<Program>> {
+        if let Some(rejection) = &recipe.rejection {
+            return Ok(Err(rejection.clone()));
+        }
         let toolchain = &recipe.toolchain;
         self.programs.limit(MAX_PROGRAMS_ON_DISK);
         // One worker runs the self-test while the others already compile.
@@ -103,7 +109,7 @@ impl Builder {
                  in gavel.toml, and try `gavel doctor`\n{cause}"
             ))
         };
-        let recipe = self.self_test_recipe(toolchain, source)?.map_err(|cause| failed(&cause))?;
+        let recipe = self.self_test_recipe(toolchain, source)?;
         let stored = may_use_cache.then(|| self.stored(&recipe)).flatten();
         let is_new = stored.is_none();
         let outcome = stored.map_or_else(|| self.compile(&recipe, sandbox), Ok)?;

@@ -3,9 +3,9 @@
 
 use std::io::Read;
 
-use super::recipe::BINARY;
+use super::recipe::{BINARY, Step};
 use super::tree::{self, Tree};
-use super::{Builder, Recipe, Rejection};
+use super::{Builder, Recipe, Rejection, Toolchain};
 use crate::files;
 use crate::model::{Context, Error, Isolation, Language, MIB, Result, text};
 use crate::sandbox::{
@@ -27,49 +27,66 @@ impl Builder {
     pub(super) fn compile(&self, recipe: &Recipe, sandbox: &mut Sandbox) -> Result<BuildOutcome> {
         // If the build with the precompiled header fails, the plain build decides.
         if let Some(quicker) = self.with_header(recipe, sandbox)
-            && let built @ Ok(BuildOutcome::Built(_)) = self.run_steps(&quicker, sandbox)
+            && let built @ Ok(BuildOutcome::Built(_)) =
+                self.run_steps(&quicker, &quicker.attempts[0], sandbox)
         {
             return built;
         }
-        self.run_steps(recipe, sandbox)
+        let first = self.run_steps(recipe, &recipe.attempts[0], sandbox)?;
+        if !matches!(first, BuildOutcome::Built(_)) {
+            for steps in &recipe.attempts[1..] {
+                if let built @ BuildOutcome::Built(_) = self.run_steps(recipe, steps, sandbox)? {
+                    return Ok(built);
+                }
+            }
+        }
+        Ok(first)
     }
 
-    pub(super) fn build_command(&self, recipe: &Recipe, argv: &[String]) -> Command {
-        let language = &recipe.toolchain.language;
+    pub(super) fn build_limits(&self, toolchain: &Toolchain) -> SandboxLimits {
+        let language = &toolchain.language;
         let time = language.build_time_limit.mul_f64(self.time_scale);
-        Command {
-            argv: argv.to_vec(),
-            env: recipe.env.clone(),
-            readable: recipe.readable.clone(),
-            limits: SandboxLimits {
-                stack: 64 * MIB,
-                ..SandboxLimits::for_tool(time, language.build_memory_limit, 64 * MIB)
-            },
-            alone: false,
+        SandboxLimits {
+            stack: 64 * MIB,
+            ..SandboxLimits::for_tool(time, language.build_memory_limit, 64 * MIB)
         }
     }
 
-    fn run_steps(&self, recipe: &Recipe, sandbox: &mut Sandbox) -> Result<BuildOutcome> {
+    /// A command that runs a compiler, or another of the language's tools.
+    pub(super) fn tool_command(&self, toolchain: &Toolchain, argv: Vec<String>) -> Command {
+        let (env, readable) = (toolchain.env(), toolchain.readable.clone());
+        Command { argv, env, readable, limits: self.build_limits(toolchain), alone: false }
+    }
+
+    fn run_steps(
+        &self,
+        recipe: &Recipe,
+        steps: &[Step],
+        sandbox: &mut Sandbox,
+    ) -> Result<BuildOutcome> {
         let language = &recipe.toolchain.language;
-        let needs_only_binary = !language
-            .run
-            .iter()
-            .flat_map(|word| Language::placeholders_in(word))
-            .any(|name| ["source", "sources", "dir"].contains(&name));
+        let mut placeholders = language.run.iter().flat_map(|word| Language::placeholders_in(word));
+        let needs_only_binary =
+            !placeholders.any(|name| ["source", "sources", "dir"].contains(&name));
         let mut built = recipe.files.clone();
-        for (index, argv) in recipe.steps.iter().enumerate() {
-            let command = self.build_command(recipe, argv);
-            let files = built
-                .iter()
-                .map(|(name, content)| {
-                    (name.clone(), Box::new(content.as_slice()) as Box<dyn Read>)
-                })
-                .collect();
-            let measured = sandbox.run(&command, RunInput { stdin: None, files })?;
-            if !measured.succeeded() {
-                return self.failure(&measured, &command.limits, &printed(sandbox, &measured));
+        for (index, step) in steps.iter().enumerate() {
+            let mut command = self.tool_command(&recipe.toolchain, step.argv.clone());
+            command.readable = recipe.readable.clone();
+            command.env.extend(step.env.iter().cloned());
+            for (name, path) in &step.path_env {
+                let path = format!("{}/{path}", sandbox.scratch()?);
+                command.env.push((name.clone(), path.trim_end_matches('/').to_owned()));
             }
-            let only = (needs_only_binary && index + 1 == recipe.steps.len()).then_some(BINARY);
+            let measured = sandbox.run(&command, RunInput::of_files(&built))?;
+            if !measured.succeeded() {
+                let rejection =
+                    self.rejection(&measured, &command.limits, &printed(sandbox, &measured))?;
+                return Ok(match measured.stopped {
+                    Some(_) => BuildOutcome::Stopped(rejection),
+                    None => BuildOutcome::Rejected(rejection),
+                });
+            }
+            let only = (needs_only_binary && index + 1 == steps.len()).then_some(BINARY);
             let Some(left) = collect_built_files(sandbox, only)? else {
                 let message = format!(
                     "the program is larger than the limit of {}",
@@ -82,12 +99,13 @@ impl Builder {
         Ok(BuildOutcome::Built(tree::pack(&built)))
     }
 
-    fn failure(
+    /// Why a tool failed on a source. It is a judge error if the fault is the host's.
+    pub(super) fn rejection(
         &self,
         measured: &Measurements,
         sandbox_limits: &SandboxLimits,
         printed: &[u8],
-    ) -> Result<BuildOutcome> {
+    ) -> Result<Rejection> {
         let workspace = self.host.workspace();
         let is_disk_full = self.host.isolation != Isolation::Namespaces
             && rustix::fs::statvfs(workspace)
@@ -106,10 +124,10 @@ impl Builder {
                 return Err(Error::Judge("the compiler was killed from outside, perhaps because memory ran out; try a lower -j".to_owned()));
             }
             None => {
-                return Ok(BuildOutcome::Rejected(Rejection::Uncompilable {
+                return Ok(Rejection::Uncompilable {
                     message: "it does not compile".to_owned(),
                     output,
-                }));
+                });
             }
             Some(StopReason::Starved | StopReason::Asked) => {
                 return Err(Error::Judge(
@@ -128,10 +146,7 @@ impl Builder {
             Some(StopReason::Tasks) => "limit on processes".to_owned(),
             Some(StopReason::Scratch) => "limit on files".to_owned(),
         };
-        Ok(BuildOutcome::Stopped(Rejection::Uncompilable {
-            message: format!("the build exceeded its {limit}"),
-            output,
-        }))
+        Ok(Rejection::Uncompilable { message: format!("the build exceeded its {limit}"), output })
     }
 }
 

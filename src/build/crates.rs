@@ -20,8 +20,30 @@ const PACKAGE_NAME: &str = "gavel-crates";
 pub struct Crates {
     pub folder: PathBuf,
     pub key: Key,
-    /// By package name: the name that source code uses, and the library's file.
-    pub libraries: BTreeMap<String, (String, String)>,
+    /// By the name of the package.
+    pub libraries: BTreeMap<String, Library>,
+}
+
+#[derive(serde::Serialize, serde::Deserialize)]
+pub struct Library {
+    /// The name that source code uses.
+    name: String,
+    file: String,
+    pub version: String,
+    pub features: Vec<String>,
+}
+
+impl Crates {
+    /// The flag that lets rustc find the crates that the allowed ones depend on.
+    pub fn search_flag(&self) -> String {
+        format!("-Ldependency={}", self.folder.display())
+    }
+
+    /// The flag that offers a package's library to a source, under its own name or `rename`.
+    pub fn extern_flag(&self, package: &str, rename: Option<&str>) -> Option<String> {
+        let Library { name, file, .. } = self.libraries.get(package)?;
+        Some(format!("--extern={}={}", rename.unwrap_or(name), self.folder.join(file).display()))
+    }
 }
 
 pub fn allowed_list(language: &Language) -> String {
@@ -107,6 +129,7 @@ fn collect(messages: &[u8], language: &Language) -> Result<Tree> {
         package_id: String,
         target: ArtifactTarget,
         filenames: Vec<PathBuf>,
+        features: Vec<String>,
     }
     #[derive(serde::Deserialize)]
     struct ArtifactTarget {
@@ -142,7 +165,12 @@ fn collect(messages: &[u8], language: &Language) -> Result<Tree> {
             if is_asked_for || !libraries.contains_key(package) {
                 libraries.insert(
                     package.to_owned(),
-                    (artifact.target.name.replace('-', "_"), files::name_of(path)),
+                    Library {
+                        name: artifact.target.name.replace('-', "_"),
+                        file: files::name_of(path),
+                        version: version.to_owned(),
+                        features: artifact.features.clone(),
+                    },
                 );
             }
         }
@@ -155,7 +183,7 @@ fn collect(messages: &[u8], language: &Language) -> Result<Tree> {
 }
 
 /// Whether two versions agree up to their first part that is not zero.
-fn is_same_series(a: &str, b: &str) -> bool {
+pub fn is_same_series(a: &str, b: &str) -> bool {
     let series = |version: &str| {
         version.split('.').map(str::to_owned).enumerate().find(|(_, part)| part != "0")
     };

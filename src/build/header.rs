@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::recipe::BINARY;
+use super::recipe::{BINARY, Step};
 use super::{Builder, Recipe};
 use crate::files;
 use crate::memo::OnceResult;
@@ -27,7 +27,7 @@ pub struct Header {
 impl Builder {
     /// A quicker recipe for the same program, if there is one.
     pub(super) fn with_header(&self, recipe: &Recipe, sandbox: &mut Sandbox) -> Option<Recipe> {
-        let [step] = &recipe.steps[..] else { return None };
+        let [Step { argv: step, .. }] = &recipe.attempts[0][..] else { return None };
         let language_flag = step.windows(2).position(|words| words == ["-x", "c++"])?;
         if !recipe.sources().all(|name| starts_with_include(&recipe.files[name])) {
             return None;
@@ -52,7 +52,7 @@ impl Builder {
     ) -> Result<PathBuf> {
         let argv = [compiler, &["-x", "c++-header", NAME].map(str::to_owned)].concat();
         let files = vec![(NAME.to_owned(), Box::new(INCLUDE.as_bytes()) as Box<dyn Read>)];
-        let command = self.build_command(recipe, &argv);
+        let command = self.tool_command(&recipe.toolchain, argv);
         if !sandbox.run(&command, RunInput { stdin: None, files })?.succeeded() {
             return Err(Error::Judge("the header does not compile".to_owned()));
         }

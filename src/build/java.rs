@@ -1,6 +1,8 @@
 //! Java's rules: a file is named after its public class, and a program starts in a class.
 
+use super::class_file::ClassFile;
 use super::tree::Tree;
+use crate::model::paths;
 
 /// The name of the public top-level type. The file must have this name.
 pub fn public_type(source: &[u8]) -> Option<String> {
@@ -42,23 +44,25 @@ fn top_level(mut source: &str) -> String {
     code
 }
 
-/// The compiled class that has a `main` method. Of several, the entry file's own is preferred.
-pub fn main_class(built: &Tree, entry_stem: &str) -> Option<String> {
-    let has = |class: &[u8], constant: &[u8]| memchr::memmem::find(class, constant).is_some();
-    let classes = built.iter().filter_map(|(name, class)| {
-        // Constants as a class file spells them: a tag, a length and the text.
-        has(class, b"\x01\x00\x04main").then_some((name.strip_suffix(".class")?, class))
-    });
-    let best = classes.min_by_key(|(name, class)| {
-        let simple_name = name.rsplit('/').next().unwrap_or(name);
+/// The compiled class to start. It has a `main` method, and comes from the earliest of
+/// `entries` that has such a class.
+pub fn main_class(built: &Tree, entries: &[String]) -> Option<String> {
+    let files = built.iter().filter(|(name, _)| name.ends_with(".class"));
+    let classes = files.filter_map(|(_, bytes)| ClassFile::read(bytes)).filter(|it| it.has_main);
+    let best = classes.min_by_key(|class| {
+        let entry = entries.iter().position(|entry| paths::name(entry) == class.source);
+        let in_package =
+            |entry: &String| paths::folder(entry).ends_with(paths::folder(&class.name));
+        let simple_name = paths::name(&class.name);
         (
-            !has(class, b"([Ljava/lang/String;)V"),
-            simple_name != entry_stem,
+            entry.unwrap_or(usize::MAX),
+            !entries.iter().any(in_package),
+            simple_name != paths::stem(&class.source),
             simple_name != "Main",
-            name.contains('$'),
+            simple_name.contains('$'),
         )
     });
-    best.map(|(name, _)| name.replace('/', "."))
+    best.map(|class| class.name.replace('/', "."))
 }
 
 #[cfg(test)]

@@ -1,21 +1,41 @@
 //! From source to a program that can be run.
+//!
+//! `submitted` reads the files, `survey` asks the tools about them, `candidates` and `choose` find
+//! the program, `staged_sources` adds the harness, `compose` makes the recipe, and `builder` builds it.
 
+mod ask;
 mod builder;
+mod candidates;
 mod cargo;
+mod choose;
+mod class_file;
 mod compile;
+mod compose;
 mod crates;
+mod doubts;
+mod harness;
 mod header;
+mod inspect;
 mod java;
 mod locate;
 mod program;
 mod recipe;
+mod rust;
 mod staged_sources;
+mod submitted;
+mod survey;
 mod toolchain;
 mod tree;
 
 pub use builder::Builder;
+pub use candidates::{Candidate, Strength};
+pub use choose::{Chosen, Fallback, ambiguity, choose};
+pub use compose::Purpose;
+pub use doubts::Doubts;
+pub use harness::Programs;
 pub use program::Program;
-pub use recipe::{Purpose, Recipe};
+pub use recipe::Recipe;
+pub use submitted::{is_code, is_never_built};
 pub use toolchain::Toolchain;
 pub use tree::digest;
 

@@ -25,7 +25,7 @@ impl Program {
             recipe.toolchain.language.run.iter().any(|word| word.contains(placeholder))
         };
         let stem = files::stem_of(recipe.entry.as_ref());
-        let main_class = java::main_class(built, &stem);
+        let main_class = java::main_class(built, &recipe.main_sources);
         if uses("{main_class}") && main_class.is_none() {
             return Ok(Err(Rejection::uncompilable(
                 "no class has a `public static void main(String[] args)`",
@@ -37,7 +37,7 @@ impl Program {
         let folder = host.new_folder("program")?;
         let program = Program {
             toolchain: Arc::clone(&recipe.toolchain),
-            entry: folder.join(&recipe.entry).display().to_string(),
+            entry: folder.join(&recipe.start).display().to_string(),
             sources: recipe.sources().map(|name| folder.join(name).display().to_string()).collect(),
             main_class: main_class.unwrap_or(stem),
             folder,

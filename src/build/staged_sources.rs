@@ -1,82 +1,73 @@
-//! A submission's files as they will be built: decoded, renamed and with the harness laid over them.
+//! The files of the chosen program as they will be built, with the harness laid over them.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::tree::{self, Tree};
-use super::{Rejection, cargo, java};
-use crate::files;
-use crate::model::{Language, Languages, Result, SourceFile, text};
+use super::candidates::Candidate;
+use super::cargo::{self, LIBRARY_ALIAS, MANIFEST, Target};
+use super::doubts::Doubts;
+use super::harness::{Harness, MODULE, is_module_file};
+use super::inspect::{self, SourceKind};
+use super::submitted::{Submitted, is_code, is_header};
+use super::survey::Survey;
+use super::tree::Tree;
+use crate::model::{Language, SourceFile, paths, text};
 
-/// What a single file is called while it is built. Its own name may be one that no tool accepts,
-/// and this way two copies under different names are one build.
-const STAGED_NAME: &str = "solution";
-/// Its name where a harness starts in a file that is itself called `solution`.
-const SECOND_STAGED_NAME: &str = "submission";
+/// The name of a single file where a harness starts in a file that is itself called `solution`.
+const SECOND_MODULE: &str = "submission";
+const STARTER: &str = ".start.py";
 const MAX_SHOWN_BYTES: usize = 64 << 10;
 
 #[derive(Default)]
 pub struct StagedSources {
-    pub files: Tree,
-    pub entry: Option<String>,
-    pub renamed: Vec<(String, String)>,
+    pub submitted: Submitted,
+    pub entry: String,
+    /// A script that the program is started by, in place of `entry`.
+    pub starter: Option<String>,
+    /// The sources in which a Java `main` is looked for, the preferred one first.
+    pub main_sources: Vec<String>,
+    /// The lists of sources to give the compiler. Each is tried if the one before it fails.
+    pub source_lists: Vec<Vec<String>>,
+    pub cargo: Option<Target>,
+    /// The root of the student's Rust library, if a harness uses it outside a Cargo project.
+    pub library: Option<String>,
     pub notes: Vec<String>,
     pub shown: Vec<SourceFile>,
+    pub doubts: Doubts,
 }
 
 impl StagedSources {
-    pub fn new(own: Tree, is_single: bool, harness: Tree, language: &Language) -> StagedSources {
-        let mut staged = StagedSources::default();
-        let mut bytes_left = MAX_SHOWN_BYTES;
-        let harness = harness_for(harness, &own, language);
-        let is_taken = harness.keys().any(|name| has_staged_name(name, language));
-        let staged_name = if is_taken { SECOND_STAGED_NAME } else { STAGED_NAME };
-        for (name, mut content) in own {
-            let mut new_name = name.clone();
-            if is_text(&name, language) {
-                staged.decode(&name, &mut content, language);
-                staged.shown.push(SourceFile {
-                    name: text::one_line(&name),
-                    text: shown_text(&content, bytes_left),
-                });
-                bytes_left = bytes_left.saturating_sub(content.len());
-                let class =
-                    (language.name == "java").then(|| java::public_type(&content)).flatten();
-                if let Some(stem) = class
-                    .as_deref()
-                    .filter(|class| class.len() < 200)
-                    .or(is_single.then_some(staged_name))
-                {
-                    new_name = Path::new(&name)
-                        .with_file_name(format!("{stem}.{}", language.extensions[0]))
-                        .display()
-                        .to_string();
-                }
-            }
-            if new_name != name {
-                // A harness may look for the file under the name that the teacher asked for.
-                if !harness.is_empty() && !language.build.iter().any(|word| word == "{sources}") {
-                    staged.files.insert(name.clone(), content.clone());
-                }
-                staged
-                    .renamed
-                    .push((files::name_of(Path::new(&new_name)), files::name_of(Path::new(&name))));
-            }
-            staged.entry = is_single.then(|| new_name.clone());
-            staged.files.insert(new_name, content);
+    /// Stages a submission of one file. It is renamed, because its own name may be one that no tool
+    /// accepts, and so that two copies under different names are one build.
+    pub fn of_file(mut submitted: Submitted, language: &Language, harness: Harness) -> Self {
+        let name = String::from_iter(submitted.files.keys().take(1).cloned());
+        let own_name = paths::name(submitted.own_name(&name)).to_owned();
+        let is_taken = harness.files.keys().any(|name| is_module_file(name, language));
+        let has_class =
+            language.name == "java" && super::java::public_type(&submitted.files[&name]).is_some();
+        let entry = match has_class {
+            true => paths::name(&name).to_owned(),
+            false => format!(
+                "{}.{}",
+                if is_taken { SECOND_MODULE } else { MODULE },
+                language.extensions[0]
+            ),
+        };
+        let notes = submitted.encoding_notes();
+        submitted.rename(&name, entry.clone());
+        submitted.own_names.insert(entry.clone(), own_name.clone());
+        let mut staged = StagedSources { submitted, notes, ..StagedSources::starting_in(&entry) };
+        staged.show([&entry]);
+        // A harness may look for the file under the name that the teacher asked for.
+        if !harness.files.is_empty() && !language.builds_all_sources() {
+            staged.copy(&entry, own_name);
         }
-        let own_entry = staged.entry.take().or_else(|| entry_of(&staged.files, language));
-        staged.entry = starting_file(&harness, language).or(own_entry);
-        for (name, mut content) in harness {
-            if is_text(&name, language) {
-                staged.decode(&name, &mut content, language);
-            }
-            staged.files.insert(name, content);
-        }
+        staged.lay_over("", harness, language);
         staged
     }
 
     /// A tool's folder with `build` and `run` scripts, which must start however they were saved.
-    pub fn of_scripts(mut files: Tree) -> StagedSources {
+    pub fn of_scripts(mut files: Tree) -> Self {
         for (_, script) in files.iter_mut().filter(|(name, _)| ["build", "run"].contains(&&***name))
         {
             // `run` may be a compiled program.
@@ -85,128 +76,246 @@ impl StagedSources {
                 *script = format!("{shell}{}", text.replace("\r\n", "\n")).into_bytes();
             }
         }
-        StagedSources { entry: Some("run".to_owned()), files, ..StagedSources::default() }
+        let submitted = Submitted { files, ..Submitted::default() };
+        StagedSources { submitted, ..StagedSources::starting_in("run") }
     }
 
-    fn decode(&mut self, name: &str, content: &mut Vec<u8>, language: &Language) {
-        let (text, _, was_lossy) = encoding_rs::UTF_8.decode(content);
-        // Python reads such a declaration itself.
-        if was_lossy
-            && language.name == "python"
-            && text.lines().take(2).any(|line| {
-                line.starts_with('#')
-                    && line.contains("coding")
-                    && !line.to_lowercase().contains("utf")
-            })
+    /// Stages a folder whole, except for the sources of other problems.
+    pub fn of_folder(
+        survey: &Survey<'_>,
+        chosen: &Candidate,
+        language: &Language,
+        harness: Harness,
+    ) -> Self {
+        let (entry, used) = (&chosen.entry, survey.closure(&chosen.entry));
+        let mut submitted = survey.submitted.clone();
+        let is_for_other_problem = |name: &String| {
+            let is_understood =
+                survey.facts.get(entry).is_some_and(|it| it.kind != SourceKind::Unknown);
+            let problem = survey.problem_of(name).filter(|_| survey.facts.contains_key(name));
+            let is_separate = is_understood
+                || survey.home_of(name) != survey.home_of(entry) && language.builds_all_sources();
+            is_separate && problem.is_some() && problem != chosen.problem && !used.contains(name)
+        };
+        if harness.entry.is_none() || language.builds_all_sources() {
+            submitted.files.retain(|name, _| !is_for_other_problem(name));
+        }
+        let mut staged = match submitted.files.len() {
+            1 if chosen.package.is_none() => StagedSources::of_file(submitted, language, harness),
+            _ => {
+                let notes = submitted.encoding_notes();
+                let mut staged =
+                    StagedSources { submitted, notes, ..StagedSources::starting_in(entry) };
+                match &chosen.package {
+                    Some((index, binary)) => {
+                        staged.stage_package(&survey.packages[*index], binary, language, harness)
+                    }
+                    None => staged.stage_sources(survey, &used, language, harness),
+                }
+                staged
+            }
+        };
+        staged.add_doubts(survey, language);
+        staged
+    }
+
+    fn starting_in(entry: &str) -> Self {
+        StagedSources {
+            entry: entry.to_owned(),
+            main_sources: vec![entry.to_owned()],
+            source_lists: vec![vec![entry.to_owned()]],
+            ..StagedSources::default()
+        }
+    }
+
+    fn stage_package(
+        &mut self,
+        package: &cargo::Package,
+        binary: &Option<String>,
+        language: &Language,
+        harness: Harness,
+    ) {
+        let is_rust = |name: &&String| name.ends_with(".rs") || cargo::is_manifest(name);
+        self.show(&Vec::from_iter(self.submitted.files.keys().filter(is_rust).cloned()));
+        let (manifest, binary) = (package.manifest.clone(), binary.clone());
+        self.cargo = Some(Target { manifest, binary, ignores_unlisted_crates: false });
+        let top = paths::folder(&package.manifest);
+        let is_project =
+            harness.files.keys().any(|name| name == MANIFEST || name.starts_with("src/"));
+        let beside = paths::folder(&self.entry).trim_end_matches("/bin").to_owned();
+        if harness.entry.is_some() {
+            self.doubts.on_compile_error(
+                "its Cargo project may not have the layout that the harness expects".to_owned(),
+            );
+        }
+        if package.library.is_some() {
+            self.library = Some(self.entry.clone());
+        }
+        self.lay_over(if is_project { top } else { &beside }, harness, language);
+    }
+
+    fn stage_sources(
+        &mut self,
+        survey: &Survey<'_>,
+        used: &BTreeSet<String>,
+        language: &Language,
+        harness: Harness,
+    ) {
+        let entry = self.entry.clone();
+        if language.builds_all_sources() {
+            self.source_lists = source_lists(survey, &entry, used, &self.submitted.files);
+        }
+        let is_shown = |name: &&String| {
+            let is_nearby =
+                paths::lies_in(name, survey.home_of(&entry)) && !survey.is_in_test_folder(name);
+            used.contains(*name) && is_code(name, &survey.course.languages)
+                || is_nearby && (language.owns(Path::new(name)) || is_header(name))
+        };
+        self.show(&Vec::from_iter(self.submitted.files.keys().filter(is_shown).cloned()));
+        if let Some(script) =
+            inspect::starter(&entry, used, &survey.facts).filter(|_| harness.entry.is_none())
         {
+            self.submitted.files.insert(STARTER.to_owned(), script.into_bytes());
+            self.starter = Some(STARTER.to_owned());
+        }
+        let has_modules = used.iter().any(|name| *name != entry && name.ends_with(".rs"));
+        self.library = Some(entry.clone()).filter(|_| language.name == "rust" && has_modules);
+        // The student may already have the folders that the harness's own files lie in.
+        let inner = harness.entry.as_deref().map_or("", paths::folder);
+        let folder = survey.folder_of(&entry);
+        let top = folder.strip_suffix(inner).filter(|top| top.is_empty() || top.ends_with('/'));
+        self.lay_over(top.map_or(folder, |top| top.trim_end_matches('/')), harness, language);
+    }
+
+    /// Adds the harness's files below `top`. They replace the student's files of the same names.
+    fn lay_over(&mut self, top: &str, harness: Harness, language: &Language) {
+        let library = self.library.take();
+        if let Some(entry) = &harness.entry {
+            let entry = paths::join(top, entry);
+            let expects_module =
+                |content: &Vec<u8>| memchr::memmem::find(content, MODULE.as_bytes()).is_some();
+            if !language.builds_all_sources() && harness.files.values().any(expects_module) {
+                self.provide_module(paths::folder(&entry), library, language);
+            }
+            self.cargo.iter_mut().for_each(|target| target.binary = None);
+            let sources = harness.files.keys().map(|name| paths::join(top, name));
+            self.main_sources.splice(..0, [entry.clone()].into_iter().chain(sources));
+            self.entry = entry;
+        }
+        if harness.files.contains_key(MANIFEST) && language.name == "rust" {
+            let manifest = paths::join(top, MANIFEST);
+            self.cargo = Some(Target { manifest, binary: None, ignores_unlisted_crates: false });
+        }
+        for (name, content) in harness.files {
+            let name = paths::join(top, &name);
+            if language.owns(Path::new(&name)) {
+                for list in &mut self.source_lists {
+                    // Java has one class of each name, wherever the student keeps its file.
+                    list.retain(|own| paths::name(own) != paths::name(&name));
+                    list.push(name.clone());
+                }
+            }
+            self.submitted.own_names.remove(&name);
+            self.submitted.files.insert(name, content);
+        }
+    }
+
+    /// Makes the student's code the module `solution` in `folder`, unless they have one there.
+    fn provide_module(&mut self, folder: &str, library: Option<String>, language: &Language) {
+        let module = paths::join(folder, MODULE);
+        let file = format!("{module}.{}", language.extensions[0]);
+        let names = [file.clone(), format!("{module}/mod.rs"), format!("{module}/__init__.py")];
+        if names.iter().any(|name| self.submitted.files.contains_key(name)) {
             return;
         }
-        if was_lossy {
-            self.notes.push(format!(
-                "{} is not UTF-8, so some bytes were replaced; save it as UTF-8",
-                text::one_line(name)
-            ));
+        match library {
+            Some(_) => {
+                let text =
+                    format!("extern crate {LIBRARY_ALIAS};\npub use self::{LIBRARY_ALIAS}::*;\n");
+                self.submitted.files.insert(file, text.into_bytes());
+                self.library = library;
+            }
+            None => self.copy(&self.entry.clone(), file),
         }
-        *content = text.into_owned().into_bytes();
+    }
+
+    fn copy(&mut self, name: &str, new_name: String) {
+        let Some(content) = self.submitted.files.get(name).cloned() else { return };
+        self.submitted.own_names.insert(new_name.clone(), self.submitted.own_name(name).to_owned());
+        self.submitted.files.insert(new_name, content);
+    }
+
+    /// Keeps the text of these files for reports.
+    fn show<'n>(&mut self, names: impl IntoIterator<Item = &'n String>) {
+        let mut bytes_left = MAX_SHOWN_BYTES;
+        for name in names {
+            let content = &self.submitted.files[name];
+            let text = String::from_utf8_lossy(content).replace("\r\n", "\n");
+            self.shown.push(SourceFile {
+                name: text::one_line(self.submitted.own_name(name)),
+                text: text::excerpt(text.as_bytes(), usize::MAX, bytes_left),
+            });
+            bytes_left = bytes_left.saturating_sub(content.len());
+        }
+    }
+
+    fn add_doubts(&mut self, survey: &Survey<'_>, language: &Language) {
+        for (name, reason) in &survey.submitted.left_out {
+            self.doubts.on_any_failure(format!("{name} was left out, because {reason}"));
+        }
+        for name in survey.submitted.files.keys() {
+            let is_linkable = match language.name.as_str() {
+                "c" | "cpp" => survey.language_of(name).is_some_and(|it| {
+                    ["c", "cpp"].contains(&&*it.name) && it.name != language.name
+                }),
+                "java" => paths::extension(name) == "jar",
+                _ => false,
+            };
+            if is_linkable {
+                self.doubts.on_compile_error(format!(
+                    "{name} was left out, because it is not a {} source",
+                    language.name
+                ));
+            } else if !is_code(name, &survey.course.languages) && name.contains('.') {
+                self.doubts.data_files.push(name.clone());
+            }
+        }
     }
 }
 
-fn has_staged_name(name: &str, language: &Language) -> bool {
-    let path = Path::new(name.strip_prefix("src/").unwrap_or(name));
-    language.owns(path) && path.with_extension("") == Path::new(STAGED_NAME)
-}
-
-/// The harness as it is laid over this submission.
-fn harness_for(mut harness: Tree, own: &Tree, language: &Language) -> Tree {
-    // A teacher may keep a stub or a model beside the harness. It must not be graded as the student's.
-    let start = starting_file(&harness, language);
-    harness.retain(|name, _| !has_staged_name(name, language) || start.as_ref() == Some(name));
-    let is_project = |name: &String| name == cargo::MANIFEST || name.starts_with("src/");
-    if own.contains_key(cargo::MANIFEST) && !harness.keys().any(is_project) {
-        return harness
-            .into_iter()
-            .map(|(name, content)| (format!("src/{name}"), content))
-            .collect();
-    }
-    harness
-}
-
-fn shown_text(content: &[u8], bytes_left: usize) -> String {
-    text::excerpt(
-        String::from_utf8_lossy(content).replace("\r\n", "\n").as_bytes(),
-        usize::MAX,
-        bytes_left,
-    )
-}
-
-fn is_text(name: &str, language: &Language) -> bool {
-    language.owns(Path::new(name))
-        || name.ends_with(".h")
-        || name.ends_with(".hpp")
-        || name == cargo::MANIFEST
-}
-
-fn is_named_main(name: &str) -> bool {
-    files::stem_of(Path::new(name)).trim_matches('_').eq_ignore_ascii_case("main")
-}
-
-pub fn language_of<'a>(
-    own: &Tree,
-    languages: &'a Languages,
-) -> std::result::Result<&'a Language, Rejection> {
-    let among = |is_counted: &dyn Fn(&str) -> bool| {
-        let mut found: Vec<&Language> = own
-            .keys()
-            .filter(|name| is_counted(name))
-            .filter_map(|name| languages.of_file(Path::new(name)))
-            .collect();
-        found.sort_by_key(|language| &language.name);
-        found.dedup_by_key(|language| &language.name);
-        found
+/// First all the sources of the entry's project that could be linked with it. If they do not build
+/// together, as with an old copy or a fragment among them, then only those that it needs.
+fn source_lists(
+    survey: &Survey<'_>,
+    entry: &str,
+    used: &BTreeSet<String>,
+    files: &Tree,
+) -> Vec<Vec<String>> {
+    let language = |name: &str| survey.language_of(name).map(|language| &language.name);
+    let is_java = language(entry).is_some_and(|name| name == "java");
+    let could_belong = |name: &String| {
+        let has_own_main = survey.facts[name].kind == SourceKind::Program && !is_java;
+        paths::lies_in(name, survey.home_of(entry)) && !survey.is_test(name) && !has_own_main
     };
-    if let Some(rust) = languages.named("rust").filter(|_| own.contains_key(cargo::MANIFEST)) {
-        return Ok(rust);
+    let sources =
+        survey.facts.keys().filter(|it| language(it) == language(entry) && files.contains_key(*it));
+    let list = |is_wanted: &dyn Fn(&String) -> bool| {
+        let wanted: Vec<&String> = sources.clone().filter(|name| is_wanted(name)).collect();
+        let included: BTreeSet<&String> =
+            wanted.iter().flat_map(|name| &survey.facts[*name].includes).collect();
+        Vec::from_iter(
+            wanted.into_iter().filter(|name| *name == entry || !included.contains(name)).cloned(),
+        )
+    };
+    let mut lists = vec![list(&|name| used.contains(name) || could_belong(name))];
+    if survey.facts[entry].kind == SourceKind::Unknown {
+        let is_beside = |name: &String| paths::lies_in(name, survey.folder_of(entry));
+        let is_for_this = |name: &String| survey.own_problem(name).is_none();
+        lists.push(list(&|name| {
+            used.contains(name) || could_belong(name) && is_beside(name) && is_for_this(name)
+        }));
     }
-    match (&among(&|_| true)[..], &among(&is_named_main)[..]) {
-        ([only], _) | (_, [only]) => Ok(only),
-        ([], _) => Err(Rejection::Refused(format!(
-            "there is no source file here; the known extensions are {}",
-            languages.extension_list()
-        ))),
-        _ => Err(Rejection::Refused(
-            "it mixes several languages; name the file that it starts in `main`, with its extension"
-                .to_owned(),
-        )),
-    }
-}
-
-/// The shallowest source that is named `main`, or else the only one that defines it.
-fn starting_file(tree: &Tree, language: &Language) -> Option<String> {
-    let sources = || tree.iter().filter(|(name, _)| language.owns(Path::new(name)));
-    let named = sources()
-        .map(|(name, _)| name)
-        .filter(|name| is_named_main(name))
-        .min_by_key(|name| name.matches('/').count());
-    let marks: [&[u8]; 3] = [b" main(", b" main (", b"__main__"];
-    let mut marked = sources().filter(|(_, content)| {
-        marks.iter().any(|mark| memchr::memmem::find(content, mark).is_some())
-    });
-    let only_marked = marked.next().filter(|_| marked.next().is_none());
-    named.or(only_marked.map(|(name, _)| name)).cloned()
-}
-
-fn entry_of(tree: &Tree, language: &Language) -> Option<String> {
-    let sources: Vec<&String> = tree.keys().filter(|name| language.owns(Path::new(name))).collect();
-    let builds_all = language.build.iter().any(|word| word == "{sources}");
-    starting_file(tree, language).or_else(|| {
-        sources.first().filter(|_| sources.len() == 1 || builds_all).map(|name| (*name).clone())
-    })
-}
-
-/// The files that `include` lays over a submission: those in the language's own folder, if there is one.
-pub fn harness(folder: &Path, language: &Language) -> Result<Tree> {
-    let own_folder = Some(folder.join(&language.name)).filter(|own| own.is_dir());
-    tree::read(own_folder.as_deref().unwrap_or(folder))?.map_err(|rejection| {
-        crate::model::Error::Judge(format!("cannot include {}: {rejection}", folder.display()))
-    })
+    lists.push(list(&|name| used.contains(name)));
+    lists.dedup();
+    lists
 }

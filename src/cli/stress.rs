@@ -69,8 +69,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         safe_line(&submission.label),
         safe_line(&problem.id)
     ));
-    let target = match with_spinner("building", |_| StressTarget::new(&prepared, &submission.path))?
-    {
+    let target = match with_spinner("building", |_| StressTarget::new(&prepared, &submission))? {
         Ok(target) => target,
         Err(rejection) => {
             console::print(&report::block("it cannot be run", &rejection.to_string()));

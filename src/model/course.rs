@@ -22,11 +22,26 @@ pub struct Submission {
     pub problem: usize,
     /// A source file or a folder.
     pub path: PathBuf,
+    pub choice: Choice,
     /// What reports call it.
     pub label: String,
     pub student: Option<String>,
     /// `None` when any verdict but JE will do.
     pub expectation: Option<Expectation>,
+}
+
+/// Which program is meant, where a folder holds several. Paths are relative to that folder.
+#[derive(Clone, Debug, Default)]
+pub enum Choice {
+    /// The one that is named for the problem, or else the only one.
+    #[default]
+    Any,
+    /// Only one that is named for the problem.
+    Named,
+    /// The one that the user named, by its file or its folder.
+    Given(String),
+    /// The one that starts in `entry`, as found earlier, with any doubt that it is the right one.
+    Found { entry: String, doubt: Option<String> },
 }
 
 impl Course {

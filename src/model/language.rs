@@ -91,6 +91,11 @@ impl Language {
         })
     }
 
+    /// Whether its compiler is given all the sources of a program, and not just the first.
+    pub fn builds_all_sources(&self) -> bool {
+        self.build.iter().any(|word| word == "{sources}")
+    }
+
     pub fn owns(&self, file: &Path) -> bool {
         let extension = file.extension().unwrap_or_default();
         self.extensions.iter().any(|own| extension.eq_ignore_ascii_case(own))

@@ -8,6 +8,8 @@ mod event;
 mod input;
 mod language;
 mod limits;
+pub mod names;
+pub mod paths;
 mod problem;
 pub mod report;
 mod result;
@@ -15,7 +17,7 @@ pub mod text;
 mod verdict;
 
 pub use cancel::Cancel;
-pub use course::{Course, Submission};
+pub use course::{Choice, Course, Submission};
 pub use error::{Context, Error, Result};
 pub use event::Event;
 pub use input::CaseInput;

@@ -77,7 +77,7 @@ pub fn submission_failure(result: &SubmissionResult) -> String {
             .collect();
         text += &format!("  {BOLD}groups{BOLD:#}: {}\n", groups.join(", "));
     }
-    for note in &result.notes {
+    for note in result.notes.iter().chain(&result.doubt) {
         text += &format!("  {WARN}note{WARN:#}: {}\n", safe_line(note));
     }
     text

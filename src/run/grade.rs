@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use super::job::{self, Job, OpenError};
 use super::queue::{InFlight, Queue, Task};
 use super::{Engine, PreparedProblem, Selection, Worker};
-use crate::build::Rejection;
+use crate::build::{Doubts, Rejection};
 use crate::judge::{self, Ledger};
 use crate::memo::lock;
 use crate::model::{
@@ -161,18 +161,22 @@ impl<'a> GradingRun<'a> {
         let (prepared, chosen) = &self.problems[&submission.problem];
         prepared.engine.host.cancel.check().ok()?;
         let mut result = self.blank(submission);
-        let job = job::recipe(prepared, submission).and_then(|mut recipe| {
-            let language = &recipe.toolchain.language;
-            lock(&self.languages)
-                .entry(language.name.clone())
-                .or_insert_with(|| recipe.toolchain.info());
-            result.language = Some(language.name.clone());
-            result.time_limit_ms =
-                Some(language.adjust(prepared.limits()).time.as_micros() as f64 / 1000.0);
-            (result.notes, result.sources) =
-                (std::mem::take(&mut recipe.notes), std::mem::take(&mut recipe.shown));
-            Job::open(prepared, recipe, worker)
-        });
+        let mut doubts = Doubts::default();
+        let recipe = prepared.recipe(submission, worker).map_err(OpenError::Failed);
+        let job =
+            recipe.and_then(|recipe| recipe.map_err(OpenError::Rejected)).and_then(|mut recipe| {
+                doubts = recipe.doubts.clone();
+                let language = &recipe.toolchain.language;
+                lock(&self.languages)
+                    .entry(language.name.clone())
+                    .or_insert_with(|| recipe.toolchain.info());
+                result.language = Some(language.name.clone());
+                result.time_limit_ms =
+                    Some(language.adjust(prepared.limits()).time.as_micros() as f64 / 1000.0);
+                (result.notes, result.sources) =
+                    (std::mem::take(&mut recipe.notes), std::mem::take(&mut recipe.shown));
+                Job::open(prepared, recipe, worker)
+            });
         match job {
             Ok(job) => {
                 let ledger =
@@ -199,6 +203,7 @@ impl<'a> GradingRun<'a> {
             }
         }
         result.complete = chosen.is_none();
+        result.doubt = doubts.about(&result);
         self.publish(index, result);
         None
     }
@@ -207,6 +212,7 @@ impl<'a> GradingRun<'a> {
         let InFlight { job, ledger, mut result, .. } = flight;
         job.save_to_cache();
         ledger.close(&mut result);
+        result.doubt = job.recipe.doubts.about(&result);
         job::trim_details(&mut result.cases);
         self.publish(index, result);
     }

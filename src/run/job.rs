@@ -9,7 +9,7 @@ use crate::build::{Program, Recipe, Rejection};
 use crate::cache::{CacheSection, Key};
 use crate::judge;
 use crate::memo::{OnceResult, lock};
-use crate::model::{CaseResult, Detail, Error, Result, Submission, Verdict};
+use crate::model::{CaseResult, Detail, Error, Result, Verdict};
 
 /// Failed hidden cases that keep their excerpts in a report. More would only make it large.
 const MAX_DETAILED: usize = 5;
@@ -122,19 +122,6 @@ impl<'a> Job<'a> {
             self.prepared.engine.cache.put(CacheSection::Results, self.entry, &bytes);
         }
     }
-}
-
-/// Reads a submission and decides how to build it.
-pub fn recipe(
-    prepared: &PreparedProblem<'_>,
-    submission: &Submission,
-) -> std::result::Result<Recipe, OpenError> {
-    let attempt = prepared.engine.builder.recipe(
-        prepared.course,
-        &submission.path,
-        prepared.solution_purpose(),
-    );
-    attempt.map_err(OpenError::Failed)?.map_err(OpenError::Rejected)
 }
 
 /// Keeps the excerpts of the samples, of the first few other cases, and of the first with each verdict.

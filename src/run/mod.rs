@@ -7,6 +7,7 @@ mod grade;
 mod identity;
 mod job;
 mod judged_run;
+mod parallel;
 mod prepared;
 mod queue;
 mod saved;

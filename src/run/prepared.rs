@@ -12,7 +12,7 @@ use crate::cache::{CacheSection, Key};
 use crate::judge;
 use crate::memo::{Memo, OnceResult};
 use crate::model::{
-    CaseInfo, CaseInput, Checker, Context, Course, Data, Error, FileRole, KIB, Limits, MIB,
+    CaseInfo, CaseInput, Checker, Choice, Context, Course, Data, Error, FileRole, KIB, Limits, MIB,
     Problem, ProblemInfo, Result, Submission,
 };
 use crate::sandbox::Sandbox;
@@ -59,12 +59,13 @@ impl<'a> PreparedProblem<'a> {
     }
 
     pub fn solution_purpose(&self) -> Purpose<'a> {
-        Purpose::Solution { include: self.problem.include.as_deref() }
+        Purpose::Solution { problem: self.problem, choice: &Choice::Any }
     }
 
     /// Reads a submission, and decides how to build it. Every command gets its recipes here.
     pub fn recipe(&self, submission: &Submission, _worker: &mut Worker) -> BuildResult<Recipe> {
-        self.engine.builder.recipe(self.course, &submission.path, self.solution_purpose())
+        let purpose = Purpose::Solution { problem: self.problem, choice: &submission.choice };
+        self.engine.builder.recipe(self.course, &submission.path, purpose)
     }
 
     /// One of the problem's own programs. If it does not build, that is a judge error.

@@ -28,6 +28,16 @@ pub struct RunInput<'a> {
     pub files: Vec<(String, Box<dyn Read + 'a>)>,
 }
 
+impl<'a> RunInput<'a> {
+    /// These files, by name, and no stdin.
+    pub fn of_files(files: impl IntoIterator<Item = (&'a String, &'a Vec<u8>)>) -> Self {
+        let open = |(name, content): (&String, &'a Vec<u8>)| {
+            (name.clone(), Box::new(content.as_slice()) as Box<dyn Read>)
+        };
+        RunInput { stdin: None, files: files.into_iter().map(open).collect() }
+    }
+}
+
 pub struct Sandbox {
     pub(super) host: Arc<Host>,
     role: Role,

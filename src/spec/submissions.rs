@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use crate::files;
-use crate::model::{Context, Course, Error, Expectation, MIB, Result, Submission, text};
+use crate::model::{Choice, Context, Course, Error, Expectation, MIB, Result, Submission, text};
 
 /// Finds the submissions that `paths` name, or all in `submissions/` if there are no paths.
 /// `chosen` are the problems that `-p` names.
@@ -37,7 +37,7 @@ pub fn find_submissions(
         return Err(Error::Spec(errors.join("\n\n")));
     }
     let mut seen = HashSet::new();
-    finder.found.retain(|submission| seen.insert((submission.problem, submission.path.clone())));
+    finder.found.retain(|submission| seen.insert((submission.problem, submission.label.clone())));
     if finder.found.is_empty() {
         let id = &course.problems[chosen.first().copied().unwrap_or(0)].id;
         return Err(Error::Usage(format!(
@@ -116,10 +116,6 @@ impl SubmissionFinder<'_> {
         if path == self.home {
             return self.add_all();
         }
-        let project = path.parent().and_then(Path::parent).filter(|project| {
-            path.ends_with("src/main.rs") && project.join("Cargo.toml").is_file()
-        });
-        let path = project.unwrap_or(path);
         let stands_for_entries = path.is_dir() && path.parent() == Some(&self.home);
         let problems = match (self.chosen, stands_for_entries) {
             ([], true) => vec![self.course.problem_index(&files::name_of(path))?],
@@ -137,10 +133,11 @@ impl SubmissionFinder<'_> {
     }
 
     fn problem_of(&self, path: &Path) -> Result<usize> {
+        let path = self.name_for(path);
         let names = [
             Some(files::name_of(files::folder_of(path))),
             Some(files::stem_of(path)),
-            package_name(path),
+            package_name(self.package_of(path).unwrap_or(path)),
         ];
         names.iter().flatten().find_map(|name| self.course.find_problem(name)).ok_or_else(|| {
             let hint = text::suggest(
@@ -157,6 +154,8 @@ impl SubmissionFinder<'_> {
     fn push(&mut self, path: &Path, index: usize) {
         let problem = &self.course.problems[index];
         log::debug!("{} is a submission to {}", path.display(), problem.id);
+        let (root, choice) = self.root_of(path);
+        let path = self.name_for(path);
         let mut expectation = None;
         if path.parent() == Some(&self.home.join(&problem.id)) {
             self.expecting.insert(index);
@@ -164,16 +163,55 @@ impl SubmissionFinder<'_> {
         }
         self.found.push(Submission {
             problem: index,
-            path: path.to_owned(),
+            path: root,
+            choice,
             label: self.course.label(path),
             student: None,
             expectation: expectation.or_else(|| Some(Expectation::accepted())),
         });
     }
+
+    /// A Cargo project's `src/main.rs` goes by the name of the project.
+    fn name_for<'p>(&self, path: &'p Path) -> &'p Path {
+        self.package_of(path).filter(|_| path.ends_with("src/main.rs")).unwrap_or(path)
+    }
+
+    /// The folder of the Cargo package that `path` is a binary of, by Cargo's usual layout.
+    fn package_of<'p>(&self, path: &'p Path) -> Option<&'p Path> {
+        let is_binary = |package: &&Path| {
+            let inner = path.strip_prefix(package).map(|inner| inner.to_string_lossy());
+            let layouts = ["src/main.rs", "src/bin/*.rs", "src/bin/*/main.rs"];
+            inner.is_ok_and(|inner| layouts.iter().any(|glob| text::matches_glob(glob, &inner)))
+        };
+        path.ancestors()
+            .take(5)
+            .filter(is_binary)
+            .find(|package| package.join("Cargo.toml").is_file())
+    }
+
+    /// The file or folder to read for `path`, and which program in it is meant. A binary needs its
+    /// package, and a package needs its workspace.
+    fn root_of(&self, path: &Path) -> (PathBuf, Choice) {
+        let package = self.package_of(path).unwrap_or(path);
+        let has_workspace =
+            |folder: &&Path| manifest_of(folder).is_some_and(|it| it.contains_key("workspace"));
+        // Each entry of `submissions/` is on its own, and the course is no part of any project.
+        let is_own =
+            |folder: &&Path| !self.home.starts_with(folder) && folder.parent() != Some(&self.home);
+        let mut above =
+            package.ancestors().take_while(is_own).filter(|_| package.join("Cargo.toml").is_file());
+        let root = above.find(has_workspace).unwrap_or(package);
+        match path.strip_prefix(root).map(|inner| inner.to_string_lossy()) {
+            Ok(inner) if !inner.is_empty() => (root.to_owned(), Choice::Given(inner.into_owned())),
+            _ => (root.to_owned(), Choice::Any),
+        }
+    }
+}
+
+fn manifest_of(folder: &Path) -> Option<toml::Table> {
+    files::read_text(&folder.join("Cargo.toml"), MIB).ok()?.parse().ok()
 }
 
 fn package_name(project: &Path) -> Option<String> {
-    let manifest: toml::Table =
-        files::read_text(&project.join("Cargo.toml"), MIB).ok()?.parse().ok()?;
-    Some(manifest.get("package")?.get("name")?.as_str()?.to_owned())
+    Some(manifest_of(project)?.get("package")?.get("name")?.as_str()?.to_owned())
 }

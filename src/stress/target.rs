@@ -6,7 +6,9 @@ use std::sync::Arc;
 use super::explain;
 use crate::build::{BuildResult, Program, Recipe};
 use crate::judge;
-use crate::model::{CaseInput, CaseResult, Checker, Comparison, Detail, FileRole, Result, Verdict};
+use crate::model::{
+    CaseInput, CaseResult, Checker, Comparison, Detail, FileRole, Result, Submission, Verdict,
+};
 use crate::run::{Blob, CaseData, PreparedProblem, Worker};
 
 pub struct StressTarget<'a> {
@@ -40,9 +42,12 @@ pub(super) struct Workers<'w> {
 }
 
 impl<'a> StressTarget<'a> {
-    pub fn new(prepared: &'a PreparedProblem<'a>, path: &Path) -> BuildResult<StressTarget<'a>> {
-        let PreparedProblem { engine, course, problem, .. } = prepared;
-        let recipe = match engine.builder.recipe(course, path, prepared.solution_purpose())? {
+    pub fn new(
+        prepared: &'a PreparedProblem<'a>,
+        submission: &Submission,
+    ) -> BuildResult<StressTarget<'a>> {
+        let PreparedProblem { engine, problem, .. } = prepared;
+        let recipe = match engine.with_worker(|worker| prepared.recipe(submission, worker))? {
             Ok(recipe) => recipe,
             Err(rejection) => return Ok(Err(rejection)),
         };

@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::sync::Arc;
 
-use super::{Finding, Severity, catch_judge_error, on_workers};
+use super::{Finding, Severity, catch_judge_error};
 use crate::build::{Program, Purpose};
 use crate::judge;
 use crate::model::{CaseResult, Context, Error, MIB, Result, Verdict, text};
@@ -31,7 +31,7 @@ pub fn on_junk(prepared: &PreparedProblem<'_>, cases: &[CaseData]) -> Result<Fin
         return Ok(Finding::new("checker", Severity::Error, words));
     }
     let chosen = chosen(cases);
-    let faults = on_workers(prepared.engine, &chosen, |&case, worker| {
+    let faults = prepared.engine.map_on_workers(&chosen, |&case, worker| {
         let mut test_outputs = fixed_outputs();
         test_outputs[0].is_surely_wrong = problem.is_interactive() || !has_empty_answer(case);
         if !problem.is_interactive() && cases[case].checker.program().is_some() {

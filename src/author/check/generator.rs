@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Finding, Severity, catch_judge_error, on_workers};
+use super::{Finding, Severity, catch_judge_error};
 use crate::model::{CaseInput, Data, Result, text};
 use crate::run::{Blob, PreparedProblem};
 
@@ -28,7 +28,7 @@ pub fn first_round(prepared: &PreparedProblem<'_>) -> Result<Option<FirstRound>>
     });
     let samples = SIZES.into_iter().flat_map(|size| SEEDS.map(|seed| (seed, size)));
     let arguments_list: Vec<(u64, u32)> = own.chain(samples).collect();
-    let made = on_workers(prepared.engine, &arguments_list, |&(seed, size), worker| {
+    let made = prepared.engine.map_on_workers(&arguments_list, |&(seed, size), worker| {
         Ok(((seed, size), catch_judge_error(prepared.generate(seed, size, worker))?))
     })?;
     Ok(Some(FirstRound { made, ended: Instant::now() }))
@@ -36,7 +36,7 @@ pub fn first_round(prepared: &PreparedProblem<'_>) -> Result<Option<FirstRound>>
 
 pub fn second_round(prepared: &PreparedProblem<'_>, first: FirstRound) -> Result<Finding> {
     std::thread::sleep(CLOCK_TICK.saturating_sub(first.ended.elapsed()));
-    let faults = on_workers(prepared.engine, &first.made, |&((seed, size), ref input), worker| {
+    let faults = prepared.engine.map_on_workers(&first.made, |&((seed, size), ref input), worker| {
         let again = catch_judge_error(prepared.generate(seed, size, worker))?;
         let (input, again) = match (input, &again) {
             (Ok(input), Ok(again)) => (input, again),

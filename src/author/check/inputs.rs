@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Finding, Severity, all, on_workers};
+use super::{Finding, Severity, all};
 use crate::cache::Key;
 use crate::model::{CaseInput, Result};
 use crate::run::{Blob, CaseData, PreparedProblem};
@@ -15,7 +15,7 @@ pub fn validity(prepared: &PreparedProblem<'_>, cases: &[CaseData]) -> Result<Fi
         return finding(Severity::Warning, words);
     }
     let cases: Vec<_> = problem.cases.iter().zip(cases).collect();
-    let faults = on_workers(prepared.engine, &cases, |(case, data), worker| {
+    let faults = prepared.engine.map_on_workers(&cases, |(case, data), worker| {
         let validation_error =
             prepared.validation_error(&data.input, &case.validator_args, &mut worker.tool)?;
         Ok(validation_error.map(|validation_error| {

@@ -6,12 +6,9 @@ mod inputs;
 mod solutions;
 mod timing;
 
-use std::sync::Mutex;
-
 use crate::build::Purpose;
-use crate::memo::lock;
 use crate::model::{Course, Error, FileRole, Result, Submission, text};
-use crate::run::{CaseData, Engine, PreparedProblem, Worker};
+use crate::run::{CaseData, Engine, PreparedProblem};
 
 /// Further faults of one kind are only counted.
 const MAX_LISTED: usize = 5;
@@ -95,7 +92,7 @@ pub fn check(
 /// Builds each of the problem's programs, and says which do not build.
 fn programs(prepared: &PreparedProblem<'_>) -> Result<Vec<String>> {
     let PreparedProblem { engine, course, problem, .. } = prepared;
-    let faults = on_workers(engine, &problem.programs(), |(role, path), worker| {
+    let faults = engine.map_on_workers(&problem.programs(), |(role, path), worker| {
         let is_solution = *role == FileRole::Reference;
         let purpose = if is_solution { prepared.solution_purpose() } else { Purpose::Tool };
         let built = match engine.builder.recipe(course, path, purpose)? {
@@ -112,7 +109,7 @@ fn cases(
     prepared: &PreparedProblem<'_>,
 ) -> Result<std::result::Result<Vec<CaseData>, Vec<String>>> {
     let indices: Vec<usize> = (0..prepared.problem.cases.len()).collect();
-    let made = on_workers(prepared.engine, &indices, |index, worker| {
+    let made = prepared.engine.map_on_workers(&indices, |index, worker| {
         let name = &prepared.problem.cases[*index].name;
         Ok(catch_judge_error(prepared.case(*index, worker))?
             .map_err(|cause| format!("case {name}: {cause}")))
@@ -127,29 +124,6 @@ fn catch_judge_error<T>(outcome: Result<T>) -> Result<std::result::Result<T, Str
         Err(Error::Judge(cause)) => Ok(Err(cause)),
         other => other.map(Ok),
     }
-}
-
-/// Does `work` for each item, on all the jobs, and keeps the items' order.
-fn on_workers<I: Sync, T: Send>(
-    engine: &Engine,
-    items: &[I],
-    work: impl Fn(&I, &mut Worker) -> Result<T> + Sync,
-) -> Result<Vec<T>> {
-    let (waiting, done) = (Mutex::new(items.iter().enumerate()), Mutex::new(Vec::new()));
-    let serve = |worker: &mut Worker| {
-        for (index, item) in std::iter::from_fn(|| lock(&waiting).next()) {
-            let outcome = engine.host.cancel.check().and_then(|()| work(item, worker));
-            lock(&done).push((index, outcome));
-        }
-    };
-    std::thread::scope(|scope| {
-        for _ in 0..engine.options.jobs.min(items.len()) {
-            scope.spawn(|| engine.with_worker(serve));
-        }
-    });
-    let mut done = std::mem::take(&mut *lock(&done));
-    done.sort_by_key(|(index, _)| *index);
-    done.into_iter().map(|(_, outcome)| outcome).collect()
 }
 
 /// Such as "all 3 cases", or "the only case".

@@ -1,7 +1,7 @@
 //! The reference earns full marks.
 
 use super::{Finding, Severity, all};
-use crate::model::{Expectation, Result, Submission, Verdict, text};
+use crate::model::{Choice, Expectation, Result, Submission, Verdict, text};
 use crate::report;
 use crate::run::{PreparedProblem, Selection};
 
@@ -11,6 +11,7 @@ pub fn as_submission(prepared: &PreparedProblem<'_>, problem: usize) -> Option<S
         problem,
         path: path.clone(),
         label: prepared.course.label(path),
+        choice: Choice::Any,
         student: None,
         expectation: Some(Expectation::accepted()),
     })

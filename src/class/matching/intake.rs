@@ -1,7 +1,9 @@
 //! From an upload, a roster and the teacher's decisions to the submissions of a class.
 
-use super::problems::{ProblemMatch, ProblemMatcher, UnmatchedFile};
+use super::problems::{ProblemMatch, ProblemMatcher};
 use super::request::Request;
+use super::stage::StagedFiles;
+use super::unmatched::UnmatchedFile;
 use crate::class::names::ProblemNames;
 use crate::class::roster::index::RosterIndex;
 use crate::class::upload::layout::{Layout, SentFile};
@@ -57,28 +59,33 @@ impl Request<'_> {
                 }),
             }
         }
-        let matcher = ProblemMatcher { course: self.course, chosen: self.chosen, names: &names };
         let (store, stage) = (host.new_folder("unpacked")?, host.new_folder("class")?);
+        let mut students = Vec::new();
         for (index, items) in sent.iter().enumerate() {
             host.cancel.check()?;
-            let (matches, unmatched) = match student_files::collect(&mut upload, items, &store)? {
-                Ok(student_files) => {
-                    let stage = stage.join(index.to_string());
-                    matcher.place(&student_files, &decided[index], &stage)?
+            let staged = match student_files::collect(&mut upload, items, &store)? {
+                Ok(files) => {
+                    Ok(StagedFiles::new(self.course, &names, files, stage.join(index.to_string()))?)
                 }
-                Err(unreadable) => (
-                    self.chosen.iter().map(|_| ProblemMatch::refusing(&unreadable)).collect(),
-                    vec![UnmatchedFile {
-                        shown: unreadable.shown,
-                        reason: unreadable.reason,
-                        needs_a_look: true,
-                    }],
-                ),
+                Err(unreadable) => Err(unreadable),
             };
+            students.push((staged, &decided[index]));
             files::empty_folder(&store).or_judge("cannot clear the work folder")?;
             if items.iter().any(|item| item.is_late) {
                 intake.class.students[index].late.get_or_insert_with(|| "yes".to_owned());
             }
+        }
+        let matcher = ProblemMatcher {
+            course: self.course,
+            builder: &engine.builder,
+            chosen: self.chosen,
+            names: &names,
+        };
+        let all = engine.map_on_workers(&students, |(staged, decisions), _| match staged {
+            Ok(staged) => matcher.match_all(staged, decisions),
+            Err(unreadable) => Ok(matcher.refuse_all(unreadable)),
+        })?;
+        for (index, (matches, unmatched)) in all.into_iter().enumerate() {
             self.record(&mut intake, index, matches, unmatched, host);
         }
         Ok(intake)
@@ -96,11 +103,12 @@ impl Request<'_> {
         for (matched, problem) in matches.into_iter().zip(self.chosen.iter().copied()) {
             log::debug!("{id}, {}: {matched:?}", self.course.problems[problem].id);
             let (status, shown, message) = match matched {
-                ProblemMatch::Staged { shown, path } => {
+                ProblemMatch::Staged { shown, path, choice } => {
                     let (label, student) = (text::one_line(&shown), Some(id.clone()));
                     intake.submissions.push(Submission {
                         problem,
                         path,
+                        choice,
                         label,
                         student,
                         expectation: None,

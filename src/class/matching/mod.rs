@@ -4,5 +4,6 @@ pub mod intake;
 mod open;
 mod owners;
 mod problems;
-mod programs;
 pub mod request;
+mod stage;
+mod unmatched;

@@ -31,6 +31,9 @@ pub struct Arguments {
     /// Stop each submission at its first failed case
     #[arg(long)]
     fail_fast: bool,
+    /// The encoding of sources that are not UTF-8, such as gb18030 or windows-1252
+    #[arg(long, value_name = "NAME", default_value = "utf-8", value_parser = options::encoding)]
+    encoding: &'static encoding_rs::Encoding,
     /// Grade again whenever a file is saved
     #[arg(long, conflicts_with = "Sharding")]
     pub watch: bool,
@@ -51,7 +54,7 @@ pub struct Plan {
 
 impl Arguments {
     pub fn plan(&self) -> Result<Plan> {
-        let course = options::load_course()?;
+        let course = Course { encoding: self.encoding, ..options::load_course()? };
         let mut submissions = spec::find_submissions(
             &course,
             &self.paths,

@@ -1,0 +1,218 @@
+//! The one way from a file or a folder to a recipe, for every command.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::choose::{self, Chosen, Fallback};
+use super::harness::{Harness, Programs};
+use super::recipe::{BINARY, Recipe, Step};
+use super::staged_sources::StagedSources;
+use super::submitted::Submitted;
+use super::survey::Survey;
+use super::tree::{self, Tree};
+use super::{BuildResult, Builder, Candidate, Rejection, Toolchain, inspect};
+use crate::cache::Key;
+use crate::model::{Choice, Course, Language, Problem, Result, text};
+
+#[derive(Clone, Copy)]
+pub enum Purpose<'a> {
+    Solution {
+        problem: &'a Problem,
+        choice: &'a Choice,
+    },
+    /// A checker or the like. The teacher wrote it, so it may have `build` and `run` scripts.
+    Tool,
+}
+
+impl Builder {
+    pub fn recipe(
+        &self,
+        course: &Course,
+        path: &Path,
+        purpose: Purpose<'_>,
+    ) -> BuildResult<Recipe> {
+        let (submitted, problem, choice) = match purpose {
+            Purpose::Solution { problem, choice } => {
+                (Submitted::read(course, path)?, Some(problem), choice)
+            }
+            Purpose::Tool => match tree::read(path)? {
+                Ok(files) if files.contains_key("build") || files.contains_key("run") => {
+                    let toolchain = self.toolchain(course, &script_language(&files))?;
+                    return self.compose(toolchain, StagedSources::of_scripts(files)).map(Ok);
+                }
+                files => (files.map(|files| Submitted::of(course, files)), None, &Choice::Any),
+            },
+        };
+        let survey = match submitted {
+            Ok(submitted) => self.survey_files(course, submitted, false)?,
+            Err(rejection) => return Ok(Err(rejection)),
+        };
+        let programs = self.programs(&survey, problem)?;
+        match pick(&survey, &programs, problem, choice) {
+            Ok((chosen, doubt)) => self.recipe_of(&survey, chosen, problem, (choice, doubt)),
+            Err(rejection) => Ok(Err(rejection)),
+        }
+    }
+
+    fn recipe_of(
+        &self,
+        survey: &Survey<'_>,
+        chosen: &Candidate,
+        problem: Option<&Problem>,
+        (choice, doubt): (&Choice, Option<String>),
+    ) -> BuildResult<Recipe> {
+        log::debug!("the program starts in {}", chosen.entry);
+        let course = survey.course;
+        let package = chosen.package.as_ref().map(|(index, _)| &survey.packages[*index]);
+        let language =
+            package.map_or(survey.language_of(&chosen.entry), |_| course.languages.named("rust"));
+        let Some(language) = language else { return Ok(Err(survey.no_source())) };
+        let harness = self.harness(course, problem, language)?;
+        let has_no_program = matches!(chosen.package, Some((_, None))) && harness.entry.is_none();
+        let mut staged = StagedSources::of_folder(survey, chosen, language, harness);
+        doubt.into_iter().for_each(|doubt| staged.doubts.on_any_failure(doubt));
+        let rejection = package.and_then(|package| package.error.clone()).or_else(|| {
+            has_no_program.then(|| {
+                Rejection::uncompilable("the project has no program to run; give it a src/main.rs")
+            })
+        });
+        if let Some(target) = &mut staged.cargo {
+            // A contestant's package lists every crate of a contest, and few of its programs use any.
+            target.ignores_unlisted_crates =
+                matches!(choice, Choice::Given(path) if path.contains("src/bin/"));
+        }
+        if rejection.is_some() {
+            staged.cargo = None;
+        }
+        let recipe = self.compose(self.toolchain(course, language)?, staged)?;
+        Ok(Ok(Recipe { rejection: rejection.or(recipe.rejection), ..recipe }))
+    }
+
+    pub(super) fn self_test_recipe(
+        &self,
+        toolchain: &Arc<Toolchain>,
+        source: &str,
+    ) -> Result<Recipe> {
+        let language = &toolchain.language;
+        let class = super::java::public_type(source.as_bytes()).filter(|_| language.name == "java");
+        let name =
+            format!("{}.{}", class.as_deref().unwrap_or("self_test"), language.extensions[0]);
+        let submitted =
+            Submitted { files: Tree::from([(name, source.into())]), ..Submitted::default() };
+        self.compose(
+            Arc::clone(toolchain),
+            StagedSources::of_file(submitted, language, Harness::default()),
+        )
+    }
+
+    fn compose(&self, toolchain: Arc<Toolchain>, staged: StagedSources) -> Result<Recipe> {
+        let StagedSources {
+            submitted,
+            entry,
+            starter,
+            main_sources,
+            source_lists,
+            cargo,
+            library,
+            notes,
+            shown,
+            doubts,
+        } = staged;
+        // The steps hold paths of this process, so the key covers what they are made from.
+        let target =
+            cargo.as_ref().map(|it| (&it.manifest, &it.binary, it.ignores_unlisted_crates));
+        let plan = (&entry, &main_sources, &source_lists, target, &library);
+        let key = (toolchain.key, tree::key_of(&submitted.files), plan, self.host.isolation);
+        let mut recipe = Recipe {
+            key: Key::for_this_build(&key),
+            readable: toolchain.readable.clone(),
+            toolchain,
+            notes,
+            shown,
+            doubts,
+            files: submitted.files,
+            start: starter.unwrap_or(entry.clone()),
+            entry,
+            main_sources,
+            attempts: Vec::new(),
+            rejection: None,
+            renamed: submitted
+                .own_names
+                .into_iter()
+                .filter(|(staged, own)| staged != own)
+                .collect(),
+        };
+        let toolchain = Arc::clone(&recipe.toolchain);
+        recipe.attempts = match (&cargo, toolchain.language.name.as_str()) {
+            (Some(target), _) => match self.cargo_steps(&mut recipe, target)? {
+                Ok(steps) => vec![steps],
+                Err(rejection) => return Ok(Recipe { rejection: Some(rejection), ..recipe }),
+            },
+            (None, "rust") => vec![self.rust_steps(&mut recipe, library.as_deref())?],
+            (None, _) if toolchain.language.build.is_empty() => vec![Vec::new()],
+            (None, name) => {
+                let is_c = ["c", "cpp"].contains(&name);
+                let flags = if is_c {
+                    inspect::include_flags(&recipe.files, &recipe.entry)
+                } else {
+                    Vec::new()
+                };
+                let command =
+                    |sources: &Vec<String>| recipe.command(&recipe.entry, sources, BINARY, "");
+                source_lists
+                    .iter()
+                    .map(|it| vec![Step::of([command(it), flags.clone()].concat())])
+                    .collect()
+            }
+        };
+        Ok(recipe)
+    }
+}
+
+/// The candidate that `choice` means, with any doubt that it is the right one.
+fn pick<'p>(
+    survey: &Survey<'_>,
+    programs: &'p Programs,
+    problem: Option<&Problem>,
+    choice: &Choice,
+) -> std::result::Result<(&'p Candidate, Option<String>), Rejection> {
+    let (all, id) = (programs.candidates.iter(), problem.map(|problem| problem.id.as_str()));
+    let index = id.and_then(|id| survey.course.find_problem(id));
+    let choose = |among: Vec<&'p Candidate>, fallback| {
+        choose::choose(&among, index, fallback, &|it| programs.is_module(it))
+    };
+    let exactly = |entry: &String| programs.candidates.iter().find(|it| it.entry == *entry);
+    let chosen = match choice {
+        Choice::Any => choose(all.collect(), Fallback::Any),
+        Choice::Named => choose(all.collect(), Fallback::Nothing),
+        Choice::Found { entry, doubt } => {
+            exactly(entry).map_or(Chosen::Nothing, |it| Chosen::One(it, doubt.clone()))
+        }
+        Choice::Given(path) => match exactly(path) {
+            Some(candidate) => Chosen::One(candidate, None),
+            None => match Vec::from_iter(all.clone().filter(|it| it.is_given_by(path))) {
+                // Under a harness, a package has one candidate for all its files.
+                given if given.is_empty() => {
+                    choose(all.filter(|it| it.files.contains(path)).collect(), Fallback::Any)
+                }
+                given => choose(given, Fallback::Any),
+            },
+        },
+    };
+    match chosen {
+        Chosen::One(candidate, doubt) => Ok((candidate, doubt)),
+        Chosen::Nothing => Err(survey.no_source()),
+        Chosen::Several(several) => {
+            let message =
+                choose::ambiguity(id, &Vec::from_iter(several.iter().map(|it| it.label.as_str())));
+            let remedy = "call the right one `main`, or name it after the problem";
+            Err(Rejection::Refused(text::one_line(&format!("{message}; {remedy}"))))
+        }
+    }
+}
+
+/// A folder with a `build` script, a `run` script or both, as in Kattis packages.
+fn script_language(own: &Tree) -> Language {
+    let build = Vec::from_iter(own.contains_key("build").then(|| "./build".to_owned()));
+    Language { build, run: vec!["{source}".to_owned()], ..Language::new("script") }
+}

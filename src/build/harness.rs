@@ -1,0 +1,119 @@
+//! The teacher's files that `include` lays over a submission.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use super::inspect::SourceKind;
+use super::submitted::Submitted;
+use super::survey::{Survey, is_named_main};
+use super::tree::{self, Tree};
+use super::{Builder, Candidate};
+use crate::model::{Course, Error, Language, Problem, Result, paths};
+
+/// The name of the module that a harness expects, and of a single file while it is built.
+pub const MODULE: &str = "solution";
+
+#[derive(Default)]
+pub struct Harness {
+    pub files: Tree,
+    /// The file that the program starts in. `None` if the harness only adds to the student's program.
+    pub entry: Option<String>,
+}
+
+/// The candidates of a folder for one problem.
+pub struct Programs {
+    pub candidates: Vec<Candidate>,
+    /// The entries of those for which a harness supplies the `main`.
+    modules: BTreeSet<String>,
+}
+
+impl Programs {
+    pub fn is_module(&self, candidate: &Candidate) -> bool {
+        self.modules.contains(&candidate.entry)
+    }
+}
+
+impl Builder {
+    /// The programs in a folder. They depend on the problem only through its harness.
+    pub fn programs(&self, survey: &Survey<'_>, problem: Option<&Problem>) -> Result<Programs> {
+        let language_name = |name: &str| survey.language_of(name).map(|it| it.name.as_str());
+        let mut is_module = BTreeMap::new();
+        for language in survey.submitted.files.keys().filter_map(|name| survey.language_of(name)) {
+            if !is_module.contains_key(&language.name) {
+                let harness = self.harness(survey.course, problem, language)?;
+                is_module.insert(language.name.clone(), harness.entry.is_some());
+            }
+        }
+        let candidates = survey.candidates(&is_module);
+        let entries = candidates.iter().map(|candidate| candidate.entry.clone());
+        let modules =
+            entries.filter(|entry| language_name(entry).is_some_and(|name| is_module[name]));
+        log::debug!(
+            "candidates: {:?}",
+            Vec::from_iter(candidates.iter().map(|it| (&it.label, it.strength, it.problem)))
+        );
+        Ok(Programs { modules: modules.collect(), candidates })
+    }
+
+    /// The harness in the language's own folder, if there is one, or else the whole of `include`.
+    pub(super) fn harness(
+        &self,
+        course: &Course,
+        problem: Option<&Problem>,
+        language: &Language,
+    ) -> Result<Harness> {
+        let Some(folder) = problem.and_then(|problem| problem.include.as_deref()) else {
+            return Ok(Harness::default());
+        };
+        let own_folder = Some(folder.join(&language.name)).filter(|own| own.is_dir());
+        let mut files =
+            tree::read(own_folder.as_deref().unwrap_or(folder))?.map_err(|rejection| {
+                Error::Judge(format!("cannot include {}: {rejection}", folder.display()))
+            })?;
+        let is_foreign = |name: &String| {
+            course
+                .languages
+                .of_file(Path::new(name))
+                .is_some_and(|other| other.name != language.name)
+        };
+        let (foreign, own): (Tree, Tree) =
+            files.into_iter().partition(|(name, _)| is_foreign(name));
+        let own = Submitted::of(course, own);
+        let sources = own.files.keys().filter(|name| language.owns(Path::new(name)));
+        let named =
+            sources.filter(|name| is_named_main(name)).min_by_key(|name| name.matches('/').count());
+        let entry = match named {
+            Some(named) => Some(named.clone()),
+            None => entry_by_compiler(&self.survey_files(course, own.clone(), true)?, language),
+        };
+        files = own.files;
+        files.extend(foreign);
+        // A teacher may keep a stub or a model solution here. It must not be graded as the student's.
+        files.retain(|name, _| !is_module_file(name, language) || entry.as_ref() == Some(name));
+        Ok(Harness { files, entry })
+    }
+}
+
+fn entry_by_compiler(survey: &Survey<'_>, language: &Language) -> Option<String> {
+    let of_kind =
+        |kind: SourceKind| survey.facts.iter().filter(move |(_, facts)| facts.kind == kind);
+    // A driver in C or Java may not compile without the student's code.
+    let incomplete = of_kind(SourceKind::Unknown).filter(|_| language.builds_all_sources());
+    let starts_module =
+        |(_, facts): &(&String, &super::inspect::Facts)| facts.kind == SourceKind::Script;
+    let imports_module = survey.facts.iter().filter(starts_module).filter(|(name, _)| {
+        memchr::memmem::find(&survey.submitted.files[*name], MODULE.as_bytes()).is_some()
+    });
+    of_kind(SourceKind::Program)
+        .chain(incomplete)
+        .chain(imports_module)
+        .map(|(name, _)| name.clone())
+        .next()
+}
+
+/// Whether this file of a harness has the name that the student's module gets.
+pub fn is_module_file(name: &str, language: &Language) -> bool {
+    language.owns(Path::new(name))
+        && paths::stem(name) == MODULE
+        && ["", "src"].contains(&paths::folder(name))
+}
