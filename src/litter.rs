@@ -22,8 +22,11 @@ const PREFIXES: [&str; 2] = ["tempCodeRunnerFile.", "cmake-build-"];
 /// A folder that holds one of these was made by a tool, whatever it is called.
 const MARKERS: [&str; 4] = ["pyvenv.cfg", "conda-meta", "CACHEDIR.TAG", ".rustc_info.json"];
 /// A tool's usual folder, and what that holds. A folder of the same name may also be real work.
-const TOOL_FOLDERS: [(&str, &[&str]); 2] =
-    [("target", &["debug", "release", "classes"]), ("venv", &["bin", "Scripts", "lib", "Lib"])];
+const TOOL_FOLDERS: [(&str, &[&str]); 3] = [
+    ("target", &["debug", "release", "classes"]),
+    ("venv", &["bin", "Scripts", "lib", "Lib"]),
+    ("out", &["production"]),
+];
 
 /// Whether a tool gave this name. Hidden files in general are not included.
 pub fn is_tool_name(name: &str) -> bool {
@@ -97,6 +100,7 @@ mod tests {
         assert!(is_litter_among("out", &["out/CMakeCache.txt"]));
         assert!(is_litter_among("hw/target", &["hw/Cargo.toml"]));
         assert!(is_litter_among("target", &["target/debug"]));
+        assert!(is_litter_among("out", &["out/production"]));
         assert!(!is_litter_among("hw", &["hw/CMakeCache.txt", "hw/CMakeLists.txt"]));
         assert!(!is_litter_among("src/target", &["Cargo.toml", "src/target/mod.rs"]));
         assert!(!is_litter_among("target", &["Cargo.toml", "target/Cargo.toml"]));

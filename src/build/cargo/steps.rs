@@ -141,8 +141,9 @@ fn step(recipe: &Recipe, unit: &Unit, units: &[Unit], crates: Option<&Crates>) -
     argv.extend(unit.cfgs.iter().map(|cfg| format!("--cfg={cfg}")));
     argv.extend(crates.map(Crates::search_flag));
     if unit.is_for_compiler {
-        // The compiler loads it as a shared library, which cannot be linked statically.
-        argv.extend(["-Ctarget-feature=-crt-static", "-Crelocation-model=pic"].map(str::to_owned));
+        // The compiler loads it as a shared library. A later flag cannot undo `+crt-static`.
+        argv.iter_mut().for_each(|word| *word = word.replace("+crt-static", "-crt-static"));
+        argv.push("-Crelocation-model=pic".to_owned());
     }
     if unit.crate_type == "proc-macro" {
         argv.push("--extern=proc_macro".to_owned());
