@@ -1,6 +1,7 @@
 //! Gives each problem the one program that a student meant for it, or says why there is none.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::path::{Path, PathBuf};
 
 use super::stage::StagedFiles;
@@ -79,8 +80,8 @@ impl ProblemMatcher<'_> {
         let mut all = ByHarness::new();
         for problem in self.chosen.iter().map(|index| &self.course.problems[*index]) {
             let harness = problem.include.as_deref();
-            if !all.contains_key(&harness) {
-                all.insert(harness, self.builder.programs(&survey, Some(problem))?);
+            if let Entry::Vacant(place) = all.entry(harness) {
+                place.insert(self.builder.programs(&survey, Some(problem))?);
             }
         }
         Ok(Ok(all))
