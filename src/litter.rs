@@ -7,7 +7,7 @@ use walkdir::{DirEntry, WalkDir};
 use crate::files;
 
 /// Names that are litter wherever they are.
-const NAMES: [&str; 8] = [
+const NAMES: [&str; 9] = [
     ".git",
     "__MACOSX",
     "__pycache__",
@@ -16,11 +16,15 @@ const NAMES: [&str; 8] = [
     "desktop.ini",
     "Cargo.lock",
     "CMakeFiles",
+    "pyvenv.cfg",
 ];
 /// VS Code's Code Runner saves the selected text under the first. CLion builds in the second.
 const PREFIXES: [&str; 2] = ["tempCodeRunnerFile.", "cmake-build-"];
 /// A folder that holds one of these was made by a tool, whatever it is called.
-const MARKERS: [&str; 4] = ["pyvenv.cfg", "conda-meta", "CACHEDIR.TAG", ".rustc_info.json"];
+const MARKERS: [&str; 3] = ["conda-meta", "CACHEDIR.TAG", ".rustc_info.json"];
+/// What a virtual environment of Python puts beside its `pyvenv.cfg`.
+const ENVIRONMENT_PARTS: [&str; 9] =
+    ["bin", "etc", "include", "lib", "lib64", "libs", "man", "scripts", "share"];
 /// A tool's usual folder, and what that holds. A folder of the same name may also be real work.
 const TOOL_FOLDERS: [(&str, &[&str]); 2] =
     [("target", &["debug", "release", "classes"]), ("venv", &["bin", "Scripts", "lib", "Lib"])];
@@ -48,7 +52,13 @@ pub fn is_litter(path: &Path, exists: &dyn Fn(&Path) -> bool) -> bool {
     let is_project_output = name == "target"
         && ["Cargo.toml", "pom.xml"].iter().any(is_beside)
         && !holds(&"Cargo.toml");
+    // `python -m venv .` makes the folder of the sources an environment, so only its parts may go.
+    let lower = name.to_lowercase();
+    let is_environment = (lower.starts_with("env") || lower.contains("venv"))
+        && holds(&"pyvenv.cfg")
+        || ENVIRONMENT_PARTS.contains(&&*lower) && is_beside(&"pyvenv.cfg");
     is_litter_name(&name)
+        || is_environment
         || MARKERS.iter().any(holds)
         || TOOL_FOLDERS.iter().any(is_tool_folder)
         || is_cmake_output
@@ -64,7 +74,7 @@ pub fn is_litter_on_disk(path: &Path) -> bool {
 pub fn walk(walk: WalkDir) -> impl Iterator<Item = Result<DirEntry, walkdir::Error>> {
     walk.into_iter().filter_entry(|entry| match entry.depth() {
         0 => true,
-        _ if entry.file_type().is_dir() => !is_litter_on_disk(entry.path()),
+        _ if !entry.file_type().is_file() => !is_litter_on_disk(entry.path()),
         _ => !is_litter_name(&entry.file_name().to_string_lossy()),
     })
 }
@@ -90,6 +100,9 @@ mod tests {
     #[test]
     fn a_tools_folder_is_known_by_what_it_holds() {
         assert!(is_litter_among("hw/env", &["hw/env/pyvenv.cfg"]));
+        assert!(is_litter_among("hw/Lib", &["hw/pyvenv.cfg"]));
+        assert!(!is_litter_among("hw", &["hw/pyvenv.cfg"]));
+        assert!(!is_litter_among("hw/lib", &[]));
         assert!(is_litter_among("out", &["out/CMakeCache.txt"]));
         assert!(is_litter_among("hw/target", &["hw/Cargo.toml"]));
         assert!(is_litter_among("target", &["target/debug"]));

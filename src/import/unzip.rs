@@ -1,6 +1,7 @@
 //! Unpacks a zip of packages. With a file missing, a package would be judged by other rules, so one
 //! bad entry refuses the whole zip.
 
+use std::collections::HashMap;
 use std::fs;
 use std::io;
 use std::path::Path;
@@ -8,7 +9,7 @@ use std::path::Path;
 use tempfile::TempDir;
 
 use super::package::{MAX_BYTES, MAX_FILES};
-use crate::archive::{self, Archive, ArchiveEntry};
+use crate::archive::{self, Archive, ArchiveEntry, ContentKind, OpenOptions};
 use crate::model::{Context, Error, GIB, Result, text};
 use crate::{files, litter};
 
@@ -25,21 +26,29 @@ pub fn unzip(zip: &Path) -> Result<TempDir> {
             zip.display()
         )))),
     };
-    let mut archive = Archive::open(zip, &files::name_of(zip))?;
-    let mut entries = Vec::from_iter(archive.entries()?.into_iter().enumerate());
+    let (mut archive, entries) = Archive::open(zip, &files::name_of(zip), &OpenOptions::default())?;
+    let mut entries = Vec::from_iter(entries.into_iter().enumerate());
+    // An entry that was added later replaces one of the same name, as it does for `unzip`.
+    let last: HashMap<String, usize> =
+        entries.iter().map(|(index, entry)| (entry.name.clone(), *index)).collect();
+    entries.retain(|(index, entry)| last[&entry.name] == *index);
     entries.retain(|(_, it)| !it.name.split('/').any(litter::is_tool_name));
     entries.iter().try_for_each(|(_, it)| check(&it.name, archive::check_name(&it.name)))?;
-    entries.retain(|(_, entry)| !entry.name.ends_with('/'));
+    entries.retain(|(_, entry)| entry.kind != ContentKind::Folder);
     if entries.len() > MAX_FILES {
         return Err(Error::Usage(format!("{} holds over {MAX_FILES} files", zip.display())));
     }
 
+    let small_enough = entries.iter().filter(|(_, entry)| entry.size <= GIB);
+    archive.plan_to_extract(small_enough.map(|(index, _)| *index));
     let (mut bytes_left, mut links) = (MAX_BYTES, Vec::new());
-    for (index, ArchiveEntry { name, size, is_link }) in entries {
+    for (index, ArchiveEntry { name, size, kind, .. }) in entries {
         let (max_size, path) = (bytes_left.min(GIB), root.join(&name));
         let outcome = if size > max_size {
             Err(io::Error::other(format!("it unpacks to more than {}", text::size(max_size))))
-        } else if is_link {
+        } else if kind == ContentKind::Special {
+            Err(io::Error::other("it is a special file"))
+        } else if kind == ContentKind::Link {
             fs::create_dir_all(files::folder_of(&path))
                 .and_then(|()| archive.link_target(index))
                 .map(|target| links.push((name.clone(), path, target)))

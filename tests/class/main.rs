@@ -4,6 +4,7 @@
 mod support;
 
 mod adjusting;
+mod archive_formats;
 mod archives;
 mod browser;
 mod feedback;

@@ -1,4 +1,4 @@
-//! Lists what a zip or a folder holds, and fetches single files from it.
+//! Lists what an archive or a folder holds, and fetches single files from it.
 
 use std::collections::HashSet;
 use std::io;
@@ -6,19 +6,21 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use crate::archive::{self, Archive};
+use crate::archive::{self, Archive, ContentKind, MAX_ENTRIES, OpenOptions};
 use crate::litter;
-use crate::model::{Context, Error, Result, text};
+use crate::model::{Context, Error, MIB, Result, text};
 
-const MAX_ENTRIES: usize = 1_000_000;
+/// The most that one student's files may unpack to.
+pub const MAX_STUDENT_BYTES: u64 = 256 * MIB;
 
 pub struct Upload {
     source: Storage,
     pub entries: Vec<UploadEntry>,
+    pub options: OpenOptions,
 }
 
 enum Storage {
-    Zip(Box<Archive>),
+    Archive(Box<Archive>),
     Folder(Vec<PathBuf>),
 }
 
@@ -38,58 +40,80 @@ pub enum EntryKind {
     Folder,
     /// A folder called `problems`, which is never read.
     Problems,
-    /// With the reason.
+    /// It is left out for this reason. The student's other files are still taken.
+    Unreadable(&'static str),
+    /// It refuses all the files that came with it, for this reason.
     Unsafe(String),
+}
+
+impl EntryKind {
+    fn of(kind: ContentKind, size: u64) -> EntryKind {
+        match kind {
+            ContentKind::File => EntryKind::File { size },
+            ContentKind::Folder => EntryKind::Folder,
+            ContentKind::Link => EntryKind::Unreadable("it is a link"),
+            ContentKind::Special => EntryKind::Unreadable("it is a special file"),
+        }
+    }
 }
 
 impl Upload {
     /// `skipped` are real paths that are the teacher's own, should they lie in the folder.
-    pub fn open(path: &Path, skipped: &[PathBuf]) -> Result<Upload> {
+    pub fn open(path: &Path, skipped: &[PathBuf], options: OpenOptions) -> Result<Upload> {
         let name = text::one_line(&path.to_string_lossy());
         let real = path.canonicalize().or_usage(format_args!("cannot find the upload {name}"))?;
         if real.is_dir() {
-            Upload::of_folder(&real, skipped)
+            Upload::of_folder(&real, skipped, options)
         } else if real.is_file() {
-            Upload::of_zip(&real, &name)
+            Upload::of_archive(&real, &name, options)
         } else {
-            Err(Error::Usage(format!("{name} is neither a zip file nor a folder")))
+            Err(Error::Usage(format!("{name} is neither an archive nor a folder")))
         }
     }
 
-    pub fn of_zip(path: &Path, name: &str) -> Result<Upload> {
-        let archive = Archive::open(path, name)?;
-        let listed = archive.entries()?;
-        if listed.len() > MAX_ENTRIES {
-            return Err(too_many(name));
+    pub fn of_archive(path: &Path, name: &str, options: OpenOptions) -> Result<Upload> {
+        let (mut archive, listed) = Archive::open(path, name, &options)?;
+        let mut paths = HashSet::new();
+        for entry in &listed {
+            options.cancel.check()?;
+            // Litter is recognised by what it holds, down to one level below the deepest folder.
+            let path: PathBuf = parts_of(&entry.name).take(archive::MAX_DEPTH + 2).collect();
+            for ancestor in path.ancestors() {
+                if !paths.insert(ancestor.to_owned()) {
+                    break;
+                }
+            }
         }
-        let paths = listed.iter().flat_map(|entry| Path::new(&entry.name).ancestors());
-        let paths: HashSet<&Path> = paths.collect();
-        let describe = |(index, entry): (usize, &archive::ArchiveEntry)| {
-            let kind = match entry.name.ends_with('/') {
-                true => EntryKind::Folder,
-                false if entry.is_link => EntryKind::Unsafe("it is a link".to_owned()),
-                false => EntryKind::File { size: entry.size },
-            };
-            UploadEntry::new(&entry.name, kind, index, &|path| paths.contains(path))
+        let mut entries = Vec::new();
+        for (index, entry) in listed.iter().enumerate() {
+            options.cancel.check()?;
+            let kind = EntryKind::of(entry.kind, entry.size);
+            entries.extend(UploadEntry::new(&entry.name, kind, index, &|it| paths.contains(it)));
+        }
+        let entries = sorted(entries, |a, b| listed[a].crc == listed[b].crc);
+        let is_wanted = |entry: &&UploadEntry| {
+            matches!(entry.kind, EntryKind::File { size: ..=MAX_STUDENT_BYTES })
         };
-        let entries = listed.iter().enumerate().filter_map(describe).collect();
-        Ok(Upload::sorted(Storage::Zip(Box::new(archive)), entries))
+        archive.plan_to_extract(entries.iter().filter(is_wanted).map(|entry| entry.index));
+        Ok(Upload { source: Storage::Archive(Box::new(archive)), entries, options })
     }
 
-    fn of_folder(root: &Path, skipped: &[PathBuf]) -> Result<Upload> {
+    fn of_folder(root: &Path, skipped: &[PathBuf], options: OpenOptions) -> Result<Upload> {
         let (mut paths, mut entries) = (Vec::new(), Vec::new());
         let mut walk = WalkDir::new(root).min_depth(1).into_iter();
         while let Some(found) = walk.next() {
+            options.cancel.check()?;
             // What this user may not read is no fault of a student's.
             let found = found.or_usage("cannot read the upload")?;
             let relative = found.path().strip_prefix(root).unwrap_or(found.path());
-            let name = archive::decode(relative.as_os_str().as_encoded_bytes());
+            let name = archive::decode(relative.as_os_str().as_encoded_bytes(), options.encoding);
             let kind = match found.file_type() {
                 kind if kind.is_dir() => EntryKind::Folder,
                 kind if kind.is_file() => EntryKind::File {
                     size: found.metadata().or_usage("cannot read the upload")?.len(),
                 },
-                _ => EntryKind::Unsafe("it is a link or a special file".to_owned()),
+                kind if kind.is_symlink() => EntryKind::of(ContentKind::Link, 0),
+                _ => EntryKind::of(ContentKind::Special, 0),
             };
             let is_skipped = skipped.iter().any(|path| path == found.path());
             let exists = |path: &Path| root.join(path).symlink_metadata().is_ok();
@@ -106,24 +130,15 @@ impl Upload {
                 return Err(too_many(&root.to_string_lossy()));
             }
         }
-        Ok(Upload::sorted(Storage::Folder(paths), entries))
-    }
-
-    /// Sorts the entries, so that the order in the zip or the folder has no effect.
-    fn sorted(source: Storage, mut entries: Vec<UploadEntry>) -> Upload {
-        entries.sort_by(|a, b| a.parts.cmp(&b.parts));
-        entries.dedup_by(|a, b| {
-            matches!(a.kind, EntryKind::Folder | EntryKind::Problems)
-                && (&a.parts, &a.kind) == (&b.parts, &b.kind)
-        });
-        Upload { source, entries }
+        let entries = sorted(entries, |_, _| false);
+        Ok(Upload { source: Storage::Folder(paths), entries, options })
     }
 
     /// Where the content of `entries[entry]` can be read: in place, or else at `spare`.
     pub fn fetch(&mut self, entry: usize, spare: PathBuf) -> io::Result<PathBuf> {
         let index = self.entries[entry].index;
         match &mut self.source {
-            Storage::Zip(archive) => archive.extract(index, &spare).map(|()| spare),
+            Storage::Archive(archive) => archive.extract(index, &spare).map(|()| spare),
             Storage::Folder(paths) => Ok(paths[index].clone()),
         }
     }
@@ -137,8 +152,7 @@ impl UploadEntry {
         index: usize,
         exists: &dyn Fn(&Path) -> bool,
     ) -> Option<UploadEntry> {
-        let parts = name.split('/').filter(|part| !["", "."].contains(part));
-        let mut parts: Vec<String> = parts.map(str::to_owned).collect();
+        let mut parts: Vec<String> = parts_of(name).map(str::to_owned).collect();
         let kept = before_ignored(&parts, exists);
         let escapes = name.starts_with('/') || parts.iter().any(|part| part == "..");
         match archive::check_name(name.trim_end_matches('/')) {
@@ -161,6 +175,42 @@ impl UploadEntry {
         }
         (!parts.is_empty()).then_some(UploadEntry { parts, kind, index })
     }
+}
+
+fn parts_of(name: &str) -> impl Iterator<Item = &str> {
+    name.split('/').filter(|part| !["", "."].contains(part))
+}
+
+/// Sorts the entries, so that their order in the source has no effect, and merges those of one name.
+/// `has_same_content` takes the indices of two files of one size.
+fn sorted(
+    mut entries: Vec<UploadEntry>,
+    has_same_content: impl Fn(usize, usize) -> bool,
+) -> Vec<UploadEntry> {
+    const CLASH: EntryKind =
+        EntryKind::Unreadable("the upload has two different files of this name");
+    let is_content = |entry: &UploadEntry| {
+        matches!(entry.kind, EntryKind::File { .. } | EntryKind::Unreadable(_))
+    };
+    entries.sort_by(|a, b| a.parts.cmp(&b.parts).then(is_content(b).cmp(&is_content(a))));
+    entries.dedup_by(|later, kept| {
+        if later.parts != kept.parts || !is_content(later) {
+            return (&later.parts, &later.kind) == (&kept.parts, &kept.kind);
+        }
+        if later.kind != kept.kind || !has_same_content(later.index, kept.index) {
+            kept.kind = CLASH;
+        }
+        true
+    });
+    // A file cannot be written where a folder of the same name is needed.
+    for at in 1..entries.len() {
+        if matches!(entries[at - 1].kind, EntryKind::File { .. })
+            && entries[at].parts.starts_with(&entries[at - 1].parts)
+        {
+            entries[at - 1].kind = CLASH;
+        }
+    }
+    entries
 }
 
 fn too_many(name: &str) -> Error {

@@ -1,23 +1,24 @@
-//! Gathers one student's files within limits, and opens the zips among them.
+//! Gathers one student's files within limits, and opens the archives among them.
 //!
 //! Files are stored under numbers, so no name from an upload is a path until it has been checked.
 
 use std::path::{Path, PathBuf};
 
 use super::layout::SentFile;
-use super::listing::{EntryKind, Upload};
-use crate::archive;
+use super::listing::{EntryKind, MAX_STUDENT_BYTES, Upload};
+use crate::archive::{self, OpenOptions};
 use crate::class::names;
-use crate::model::{Error, MIB, Result, text};
+use crate::model::{Error, GIB, Result, text};
 
-const MAX_BYTES: u64 = 256 * MIB;
 const MAX_FILES: usize = 2000;
-const MAX_ZIP_DEPTH: usize = 3;
+const MAX_ARCHIVE_DEPTH: usize = 3;
+/// With its litter, which is read but never written.
+const MAX_TAR_BYTES: u64 = 2 * GIB;
 
 pub struct File {
     /// Its path in the upload.
     pub shown: String,
-    /// Its path as the student sent it, with a zip as a folder.
+    /// Its path as the student sent it, with an archive as a folder.
     pub path: Vec<String>,
     pub stored: PathBuf,
 }
@@ -54,7 +55,7 @@ impl File {
     }
 }
 
-/// Collects a student's files. The inner error refuses all of them. A bad zip among them affects
+/// Collects a student's files. The inner error refuses all of them. A bad archive among them affects
 /// only itself.
 pub fn collect(
     upload: &mut Upload,
@@ -77,19 +78,18 @@ impl Collector<'_> {
     ) -> Result<std::result::Result<(), UnreadableFile>> {
         let (mut bytes, mut files) = (self.bytes, self.files);
         for (entry, shown, path) in &wanted {
-            let fault = match &upload.entries[*entry].kind {
+            let kind = &upload.entries[*entry].kind;
+            if let EntryKind::File { size } = kind {
+                bytes = bytes.saturating_add(*size);
+            }
+            files += usize::from(matches!(kind, EntryKind::File { .. } | EntryKind::Unreadable(_)));
+            let fault = match kind {
                 EntryKind::Unsafe(reason) => reason.clone(),
-                EntryKind::Folder | EntryKind::Problems => continue,
-                EntryKind::File { size } => {
-                    (bytes, files) = (bytes.saturating_add(*size), files + 1);
-                    if bytes > MAX_BYTES {
-                        format!("with it the upload unpacks to over {}", text::size(MAX_BYTES))
-                    } else if files > MAX_FILES {
-                        format!("with it the upload has over {MAX_FILES} files")
-                    } else {
-                        continue;
-                    }
+                _ if bytes > MAX_STUDENT_BYTES => {
+                    format!("with it the upload unpacks to over {}", text::size(MAX_STUDENT_BYTES))
                 }
+                _ if files > MAX_FILES => format!("with it the upload has over {MAX_FILES} files"),
+                _ => continue,
             };
             return Ok(Err(UnreadableFile {
                 shown: shown.clone(),
@@ -107,17 +107,26 @@ impl Collector<'_> {
                     self.student_files.ignored.push(shown);
                     continue;
                 }
+                EntryKind::Unreadable(reason) => {
+                    let unreadable = UnreadableFile { shown, path, reason: reason.to_owned() };
+                    self.student_files.unreadable_files.push(unreadable);
+                    continue;
+                }
                 _ => continue,
             }
             let spare = self.store.join(numbers.next().unwrap_or(0).to_string());
-            let mut stored = PathBuf::new();
-            let fault = archive::fault(upload.fetch(entry, spare).map(|at| stored = at))?;
+            let fetched = upload.fetch(entry, spare);
+            upload.options.cancel.check()?;
+            let stored = fetched.as_ref().cloned().unwrap_or_default();
+            let fault = archive::fault(fetched.map(drop))?;
             let file = File { shown, path, stored };
             let fault = match fault {
                 Some(cause) => Some(format!("it cannot be unpacked ({cause})")),
-                None if names::is_zip(file.name()) => self.open_zip(&file, depth + 1)?,
+                None if can_open(file.name()) => {
+                    self.open_archive(&file, &upload.options, depth + 1)?
+                }
                 None if names::is_archive(file.name()) => {
-                    Some("only .zip archives are opened".to_owned())
+                    Some("only .zip archives and .tar or .tar.gz archives are opened".to_owned())
                 }
                 None => {
                     self.student_files.files.push(file);
@@ -134,33 +143,46 @@ impl Collector<'_> {
         Ok(Ok(()))
     }
 
-    /// Unpacks a zip. Returns the reason if it cannot.
-    fn open_zip(&mut self, zip: &File, depth: usize) -> Result<Option<String>> {
-        if depth > MAX_ZIP_DEPTH {
-            return Ok(Some(format!("zips lie over {MAX_ZIP_DEPTH} deep in one another")));
+    /// Unpacks an archive. Returns the reason if it cannot.
+    fn open_archive(
+        &mut self,
+        packed: &File,
+        options: &OpenOptions,
+        depth: usize,
+    ) -> Result<Option<String>> {
+        if depth > MAX_ARCHIVE_DEPTH {
+            return Ok(Some(format!("archives lie over {MAX_ARCHIVE_DEPTH} deep in one another")));
         }
-        let mut inner = match Upload::of_zip(&zip.stored, "it") {
+        let options = OpenOptions { max_tar_bytes: MAX_TAR_BYTES, ..options.clone() };
+        let mut inner = match Upload::of_archive(&packed.stored, "it", options) {
             Err(Error::Usage(cause)) => return Ok(Some(cause)),
             other => other?,
         };
-        let folder = [zip.folder(), &[names::split_extension(zip.name()).0.to_owned()]].concat();
+        let folder =
+            [packed.folder(), &[names::split_extension(packed.name()).0.to_owned()]].concat();
         let wanted = inner.entries.iter().enumerate().map(|(at, entry)| {
             (
                 at,
-                format!("{}/{}", zip.shown, entry.parts.join("/")),
+                format!("{}/{}", packed.shown, entry.parts.join("/")),
                 [&folder[..], &entry.parts].concat(),
             )
         });
         let wanted: Vec<_> = wanted.collect();
         if !inner.entries.iter().any(|entry| entry.kind != EntryKind::Folder) {
-            return Ok(Some("the zip holds no file to grade".to_owned()));
+            return Ok(Some("the archive holds no file to grade".to_owned()));
         }
         Ok(self.take(&mut inner, wanted, depth)?.err().map(|unreadable| {
             format!(
-                "the zip is refused for its entry {}: {}",
-                &unreadable.shown[zip.shown.len() + 1..],
+                "the archive is refused for its entry {}: {}",
+                &unreadable.shown[packed.shown.len() + 1..],
                 unreadable.reason
             )
         }))
     }
+}
+
+/// Whether this is the name of an archive that gavel opens. Any `.gz` is tried, because a second copy
+/// of a tar may be called `work.tar-1.gz`.
+pub fn can_open(name: &str) -> bool {
+    ["zip", "tar", "gz", "tgz"].contains(&&*names::split_extension(name).1)
 }
