@@ -47,7 +47,7 @@ impl Builder {
                 toolchain.readable
             );
             self.host.check_readable(toolchain.readable.iter().map(AsRef::as_ref))?;
-            Ok(Arc::new(toolchain))
+            toolchain.with_read_paths(&self.cache, &self.host.cancel).map(Arc::new)
         })
     }
 

@@ -8,6 +8,7 @@ mod header;
 mod java;
 mod locate;
 mod program;
+mod read_paths;
 mod recipe;
 mod staged_sources;
 mod toolchain;

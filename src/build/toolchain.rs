@@ -5,15 +5,16 @@ use std::path::{Path, PathBuf};
 
 use super::header::Header;
 use super::locate::{self, InstalledTool};
-use crate::cache::Key;
+use super::read_paths::ReadPaths;
+use crate::cache::{Cache, Key};
 use crate::memo::OnceResult;
-use crate::model::{Context, Error, Language, LanguageInfo, Result};
+use crate::model::{Cancel, Context, Error, Language, LanguageInfo, Result};
 
 pub struct Toolchain {
     /// With the real path of each tool in its commands.
     pub language: Language,
     pub version: String,
-    /// Covers the settings, the tools' own bytes and their version.
+    /// Covers the settings, the tools' own bytes and their version, and what the `read` paths hold.
     pub key: Key,
     pub(super) readable: Vec<PathBuf>,
     pub(super) self_test: OnceResult<()>,
@@ -99,6 +100,18 @@ impl Toolchain {
             fresh_self_test: OnceResult::default(),
             header: Header::default(),
         })
+    }
+
+    /// Adds the contents of the `read` paths to the key. This is apart from `find`, so that a path
+    /// that programs may not read is refused before it is hashed.
+    pub(super) fn with_read_paths(self, cache: &Cache, cancel: &Cancel) -> Result<Toolchain> {
+        let contents = ReadPaths::list(&self.language, cancel)?.key(cache, cancel)?;
+        Ok(Toolchain { key: Key::of(&(self.key, contents)), ..self })
+    }
+
+    /// Changes whenever a file in the `read` paths of `language` does.
+    pub fn stamp_of_read_paths(language: &Language, cancel: &Cancel) -> Result<Key> {
+        Ok(ReadPaths::list(language, cancel)?.stamp())
     }
 
     pub fn info(&self) -> LanguageInfo {
