@@ -21,6 +21,7 @@ const VERDICTS: [Verdict; 6] =
 fn problem(cases: &[(usize, [bool; GROUPS])], groups: [(bool, bool); GROUPS]) -> Problem {
     let checker = Arc::new(Checker::Compare(Default::default()));
     let mut problem = Problem {
+        case_folders: Vec::new(),
         id: String::new(),
         spec: Default::default(),
         title: String::new(),

@@ -26,6 +26,8 @@ pub struct Problem {
     pub include: Option<PathBuf>,
     pub checker: Arc<Checker>,
     pub cases: Vec<Case>,
+    /// The folders that `dir` keys name.
+    pub case_folders: Vec<PathBuf>,
     pub groups: Vec<Group>,
     /// By the name of the entry in `submissions/<id>/`.
     pub expectations: BTreeMap<String, Expectation>,

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::groups::GroupNames;
 use super::source::{PathKind, SpecSource};
 use super::syntax::CaseTable;
 use super::values::Located;
@@ -21,12 +22,17 @@ pub fn add(problem: &mut Problem, tables: &[Located<CaseTable>], source: &mut Sp
         );
     }
     let mut names = HashSet::new();
+    let group_names = GroupNames::of(&problem.groups);
     for table in tables {
-        let groups = groups_of(table, problem, source);
+        let groups = group_names.find_all(&table.group, source);
         let checker = checker_of(table, problem, source);
         let needs_answer = problem.reference.is_none() && checker.program().is_none();
         let found = match &table.dir {
-            Some(dir) => from_folder(table, dir, source),
+            Some(dir) => {
+                let folder = source.path(dir, PathKind::Folder);
+                problem.case_folders.push(folder.clone());
+                from_folder(table, dir, &folder, source)
+            }
             None => Vec::from_iter(single(table, problem, source)),
         };
         if problem.cases.len() + found.len() > MAX_CASES {
@@ -78,18 +84,6 @@ fn checker_of(table: &CaseTable, problem: &Problem, source: &mut SpecSource) -> 
         source.error_at(own.span(), "either all cases are interactive or none is", remedy);
     }
     Arc::new(checker)
-}
-
-fn groups_of(table: &CaseTable, problem: &Problem, source: &mut SpecSource) -> Vec<usize> {
-    let mut groups: Vec<usize> = table
-        .group
-        .iter()
-        .flat_map(Located::each)
-        .filter_map(|name| super::groups::find(&problem.groups, &name, source))
-        .collect();
-    groups.sort_unstable();
-    groups.dedup();
-    groups
 }
 
 fn single(
@@ -148,6 +142,7 @@ fn single(
 fn from_folder(
     table: &CaseTable,
     dir: &Located<String>,
+    folder: &Path,
     source: &mut SpecSource,
 ) -> Vec<NamedCase> {
     let own_data = [&table.input, &table.input_file, &table.answer, &table.answer_file]
@@ -159,11 +154,10 @@ fn from_folder(
             "move this key to a [[case]] of its own",
         );
     }
-    let folder = source.path(dir, PathKind::Folder);
     if !folder.is_dir() {
         return Vec::new();
     }
-    let (inputs, answers) = match case_files(&folder) {
+    let (inputs, answers) = match case_files(folder) {
         Ok(found) => found,
         Err(cause) => {
             source.error_at(
@@ -185,7 +179,7 @@ fn from_folder(
     let prefix = Path::new(prefix.trim_start_matches("./"));
     let case = |input: PathBuf| {
         let stem = input.with_extension("");
-        let name = prefix.join(stem.strip_prefix(&folder).unwrap_or(&stem));
+        let name = prefix.join(stem.strip_prefix(folder).unwrap_or(&stem));
         let name = text::one_line(name.to_string_lossy().trim_start_matches("./"));
         (name, Data::File(input), answers.get(&stem).cloned().map(Data::File))
     };

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::misplaced;
 use super::source::{PathKind, SpecSource};
 use super::syntax::CheckerTable;
 use super::values::{Located, Quantity};
@@ -14,7 +15,6 @@ pub fn validate(table: &CheckerTable, source: &mut SpecSource) -> Checker {
         let program_keys = [
             table.args.as_ref().map(Located::span),
             table.protocol.as_ref().map(Located::span),
-            table.time_limit.as_ref().map(Located::span),
             table.interactive.as_ref().filter(|interactive| ***interactive).map(Located::span),
         ];
         for span in program_keys.into_iter().flatten() {
@@ -23,6 +23,11 @@ pub fn validate(table: &CheckerTable, source: &mut SpecSource) -> Checker {
                 "this is for a checker program",
                 "add `program = \"…\"`, or remove this key",
             );
+        }
+        if let Some(limit) = &table.time_limit {
+            let for_solutions = misplaced::move_to_top("time_limit");
+            let remedy = format!("add `program = \"…\"`; to limit solutions, {for_solutions}");
+            source.error_at(limit.span(), "this is for a checker program", remedy);
         }
         return Checker::Compare(comparison(table, tolerances, source));
     };

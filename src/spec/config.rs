@@ -48,11 +48,19 @@ pub fn load(root: &Path, errors: &mut Vec<String>) -> Config {
         check(&own_name, &table, &mut source);
         let language = config.language(&own_name);
         change(language, table, root);
-        if language.extensions.is_empty() || language.run.is_empty() {
+        let is_known = known.contains(&own_name);
+        if is_known && language.extensions.is_empty() {
+            config.languages.0.retain(|language| language.name != own_name);
+        } else if language.extensions.is_empty() || language.run.is_empty() {
             let hint = text::suggest(&own_name, known.iter().map(String::as_str));
-            let remedy = format!(
-                "a language of your own needs `extensions` and `run`; to change a built-in one, {hint}"
-            );
+            let remedy = match is_known {
+                true => {
+                    "give `run` a command, or write `extensions = []` to turn it off".to_owned()
+                }
+                false => format!(
+                    "a language of your own needs `extensions` and `run`; to change a built-in one, {hint}"
+                ),
+            };
             source.error_at(
                 name.span(),
                 format_args!("the language `{}` is not complete", *name),

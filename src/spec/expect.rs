@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use super::misplaced;
 use super::source::SpecSource;
-use super::syntax::{ExpectValue, ScoreValue};
+use super::syntax::{ExpectValue, ProblemFile, ScoreValue};
 use super::values::{Keyword, Located, Names};
 use crate::files;
 use crate::model::{Expectation, Problem, Verdict, text};
@@ -19,7 +20,7 @@ pub fn resolve(
         return;
     }
     let expectations: Vec<Expectation> =
-        table.values().map(|value| expectation(value, problem.points, source)).collect();
+        table.iter().map(|(key, value)| expectation(key, value, problem.points, source)).collect();
     // The errors below depend on the submissions. They are kept apart, so that they do not stop
     // commands that read no submissions.
     let spec_errors = std::mem::take(&mut source.errors);
@@ -60,7 +61,12 @@ pub fn resolve(
     problem.expect_errors = std::mem::replace(&mut source.errors, spec_errors);
 }
 
-fn expectation(value: &Located<ExpectValue>, points: f64, source: &mut SpecSource) -> Expectation {
+fn expectation(
+    key: &str,
+    value: &Located<ExpectValue>,
+    points: f64,
+    source: &mut SpecSource,
+) -> Expectation {
     let (words, score) = match &**value {
         ExpectValue::Verdicts(words) => (words.all(), None),
         ExpectValue::Table { verdict, score } => {
@@ -87,7 +93,8 @@ fn expectation(value: &Located<ExpectValue>, points: f64, source: &mut SpecSourc
             Ok(verdict) => verdicts.push(verdict),
             Err(message) => {
                 let (title, remedy) = message.rsplit_once("; ").unwrap_or((&message, ""));
-                source.error_at(value.span(), title, remedy);
+                let moved = misplaced::remedy::<ProblemFile>(key);
+                source.error_at(value.span(), title, moved.as_deref().unwrap_or(remedy));
             }
         }
     }

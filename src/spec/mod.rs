@@ -5,6 +5,7 @@ mod checker;
 mod config;
 mod expect;
 mod groups;
+mod misplaced;
 mod problem;
 mod source;
 mod submissions;

@@ -76,6 +76,7 @@ fn validate(
             None => Checker::Compare(Comparison::default()),
         }),
         cases: Vec::new(),
+        case_folders: Vec::new(),
         groups: groups::declare(&file.group, source),
         expectations: Default::default(),
         expect_errors: Vec::new(),

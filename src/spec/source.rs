@@ -5,8 +5,10 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
+use super::misplaced;
 use super::values::Located;
 use crate::files;
 use crate::model::{MIB, text};
@@ -26,7 +28,10 @@ pub struct SpecSource {
 
 impl SpecSource {
     /// Reads and parses a file. If there is no value, `errors` says why.
-    pub fn parse<T: DeserializeOwned>(root: &Path, path: &Path) -> (SpecSource, Option<T>) {
+    pub fn parse<T: DeserializeOwned + JsonSchema>(
+        root: &Path,
+        path: &Path,
+    ) -> (SpecSource, Option<T>) {
         let name = text::one_line(&path.strip_prefix(root).unwrap_or(path).to_string_lossy());
         let folder = files::folder_of(path).to_owned();
         let mut source = SpecSource { name, folder, text: String::new(), errors: Vec::new() };
@@ -45,7 +50,7 @@ impl SpecSource {
         (source, value)
     }
 
-    fn deserialize<T: DeserializeOwned>(&mut self) -> Option<T> {
+    fn deserialize<T: DeserializeOwned + JsonSchema>(&mut self) -> Option<T> {
         let text = self.text.clone();
         let table = toml::de::DeTable::parse(&text);
         if let Err(error) = &table
@@ -70,14 +75,20 @@ impl SpecSource {
         });
         parsed.unwrap_or_else(|error| {
             let span = error.span().unwrap_or(0..0);
-            let (title, remedy) = explain(error.message(), text.get(span.clone()).unwrap_or(""));
+            let (title, remedy) =
+                explain::<T>(error.message(), text.get(span.clone()).unwrap_or(""));
             self.error_at(span, title, remedy);
             None
         })
     }
 
+    /// Whether further errors would not be shown.
+    pub fn has_enough_errors(&self) -> bool {
+        self.errors.len() >= MAX_ERRORS
+    }
+
     pub fn error_at(&mut self, span: Range<usize>, title: impl Display, remedy: impl Display) {
-        if self.errors.len() < MAX_ERRORS {
+        if !self.has_enough_errors() {
             // Only the first line of a long value is worth showing.
             let first_line =
                 self.text.get(span.clone()).and_then(|text| text.lines().next()).unwrap_or("");
@@ -100,30 +111,35 @@ impl SpecSource {
 
     /// Resolves a path that the spec gives. Records an error if it is not of the `wanted` kind.
     pub fn path(&mut self, written: &Located<String>, wanted: PathKind) -> PathBuf {
-        let path = self.folder.join(written.replace('\\', "/"));
-        let (is_right, noun) = match wanted {
-            PathKind::File => (path.is_file(), "file"),
-            PathKind::Folder => (path.is_dir(), "folder"),
-            PathKind::Program => (path.is_file() || path.is_dir(), "source file or folder"),
-        };
-        if !is_right || written.is_empty() {
-            let siblings = files::entries(files::folder_of(&path)).unwrap_or_default();
-            let names: Vec<String> =
-                siblings.iter().map(|sibling| files::name_of(sibling)).collect();
+        let relative = written.replace('\\', "/");
+        let path = self.folder.join(&relative);
+        if (!wanted.fits(&path) || written.is_empty()) && !self.has_enough_errors() {
             let mut remedy = "paths are relative to the folder of this spec".to_owned();
-            if !names.is_empty() && !path.exists() {
-                remedy += &format!(
-                    "; {}",
-                    text::suggest(&files::name_of(&path), names.iter().map(String::as_str))
-                );
-            }
-            self.error_at(
-                written.span(),
-                format_args!("there is no {noun} `{}`", **written),
-                remedy,
-            );
+            remedy.extend(self.path_hint(&relative, wanted).map(|hint| format!("; {hint}")));
+            let title = format!("there is no {} `{}`", wanted.noun(), **written);
+            self.error_at(written.span(), title, remedy);
         }
         path.canonicalize().unwrap_or(path)
+    }
+
+    /// Looks for a missing path in the folders nearby, and then for a similar name.
+    fn path_hint(&self, relative: &str, wanted: PathKind) -> Option<String> {
+        let path = self.folder.join(relative);
+        if path.exists() {
+            return None;
+        }
+        let shorter = relative.split_once('/').map(|(_, rest)| rest.to_owned());
+        let own_folder = files::stem_of(Path::new(&self.name));
+        let plain = relative.trim_start_matches("./");
+        let longer = ["..", &own_folder, "../.."].map(|start| format!("{start}/{plain}"));
+        let mut nearby = shorter.into_iter().chain(longer).filter(|other| !other.is_empty());
+        if let Some(found) = nearby.find(|other| wanted.fits(&self.folder.join(other))) {
+            return Some(format!("did you mean `{found}`?"));
+        }
+        let siblings = files::entries(files::folder_of(&path)).ok()?;
+        let names: Vec<String> = siblings.iter().map(|sibling| files::name_of(sibling)).collect();
+        let known = names.iter().map(String::as_str);
+        (!names.is_empty()).then(|| text::suggest(&files::name_of(&path), known))
     }
 }
 
@@ -132,6 +148,24 @@ pub enum PathKind {
     File,
     Folder,
     Program,
+}
+
+impl PathKind {
+    fn fits(self, path: &Path) -> bool {
+        match self {
+            PathKind::File => path.is_file(),
+            PathKind::Folder => path.is_dir(),
+            PathKind::Program => path.is_file() || path.is_dir(),
+        }
+    }
+
+    fn noun(self) -> &'static str {
+        match self {
+            PathKind::File => "file",
+            PathKind::Folder => "folder",
+            PathKind::Program => "source file or folder",
+        }
+    }
 }
 
 /// The remedy for a syntax error whose line has characters from a word processor or a web page.
@@ -149,11 +183,12 @@ fn remedy_for_pasted_text(text: &str, at: usize) -> Option<&'static str> {
 }
 
 /// Splits a message from the parser into a title and a remedy.
-fn explain(message: &str, culprit: &str) -> (String, String) {
+fn explain<T: JsonSchema>(message: &str, culprit: &str) -> (String, String) {
     if message.starts_with("unknown field") {
         let mut quoted = message.split('`').skip(1).step_by(2);
         let key = quoted.next().unwrap_or(culprit);
-        return (format!("unknown key `{key}`"), text::suggest(key, quoted));
+        let remedy = misplaced::remedy::<T>(key).unwrap_or_else(|| text::suggest(key, quoted));
+        return (format!("unknown key `{key}`"), remedy);
     }
     if let Some((title, remedy)) = message.split_once("; ") {
         return (title.to_owned(), remedy.to_owned());
