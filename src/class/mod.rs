@@ -6,6 +6,8 @@ pub mod autograder;
 mod checkpoint;
 mod matching;
 mod names;
+#[cfg(test)]
+mod names_tests;
 mod publish;
 mod roster;
 mod upload;

@@ -9,6 +9,8 @@ mod find;
 mod group;
 mod labels;
 mod latex;
+#[cfg(test)]
+mod latex_tests;
 mod legacy_scoring;
 mod memory;
 mod metadata;
