@@ -33,17 +33,13 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let (engine, mut exit) = match Engine::start(&course.root, wanted.clone(), &cancel) {
         Ok(engine) => (engine, Exit::Success),
         Err(_) => {
+            let unguarded = EngineOptions { isolation: Some(Isolation::None), ..wanted };
+            let engine = Engine::start(&course.root, unguarded, &cancel)?;
+            engine.host.check_space()?;
             console::print(&format!(
                 "  {WARN}Only `--isolation none` can be used here, which is for code that you trust.{WARN:#}\n"
             ));
-            (
-                Engine::start(
-                    &course.root,
-                    EngineOptions { isolation: Some(Isolation::None), ..wanted },
-                    &cancel,
-                )?,
-                Exit::JudgeError,
-            )
+            (engine, Exit::JudgeError)
         }
     };
     heading(&format!("\nLanguages, under `{}`", engine.host.isolation));

@@ -39,9 +39,14 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     } else {
         format!(", and kept {} already there", text::count(kept, "file"))
     };
+    // A full stop after `.` or `..` would look like another path.
+    let place = match arguments.folder.canonicalize() {
+        Ok(real) if folder.ends_with('.') => text::one_line(&real.to_string_lossy()),
+        _ => folder.clone(),
+    };
     let change_folder = if folder == "." { String::new() } else { format!(" -C {folder}") };
     console::print(&format!(
-        "Wrote {} to {folder}{kept}.\nNext: gavel{change_folder} grade\n",
+        "Wrote {} to {place}{kept}.\nNext: gavel{change_folder} grade\n",
         text::count(written, "file")
     ));
     Ok(Exit::Success)

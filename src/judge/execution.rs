@@ -95,6 +95,9 @@ fn stderr_ends_with(stderr: &str, phrases: &[String]) -> bool {
 fn describe_crash(status: ExitStatus, stderr: &str) -> &'static str {
     match status {
         _ if stderr.contains("has overflowed its stack") => "a thread overflowed its stack",
+        _ if failed_to_start_a_process(stderr) => {
+            "the program tried to start or share memory with another process, which is not allowed; use threads"
+        }
         _ if stderr.contains("java.lang.StackOverflowError")
             || stderr.contains("RecursionError") =>
         {
@@ -123,6 +126,23 @@ fn describe_crash(status: ExitStatus, stderr: &str) -> &'static str {
         ExitStatus::Signal(libc::SIGSYS) => "the program made a forbidden system call",
         ExitStatus::Signal(_) => "the program was ended by a signal",
     }
+}
+
+/// Whether the program died because the sandbox refused it a process. The sandbox only makes the call
+/// fail, so this is read from what the language's runtime printed.
+fn failed_to_start_a_process(stderr: &str) -> bool {
+    const PYTHON_PLACES: [&str; 5] =
+        ["/multiprocessing/", "/subprocess.py", "fork", "spawn", "popen"];
+    let last_line = stderr.lines().last().unwrap_or("");
+    let is_refusal = last_line.contains("Operation not permitted");
+    let in_python = stderr.rsplit_once("  File \"").is_some_and(|(_, frame)| {
+        // A pool of processes fails sooner, when it makes a lock in shared memory.
+        let is_lock = frame.contains("/multiprocessing/") && last_line.contains("[Errno ");
+        let starts_one = |place: &&str| frame.contains(place);
+        is_lock || is_refusal && PYTHON_PLACES.iter().any(starts_one)
+    });
+    let in_c = is_refusal && ["fork", "popen", "spawn"].iter().any(|it| last_line.contains(it));
+    in_python || in_c || stderr.contains("java.io.IOException: Cannot run program")
 }
 
 /// A Rust panic as one line: its place and its message.
@@ -165,6 +185,23 @@ mod tests {
             .map(|count| verdict(|it| changes[..count].iter().for_each(|change| change(it))));
         let expected = [Verdict::Re, Verdict::Tle, Verdict::Mle, Verdict::Ole].map(Some);
         assert_eq!((verdicts[0], &verdicts[1..]), (None, &expected[..]));
+    }
+
+    #[test]
+    fn a_refused_process_is_told_from_other_errors() {
+        let python = |place: &str, error: &str| format!("  File \"{place}\", line 1\n{error}\n");
+        let refusal = "PermissionError: [Errno 1] Operation not permitted";
+        for stderr in [
+            python("/lib/subprocess.py", refusal),
+            python("/lib/multiprocessing/synchronize.py", "OSError: [Errno 30] Read-only"),
+            "fork: Operation not permitted\n".to_owned(),
+            "java.io.IOException: Cannot run program \"ls\"\n\tat Main\n".to_owned(),
+        ] {
+            assert!(describe_crash(ExitStatus::Exit(1), &stderr).contains("another process"));
+        }
+        for stderr in [python("sum.py", refusal), python("/lib/subprocess.py", "TypeError")] {
+            assert!(!failed_to_start_a_process(&stderr), "{stderr}");
+        }
     }
 
     #[test]

@@ -219,3 +219,20 @@ pub fn meets(result: &SubmissionResult, expectation: &Expectation) -> bool {
     };
     is_in_range && (expectation.verdicts.is_empty() || expectation.verdicts.contains(&verdict))
 }
+
+/// Whether a result of only some cases leaves it possible that the whole meets an expectation.
+pub fn may_meet(result: &SubmissionResult, expectation: &Expectation) -> bool {
+    let allows = |is_wanted: &dyn Fn(&Verdict) -> bool| {
+        let may_lose_points = expectation.score.is_none_or(|(low, _)| low < result.max_score);
+        may_lose_points
+            && (expectation.verdicts.is_empty() || expectation.verdicts.iter().any(is_wanted))
+    };
+    match result.verdict {
+        None | Some(Verdict::Je) => false,
+        Some(Verdict::Ce) => meets(result, expectation),
+        Some(Verdict::Ac) => true,
+        Some(Verdict::Pa) => allows(&|verdict| *verdict != Verdict::Ac),
+        // An earlier case, which was not run, may fail in another way.
+        Some(_) => allows(&|verdict| verdict.is_failure()),
+    }
+}

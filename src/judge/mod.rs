@@ -8,7 +8,7 @@ mod ledger_tests;
 
 pub use check::{accepting_codes, by_comparison, by_program};
 pub use execution::{fault, is_close, is_just_over};
-pub use ledger::{Ledger, Skipping, case_worth, meets};
+pub use ledger::{Ledger, Skipping, case_worth, may_meet, meets};
 
 use crate::model::{Detail, Verdict};
 

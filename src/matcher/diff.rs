@@ -7,7 +7,7 @@ use similar::{Algorithm, DiffTag};
 
 use super::Mismatch;
 use super::cursor::Cursor;
-use crate::model::text::{escape, is_continuation};
+use crate::model::text::{escape, is_continuation, is_unusual_space};
 use crate::model::{Compare, Comparison, Diff, DiffLine, Side};
 
 const LINES_BEFORE: usize = 2;
@@ -68,18 +68,20 @@ pub fn diff(
     Ok(Diff { line: output.line, column: output.column, lines, cut: answer.cut || output.cut })
 }
 
-/// Makes tabs, spaces at the ends and a missing line end visible, and with `all` every space.
+/// Makes tabs, unusual spaces, spaces at the ends and a missing line end visible, and with `all`
+/// every space.
 fn reveal(line: &str, all: bool) -> String {
     let (text, suffix) =
         line.strip_suffix('\n').map_or((line, " (no line end)"), |text| (text, ""));
     let start = text.len() - text.trim_start_matches([' ', '\t']).len();
     let inner = start..text.trim_end_matches([' ', '\t']).len();
     let shown = text.char_indices().map(|(at, character)| match character {
-        '\t' => '→',
-        ' ' if all || !inner.contains(&at) => '·',
-        other => other,
+        '\t' => "→".to_owned(),
+        ' ' if all || !inner.contains(&at) => "·".to_owned(),
+        other if is_unusual_space(other) => other.escape_unicode().to_string(),
+        other => other.to_string(),
     });
-    shown.chain(suffix.chars()).collect()
+    shown.collect::<String>() + suffix
 }
 
 /// Escaped and clipped lines, each with its line end if it has one or if that does not matter.

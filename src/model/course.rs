@@ -51,6 +51,7 @@ impl Course {
 
     /// A path as reports show it: relative to the course if it lies inside.
     pub fn label(&self, path: &Path) -> String {
-        path.strip_prefix(&self.root).unwrap_or(path).display().to_string()
+        let shown = path.strip_prefix(&self.root).unwrap_or(path);
+        if path == self.root { ".".to_owned() } else { shown.display().to_string() }
     }
 }

@@ -36,6 +36,13 @@ fn is_invisible(character: char) -> bool {
         )
 }
 
+/// True for a character that is drawn as a space or as nothing, but is not ASCII.
+pub fn is_unusual_space(character: char) -> bool {
+    !character.is_ascii()
+        && (character.is_whitespace()
+            || matches!(character, '\u{ad}' | '\u{200b}'..='\u{200d}' | '\u{2060}' | '\u{feff}'))
+}
+
 /// As `escape`, for a name that must stay on one line.
 pub fn one_line(text: &str) -> String {
     escape(text.as_bytes()).replace('\n', "\\n").replace('\t', "\\t")

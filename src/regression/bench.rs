@@ -1,16 +1,17 @@
 //! Runs a benchmark: chooses the programs, times them, and summarises the times.
 
 use std::collections::{BTreeSet, HashMap};
+use std::path::Path;
 
 use super::Revision;
 use super::statistics::{median, spread};
 use super::timing::{Round, Runner, Schedule, Variant};
-use crate::build;
-use crate::model::{Course, Problem, Report, Result, Submission, Verdict};
+use crate::model::{Course, Problem, Report, Result, Submission, SubmissionResult, Verdict};
 use crate::report::bench::{
     Against, BENCH_FORMAT, Benchmark, CaseTimes, Paired, Ranking, Speed, TimedVariant, Trend,
 };
 use crate::run::{Engine, PreparedProblem};
+use crate::{build, judge};
 
 /// The revision to compare with.
 pub struct Baseline {
@@ -52,9 +53,7 @@ impl<'a> Bench<'a> {
             };
             old_versions.push(match path {
                 None => OldVersion::Absent,
-                Some(path) if build::digest(&path) == build::digest(&variant.path) => {
-                    OldVersion::Same
-                }
+                Some(path) if is_unchanged(engine, course, variant, &path) => OldVersion::Same,
                 Some(path) => {
                     submissions.push(Submission { path, ..variant.clone() });
                     OldVersion::Different(submissions.len() - 1)
@@ -104,7 +103,8 @@ impl<'a> Bench<'a> {
             old_versions.filter(|(own, _)| self.submissions[*own].problem == index).collect();
         let variants = self.engine.with_worker(|worker| {
             let mut runner = |at: usize| {
-                Runner::new(&prepared, &self.submissions[at], &graded.results[at], worker)
+                let result = with_own_expectation(&graded.results[at], &self.submissions[at]);
+                Runner::new(&prepared, &self.submissions[at], &result, worker)
             };
             let mut variants = Vec::new();
             for (own, old_version) in &old_versions {
@@ -130,6 +130,30 @@ impl<'a> Bench<'a> {
         let (id, title) = (problem.id.clone(), problem.title.clone());
         Ok(Ranking { id, title, rounds, variants: ranked(timed.collect()) })
     }
+}
+
+fn is_unchanged(engine: &Engine, course: &Course, variant: &Submission, old: &Path) -> bool {
+    if variant.path != course.root {
+        return build::digest(old).is_some_and(|old| Some(old) == build::digest(&variant.path));
+    }
+    // The course's own files are in this folder too, so compare only what is built.
+    let prepared = PreparedProblem::new(engine, course, &course.problems[variant.problem]);
+    let key = |submission: &Submission| {
+        let recipe = engine.with_worker(|worker| prepared.recipe(submission, worker));
+        Some(recipe.ok()?.ok()?.key)
+    };
+    let old = key(&Submission { path: old.to_owned(), ..variant.clone() });
+    old.is_some() && old == key(variant)
+}
+
+/// `grade --case` asks for AC. A variant that is timed on some cases need only agree with `[expect]`.
+fn with_own_expectation(result: &SubmissionResult, variant: &Submission) -> SubmissionResult {
+    let mut result = result.clone();
+    if let Some(expectation) = variant.expectation.as_ref().filter(|_| !result.complete) {
+        result.as_expected = judge::may_meet(&result, expectation);
+        result.expected = Some(expectation.to_string());
+    }
+    result
 }
 
 fn hundredths(milliseconds: f64) -> f64 {
@@ -178,7 +202,10 @@ fn summarise(problem: &Problem, runner: Runner<'_>, rounds: usize) -> TimedVaria
 fn ranked(mut variants: Vec<TimedVariant>) -> Vec<TimedVariant> {
     let key = |variant: &TimedVariant| {
         let time = variant.pace.as_ref().map(|pace| pace.median_ms);
-        (time.is_none(), variant.verdict != Some(Verdict::Ac), -variant.score.unwrap_or(0.0), time)
+        // Under `--case` there is no score.
+        let earned = || variant.result.cases.iter().map(|case| case.fraction).sum();
+        let score = variant.score.unwrap_or_else(earned);
+        (time.is_none(), variant.verdict != Some(Verdict::Ac), -score, time)
     };
     variants.sort_by(|a, b| key(a).partial_cmp(&key(b)).unwrap_or(std::cmp::Ordering::Equal));
     let mut best = None;

@@ -10,6 +10,8 @@ use crate::files;
 use crate::model::{Context, Error, MIB, Result, text};
 
 const MAX_SOLVER_BYTES: u64 = 256 * MIB;
+/// These are no part of a solver that lies at the root of the course.
+const COURSE_FILES: [&str; 3] = ["problems", "submissions", "gavel.toml"];
 
 pub struct Revision {
     /// As the user typed it.
@@ -17,6 +19,7 @@ pub struct Revision {
     pub commit: String,
     /// The top of the working tree.
     top: PathBuf,
+    course: PathBuf,
     /// What each file that has since been renamed was called then.
     former_names: HashMap<PathBuf, PathBuf>,
 }
@@ -58,7 +61,7 @@ impl Revision {
         let fields: Vec<&Path> = renames.split(|byte| *byte == 0).map(path_of).collect();
         let renames = fields.as_chunks().0.iter();
         let former_names = renames.map(|[_, old, new]| (new.into(), old.into())).collect();
-        Ok(Revision { name: name.to_owned(), commit, top, former_names })
+        Ok(Revision { name: name.to_owned(), commit, top, course: course.to_owned(), former_names })
     }
 
     /// Writes what the file or folder `solver` held then into `folder`. `None` if it did not exist.
@@ -70,14 +73,19 @@ impl Revision {
             ))
         })?;
         let path = self.former_names.get(path).map_or(path, PathBuf::as_path);
-        let listing =
-            git(&self.top, &["ls-tree", "-r", "-l", "-z", &self.commit, "--"], Some(path))?;
-        let blobs: Vec<GitFile<'_>> =
+        // git refuses an empty path, and lists everything if it gets none.
+        let wanted = Some(path).filter(|path| !path.as_os_str().is_empty());
+        let listing = git(&self.top, &["ls-tree", "-r", "-l", "-z", &self.commit, "--"], wanted)?;
+        let mut blobs: Vec<GitFile<'_>> =
             listing.split(|byte| *byte == 0).filter_map(GitFile::of).collect();
+        if solver == self.course {
+            let own = COURSE_FILES.map(|name| path.join(name));
+            blobs.retain(|blob| !own.iter().any(|own| blob.path.starts_with(own)));
+        }
         if blobs.iter().map(|blob| blob.size).sum::<u64>() > MAX_SOLVER_BYTES {
             return Err(Error::Usage(format!(
                 "{} is larger than {} at {}",
-                path.display(),
+                solver.display(),
                 text::size(MAX_SOLVER_BYTES),
                 self.name
             )));

@@ -122,10 +122,23 @@ pub fn summary(report: &Report, elapsed: Option<Duration>) -> String {
     facts.extend(elapsed.map(|elapsed| format!(" in {}", text::duration(elapsed))));
     facts.extend(report.results.first().map(|result| format!(", isolation: {}", result.isolation)));
     format!(
-        "{style}{headline}{style:#}: {}\n{DIM}{facts}{DIM:#}\n",
+        "{style}{headline}{style:#}: {}\n{}{DIM}{facts}{DIM:#}\n",
         verdict_counts(report.results.iter()),
+        partial_pass(report).map_or(String::new(), |words| format!("{WARN}{words}{WARN:#}\n")),
         style = style.bold()
     )
+}
+
+/// Says so if a submission passed without being run on every case.
+fn partial_pass(report: &Report) -> Option<&'static str> {
+    let mut passed = report.results.iter().filter(|result| {
+        !result.complete && matches!(result.verdict, Some(Verdict::Ac | Verdict::Pa))
+    });
+    passed.clone().next()?;
+    Some(match passed.all(|result| result.cases.iter().all(|case| case.sample)) {
+        true => "Only the samples were run. A hidden case may still fail.",
+        false => "Only the chosen cases were run. Another case may still fail.",
+    })
 }
 
 /// The rows that a run prints as it goes.

@@ -66,6 +66,13 @@ impl Engine {
         outcome
     }
 
+    /// Forgets the toolchains and every remembered failure, because the machine may have changed.
+    pub fn refresh(&mut self) {
+        lock(&self.idle).clear();
+        self.files = Memo::default();
+        self.builder = Builder::new(&self.host, &self.cache, self.options.time_scale);
+    }
+
     /// A case file, hashed once for as long as it stays the same.
     pub(super) fn saved_file(&self, path: &Path, binary: bool) -> Result<Blob> {
         let context = format!("cannot read {}", path.display());

@@ -13,7 +13,8 @@ use crate::build::Program;
 use crate::judge::{self, CaseVerdict};
 use crate::matcher;
 use crate::model::{
-    CaseResult, Checker, CheckerProgram, Context, Detail, KIB, Protocol, Result, Verdict, text,
+    CaseResult, Checker, CheckerProgram, Compare, Comparison, Context, Detail, Error, KIB,
+    Protocol, Result, Verdict, text,
 };
 use crate::sandbox::{self, Command, Measurements, RunInput, Sandbox, StopReason};
 
@@ -102,6 +103,11 @@ impl PreparedProblem<'_> {
                 self.check_with(data, &|| Ok(Box::new(stdout.clone())), &mut worker.tool)?
             }
         };
+        if check.verdict == Verdict::Ole
+            && let Some(cause) = self.answer_over_limit(data)
+        {
+            return Err(Error::Judge(cause));
+        }
         if check.verdict != Verdict::Ac || sample {
             self.add_excerpts(&mut check.detail, data, &output, sample);
         } else {
@@ -115,6 +121,26 @@ impl PreparedProblem<'_> {
         judged.result.rerun = rerun;
         judged.is_repeatable &= !rerun && !judge::is_close(measured, limits);
         Ok(judged)
+    }
+
+    /// Describes the fault if a program cannot print this case's answer within the output limit.
+    pub fn answer_over_limit(&self, data: &CaseData) -> Option<String> {
+        if self.problem.is_interactive() {
+            return None;
+        }
+        let limit = self.problem.limits.output;
+        let is_exact =
+            matches!(*data.checker, Checker::Compare(Comparison { by: Compare::Exact, .. }));
+        let mut answer = data.answer.open().ok()?;
+        io::copy(&mut answer.by_ref().take(limit), &mut io::sink()).ok()?;
+        let mut excess = io::BufReader::new(answer).bytes().map_while(io::Result::ok);
+        excess.any(|byte| is_exact || !byte.is_ascii_whitespace()).then(|| {
+            format!(
+                "the answer is larger than the output limit of {}; raise `output_limit` in {}",
+                text::size(limit),
+                self.course.label(&self.problem.spec)
+            )
+        })
     }
 
     fn add_excerpts(&self, detail: &mut Detail, data: &CaseData, run: &RunOutput, sample: bool) {

@@ -22,10 +22,14 @@ impl Host {
             match tested {
                 Ok(()) => Ok(Ok(host)),
                 Err(Error::Interrupted) => Err(Error::Interrupted),
-                Err(cause) => Ok(Err(format!(
-                    "`{isolation}` isolation does not work here ({cause}). {}",
-                    remedy(isolation)
-                ))),
+                Err(cause) => {
+                    // On a full disk every layer fails, and the kernel is not the cause.
+                    host.check_space()?;
+                    let remedy = remedy(isolation);
+                    Ok(Err(format!(
+                        "`{isolation}` isolation does not work here ({cause}). {remedy}"
+                    )))
+                }
             }
         };
         if let Some(isolation) = wanted {

@@ -1,12 +1,14 @@
 //! What all the sandboxes of one grader share.
 
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, RwLock};
 
 use super::command::{Command, SYSTEM_PATHS};
 use super::workspace::Workspace;
+use crate::files;
 use crate::memo::lock;
-use crate::model::{Cancel, Context, Error, Isolation, Result};
+use crate::model::{Cancel, Context, Error, Isolation, MIB, Result};
 
 pub struct Host {
     pub isolation: Isolation,
@@ -47,6 +49,17 @@ impl Host {
     /// A new folder in the workspace, which is removed when the grader ends.
     pub fn new_folder(&self, purpose: &str) -> Result<PathBuf> {
         self.workspace.new_folder(purpose).or_judge("cannot make a work folder")
+    }
+
+    /// Fails if the workspace has no room for a few small folders and files.
+    pub fn check_space(&self) -> Result<()> {
+        let write = |folder: tempfile::TempDir| {
+            files::place(folder.path(), "a/b/c/file", &mut io::repeat(1).take(MIB), 0o700)
+        };
+        tempfile::tempdir_in(self.workspace()).and_then(write).or_judge(format_args!(
+            "cannot write in {}; set TMPDIR to a folder with free space",
+            std::env::temp_dir().display()
+        ))
     }
 
     pub fn workspace(&self) -> &Path {

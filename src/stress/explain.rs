@@ -18,13 +18,15 @@ const DEBUG_FLAGS: &[&str] = &[
 /// How many times the problem's limits the checked build may take.
 const LIMIT_FACTOR: u32 = 4;
 
-/// Explains the deciding case, if the report is of just this one submission.
+/// Notes what the sources of failed submissions show. If the report is of just one submission, it
+/// also explains the deciding case.
 pub fn explain_report(
     engine: &Engine,
     course: &Course,
     submissions: &[Submission],
     report: &mut Report,
 ) -> Option<()> {
+    add_source_notes(course, report);
     let ([submission], [result]) = (submissions, &mut report.results[..]) else { return None };
     let verdict = result.verdict.filter(|verdict| matches!(verdict, Verdict::Wa | Verdict::Re))?;
     let case = result.cases.iter_mut().find(|case| case.verdict == verdict)?;
@@ -35,6 +37,23 @@ pub fn explain_report(
     let recipe = engine.with_worker(|worker| prepared.recipe(submission, worker));
     explain(&prepared, &recipe.ok()?.ok()?, &data, case);
     Some(())
+}
+
+fn add_source_notes(course: &Course, report: &mut Report) {
+    let defines_online_judge = |name: &String| {
+        course.languages.named(name).is_some_and(|language| {
+            let mut words = language.build.iter().chain(&language.run).chain(language.env.keys());
+            words.any(|word| word.contains("ONLINE_JUDGE"))
+        })
+    };
+    for result in &mut report.results {
+        let has_failed_a_case =
+            matches!(result.verdict, Some(Verdict::Wa | Verdict::Re | Verdict::Tle | Verdict::Ole));
+        if has_failed_a_case && !result.language.as_ref().is_some_and(defines_online_judge) {
+            let hint = result.sources.iter().find_map(|source| hints::in_source(&source.text));
+            result.notes.extend(hint);
+        }
+    }
 }
 
 pub(super) fn explain(

@@ -17,6 +17,9 @@ pub fn in_any_output(
     if output.trim().is_empty() {
         return Some("The program printed nothing on stdout.".to_owned());
     }
+    if let Some(hint) = unusual_space(output, accepts) {
+        return Some(hint);
+    }
     let lines: Vec<&str> = output.trim_end().lines().collect();
     let prompt = |words: &str| {
         format!(
@@ -58,6 +61,9 @@ pub fn in_any_output(
 pub fn in_compared_output(own: Comparison, answer: &str, output: &str) -> Option<String> {
     let by_tokens = Comparison { by: Compare::Tokens, ..own };
     let squeezed = |text: &str| text.split_whitespace().collect::<String>();
+    if let Some(hint) = unusual_space(output, &mut |corrected| matches(own, answer, corrected)) {
+        return Some(hint);
+    }
     if matches(by_tokens, answer, output) {
         return Some("Only whitespace differs: look at the spaces and the line breaks.".to_owned());
     }
@@ -79,6 +85,45 @@ pub fn in_compared_output(own: Comparison, answer: &str, output: &str) -> Option
         ));
     }
     in_any_output(answer, output, &mut |corrected| matches(own, answer, corrected))
+}
+
+fn unusual_space(output: &str, accepts: &mut dyn FnMut(&str) -> bool) -> Option<String> {
+    let found = output.chars().find(|character| text::is_unusual_space(*character))?;
+    let plain = output.chars().filter_map(|character| match text::is_unusual_space(character) {
+        true => character.is_whitespace().then_some(' '),
+        false => Some(character),
+    });
+    let (what, remedy) = match found {
+        '\u{a0}' | '\u{202f}' => ("a no-break space", "Print a plain space instead"),
+        _ if found.is_whitespace() => ("a special space", "Print a plain space instead"),
+        _ => ("an invisible character", "Remove it"),
+    };
+    accepts(&String::from_iter(plain)).then(|| {
+        format!(
+            "The output has {what}, U+{:04X}. It often comes with text that was pasted.\n{remedy}.",
+            u32::from(found)
+        )
+    })
+}
+
+/// The hint for a source that opens files unless `ONLINE_JUDGE` is defined, as some judges do.
+pub fn in_source(source: &str) -> Option<String> {
+    const MAX_GUARDED_LINES: usize = 10;
+    let code = source.lines().map(|line| line.split("//").next().unwrap_or(line));
+    let code: Vec<&str> = code.collect();
+    let is_guard = |line: &str| line.contains("ONLINE_JUDGE");
+    let opens_a_file = |at: usize| {
+        let block = code[at..].iter().take(MAX_GUARDED_LINES);
+        let mut block = block.take_while(|line| !line.contains("endif"));
+        block.any(|line| ["open", "fstream", "File"].iter().any(|word| line.contains(word)))
+    };
+    let is_defined = code.iter().any(|line| is_guard(line) && line.contains("define "));
+    let is_guarded = (0..code.len()).any(|at| is_guard(code[at]) && opens_a_file(at));
+    (is_guarded && !is_defined).then(|| {
+        "the program opens a file in code that depends on ONLINE_JUDGE, which is not defined here; \
+         remove that code, so that the program reads stdin and writes stdout"
+            .to_owned()
+    })
 }
 
 fn matches(comparison: Comparison, answer: &str, output: &str) -> bool {
@@ -115,5 +160,18 @@ mod tests {
         assert_eq!(hint("YES\n3\n").unwrap(), "Only letter case differs.");
         assert!(hint("Enter n: Yes\n3\n").unwrap().contains("`Enter n:`"));
         assert_eq!(hint("Enter n: Yes\n4\n"), None);
+        assert!(hint("Yes\u{a0}\n3\n").unwrap().contains("no-break space, U+00A0"));
+        assert!(hint("Y\u{200b}es\n3\n").unwrap().contains("invisible character, U+200B"));
+        assert_eq!(hint("Yes\u{a0}\n4\n"), None);
+    }
+
+    #[test]
+    fn online_judge_is_named_only_if_it_guards_a_file() {
+        let guarded = |code: &str| format!("#ifndef ONLINE_JUDGE\n{code}\n#endif\nopen();\n");
+        let redirected = guarded("freopen(\"in\", \"r\", stdin);");
+        assert!(in_source(&redirected).is_some());
+        assert_eq!(in_source(&guarded("debug();")), None);
+        assert_eq!(in_source(&guarded("// freopen();")), None);
+        assert_eq!(in_source(&format!("#define ONLINE_JUDGE\n{redirected}")), None);
     }
 }

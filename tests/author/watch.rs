@@ -151,3 +151,38 @@ fn a_mistake_on_the_command_line_ends_it_at_once() {
     course.gavel(&["grade", "--watch", "nothing.rs"]).exits(2).says("cannot find");
     course.gavel(&["grade", "--watch", "--shard", "1/2"]).exits(2).says("cannot be used with");
 }
+
+/// A course whose shell is `tool`, with `sum.sh` beside it.
+fn with_shell(tool: &str, more: &str) -> Course {
+    let course = with_sum();
+    let language = format!("extensions = ['sh']\nrun = ['{tool}', '{{source}}']\n{more}");
+    course.write("gavel.toml", format!("[languages.shell]\n{language}"));
+    course.write("sum.sh", "read a b; echo $((a + b))\n");
+    course
+}
+
+#[test]
+fn a_tool_that_was_missing_is_looked_for_again() {
+    let course = with_shell("tools/sh", "");
+    let watcher = Watcher::start(&course, &["sum.sh"]);
+    watcher.settles_on("1 JE");
+    std::fs::create_dir(course.path("tools")).unwrap();
+    std::os::unix::fs::symlink("/bin/sh", course.path("tools/sh")).unwrap();
+    course.write("sum.sh", course.read("sum.sh") + "# saved\n");
+    watcher.settles_on("1 AC");
+}
+
+#[test]
+fn cases_and_libraries_outside_the_problems_are_watched() {
+    let course = with_shell("sh", "read = ['lib']\n");
+    course.write("problems/sum.toml", "[[case]]\ndir = '../test'\n");
+    course.write("test/1.in", "1 2\n").write("test/1.out", "3\n").write("test/2.out", "4\n");
+    course.write("lib/add.sh", "echo 3\n");
+    course.write("sum.sh", format!(". {}\n", course.path("lib/add.sh").display()));
+    let watcher = Watcher::start(&course, &["sum.sh"]);
+    watcher.settles_on("1 AC");
+    course.write("test/2.in", "2 2\n");
+    watcher.settles_on("WA on case ../test/2");
+    course.write("lib/add.sh", "read a b; echo $((a + b))\n");
+    watcher.settles_on("1 AC");
+}

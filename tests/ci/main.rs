@@ -6,6 +6,7 @@ mod support;
 mod against;
 mod annotations;
 mod bench;
+mod bench_scope;
 mod class;
 mod compare;
 mod guide;

@@ -11,6 +11,7 @@ mod comparing;
 mod installing;
 mod languages;
 mod limits;
+mod messages;
 mod scoring;
 mod specs;
 

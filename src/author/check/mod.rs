@@ -3,6 +3,7 @@
 mod checker;
 mod generator;
 mod inputs;
+mod settings;
 mod solutions;
 mod timing;
 
@@ -84,6 +85,8 @@ pub fn check(
     report_finding(inputs::validity(prepared, &cases)?);
     report_finding(inputs::duplicates(prepared, &cases));
     report_finding(checker::on_junk(prepared, &cases)?);
+    let doubts = [settings::wide_tolerance(prepared), settings::low_output_limit(prepared, &cases)];
+    doubts.into_iter().flatten().for_each(&mut *report_finding);
     report_finding(solutions::reference(prepared, problem)?);
     report_finding(timing::margins(prepared, problem, submissions)?);
     if let Some(first_round) = first_round {

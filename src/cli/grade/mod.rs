@@ -2,6 +2,7 @@
 
 mod arguments;
 mod saves;
+mod warnings;
 mod watch;
 
 use std::time::Instant;
@@ -36,5 +37,6 @@ pub fn run(arguments: &Arguments, command_line: &CommandLine) -> Result<Exit> {
             Ok(report)
         })?,
     };
+    warnings::print_hidden_failures(course, submissions, &report);
     arguments.conclude(course, &report, started)
 }

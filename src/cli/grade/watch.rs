@@ -6,11 +6,14 @@ use std::time::{Duration, Instant};
 
 use super::arguments::{Arguments, Plan};
 use super::saves::{Saves, WatchedPaths};
+use super::warnings;
+use crate::build::Toolchain;
+use crate::cache::Key;
 use crate::cli::console::{self, Console};
 use crate::cli::exit::Exit;
 use crate::cli::options;
 use crate::cli::progress::Progress;
-use crate::model::{CaseResult, Course, Error, Event, Report, Result, text};
+use crate::model::{CaseResult, Course, Error, Event, Report, Result, Verdict, text};
 use crate::report::{DIM, TerminalTable, safe_line, verdict_style};
 use crate::run::{Engine, Selection};
 use crate::{spec, stress};
@@ -26,6 +29,9 @@ struct Session<'a> {
     console: Console,
     /// The cases that decided the latest verdicts.
     failing: Vec<String>,
+    /// The stamps of the languages' `read` paths at the latest run.
+    read_stamps: Vec<Key>,
+    had_judge_error: bool,
 }
 
 /// Grades after each save. It ends only at Ctrl-C, or for an error that no saved file can fix.
@@ -38,7 +44,14 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let bare = Course { root, ..spec::without_problems() };
     let (engine, console) = (arguments.running.start(&bare)?, arguments.outputs.console());
     let mut saves = Saves::new(&engine.host.cancel)?;
-    let mut session = Session { arguments, engine, console, failing: Vec::new() };
+    let mut session = Session {
+        arguments,
+        engine,
+        console,
+        failing: Vec::new(),
+        read_stamps: Vec::new(),
+        had_judge_error: false,
+    };
     let mut watched_paths = watched_paths(arguments, &bare, None);
     loop {
         let started = Instant::now();
@@ -75,10 +88,16 @@ fn watched_paths(arguments: &Arguments, course: &Course, plan: Option<&Plan>) ->
     }
     let graded = || plan.iter().flat_map(|plan| &plan.submissions);
     let problems: BTreeSet<usize> = graded().map(|submission| submission.problem).collect();
-    let named = problems.into_iter().flat_map(|problem| course.problems[problem].files());
-    let outside = named.map(|(_, path)| path).filter(|path| !path.starts_with(&own[0]));
-    let outside: Vec<PathBuf> = outside.map(Path::to_owned).collect();
-    own.extend(outside);
+    for problem in problems.into_iter().map(|problem| &course.problems[problem]) {
+        own.extend(problem.case_folders.iter().filter(|it| !course.root.starts_with(it)).cloned());
+        let named = problem.files().into_iter().map(|(_, path)| path.to_owned());
+        let outside = named.filter(|path| !own.iter().any(|root| path.starts_with(root)));
+        let outside: Vec<PathBuf> = outside.collect();
+        own.extend(outside);
+    }
+    let libraries = course.languages.0.iter().flat_map(|language| &language.read);
+    let libraries = libraries.filter_map(|path| Path::new(path).canonicalize().ok());
+    own.extend(libraries.filter(|path| path.starts_with(&course.root) && *path != course.root));
     for submission in graded() {
         if !submissions.iter().any(|root| submission.path.starts_with(root)) {
             submissions.push(submission.path.clone());
@@ -90,10 +109,13 @@ fn watched_paths(arguments: &Arguments, course: &Course, plan: Option<&Plan>) ->
 impl Session<'_> {
     /// Grades once. If a file is saved meanwhile, it returns `Interrupted` and writes no report.
     fn grade(&mut self, plan: &Plan, started: Instant) -> Result<()> {
+        self.refresh_if_stale(&plan.course)?;
         let mut report = match plan.submissions.len() {
             1 => self.grade_one(plan),
             _ => self.grade_several(plan),
         };
+        self.had_judge_error =
+            report.results.iter().any(|result| result.verdict == Some(Verdict::Je));
         self.engine.host.cancel.check()?;
         // A build that fails has no cases, and says nothing of those that failed before it.
         if report.results.iter().any(|result| !result.cases.is_empty()) {
@@ -103,7 +125,19 @@ impl Session<'_> {
         stress::explain_report(&self.engine, &plan.course, &plan.submissions, &mut report);
         self.engine.host.cancel.check()?;
         options::print_warnings(&self.engine);
+        warnings::print_hidden_failures(&plan.course, &plan.submissions, &report);
         self.arguments.conclude(&plan.course, &report, started).map(drop)
+    }
+
+    /// Looks for the tools again after a judge error, or after a change in a `read` path.
+    fn refresh_if_stale(&mut self, course: &Course) -> Result<()> {
+        let stamp = |language| Toolchain::stamp_of_read_paths(language, &self.engine.host.cancel);
+        let read_stamps = course.languages.0.iter().map(stamp).collect::<Result<Vec<Key>>>()?;
+        if self.had_judge_error || read_stamps != self.read_stamps {
+            self.engine.refresh();
+        }
+        self.read_stamps = read_stamps;
+        Ok(())
     }
 
     /// Prints the samples, and the case that failed last, as soon as each is judged.
