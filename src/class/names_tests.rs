@@ -6,9 +6,12 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
-use super::names::{self, ProblemNames};
+use super::names::split_extension;
+use crate::model::names::{self, ProblemNames};
 
-const PIECES: [&str; 24] = [
+const PIECES: [&str; 26] = [
+    "/",
+    "-0a1b2c3d-0000-1111-2222-0123456789ab",
     "sum",
     "SUM",
     "hw-1",
@@ -65,8 +68,9 @@ proptest! {
         let bare = names::without_copy_marks(&name);
         prop_assert!(name.starts_with(bare));
         prop_assert_eq!(names::without_copy_marks(bare), bare);
-        prop_assert!(name.starts_with(names::split_extension(&name).0));
+        prop_assert!(name.starts_with(split_extension(&name).0));
         prop_assert!(names::letters_and_digits(&name).chars().all(char::is_alphanumeric));
+        prop_assert!(PROBLEMS.find_folder(&name).is_none_or(|(folder, _)| name.starts_with(folder)));
         let found = PROBLEMS.find(&name);
         prop_assert!(PROBLEMS.exactly(&name).is_none_or(|exact| found == Some(exact)));
     }

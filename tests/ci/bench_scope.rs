@@ -28,7 +28,7 @@ fn a_solver_at_the_root_of_the_course_is_compared_with_its_old_version() {
         let ran = bench(&course, &[".", "-p", "sum", "--against=main"]).exits(code);
         variants(&ran)[0]["change"]["kind"].clone()
     };
-    assert_ne!(change(0), "new");
+    assert_eq!(change(0), "unchanged");
     course.write("main.sh", SLOW);
     assert_eq!(change(1), "slower");
 }
