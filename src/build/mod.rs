@@ -19,6 +19,7 @@ mod inspect;
 mod java;
 mod locate;
 mod program;
+mod read_paths;
 mod recipe;
 mod rust;
 mod staged_sources;
