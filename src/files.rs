@@ -84,6 +84,40 @@ pub fn write_atomically(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<()> {
+    write_draft(path, write)?.persist(path)?;
+    Ok(())
+}
+
+/// As `write_atomically`, and waits until the file is on the disk, so that it survives a power cut.
+pub fn write_durably(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    let draft = write_draft(path, write)?;
+    sync(draft.as_file())?;
+    draft.persist(path)?;
+    sync_folder(folder_of(path))
+}
+
+/// Waits until the names in a folder are on the disk.
+pub fn sync_folder(folder: &Path) -> io::Result<()> {
+    sync(&File::open(folder)?)
+}
+
+fn sync(file: &File) -> io::Result<()> {
+    use io::ErrorKind::{InvalidInput, Unsupported};
+    match file.sync_all() {
+        // Some network file systems cannot do this.
+        Err(cause) if matches!(cause.kind(), InvalidInput | Unsupported) => Ok(()),
+        other => other,
+    }
+}
+
+/// Writes a temporary file that can take the place of `path`.
+fn write_draft(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<tempfile::NamedTempFile> {
     let permissions =
         fs::metadata(path).map_or(Permissions::from_mode(0o666), |old| old.permissions());
     let mut temporary = tempfile::Builder::new()
@@ -94,8 +128,7 @@ pub fn write_atomically(
     write(&mut writer)?;
     writer.flush()?;
     drop(writer);
-    temporary.persist(path)?;
-    Ok(())
+    Ok(temporary)
 }
 
 /// Makes a folder with exactly this mode, whatever the umask.

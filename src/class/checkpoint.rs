@@ -4,11 +4,13 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use serde::{Deserialize, Serialize};
 
+use crate::build;
 use crate::cache::Key;
 use crate::files;
 use crate::memo::lock;
@@ -19,12 +21,13 @@ use crate::model::{
 use crate::run::{Engine, PreparedProblem, Selection};
 
 const FOLDER: &str = "kept";
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
-/// One file of the folder. One that cannot be read is only graded again.
+/// One file of the folder. One that is damaged, or has another format, is only graded again.
 #[derive(Serialize, Deserialize)]
 struct CheckpointFile<R> {
     format: u32,
+    checksum: String,
     result: R,
 }
 
@@ -54,13 +57,14 @@ impl<'a> Checkpoint<'a> {
         let prepare = |index: &usize| {
             let prepared = PreparedProblem::new(engine, course, &course.problems[*index]);
             let info = engine.with_worker(|worker| prepared.info(worker));
-            (*index, (prepared, info))
+            let cases_key = engine.with_worker(|worker| prepared.cases_key(worker));
+            (*index, (prepared, info, cases_key))
         };
         let problems: BTreeMap<usize, _> = chosen.iter().map(prepare).collect();
         let mut kept = Checkpoint {
             engine,
             course,
-            problems: problems.values().map(|(_, info)| info.clone()).collect(),
+            problems: problems.values().map(|(_, info, _)| info.clone()).collect(),
             languages: BTreeMap::new(),
             results: Vec::new(),
             pending: Vec::new(),
@@ -68,7 +72,7 @@ impl<'a> Checkpoint<'a> {
         };
         for submission in submissions {
             engine.host.cancel.check()?;
-            let (prepared, info) = &problems[&submission.problem];
+            let (prepared, _, cases_key) = &problems[&submission.problem];
             let recipe = engine.with_worker(|worker| prepared.recipe(submission, worker));
             // What gives no recipe runs nothing, and so costs nothing to judge again.
             let place = recipe.ok().and_then(|recipe| recipe.ok()).map(|recipe| {
@@ -76,12 +80,11 @@ impl<'a> Checkpoint<'a> {
                 kept.languages
                     .entry(language.name.clone())
                     .or_insert_with(|| recipe.toolchain.info());
-                let limits = language.adjust(prepared.limits());
-                let names = (&submission.student, &submission.label, &info.id);
-                folder.join(format!(
-                    "{}.json",
-                    Key::of(&(recipe.key, &info.fingerprint, limits, names))
-                ))
+                // A result also shows names, sources and notes that do not change the program.
+                let sources = build::digest(&submission.path);
+                let shown = (&submission.student, &submission.label, sources, &recipe.notes);
+                let key = Key::of(&(prepared.result_key(&recipe), cases_key, shown));
+                folder.join(format!("{key}.json"))
             });
             let result = place.as_deref().and_then(load);
             if result.is_none() {
@@ -101,9 +104,7 @@ impl<'a> Checkpoint<'a> {
                 && let Some(place) = &self.places[submission]
                 && result.complete
                 && result.verdict != Some(Verdict::Je)
-                && let Err(cause) = files::write_atomically(place, |out| {
-                    Ok(serde_json::to_writer(out, &CheckpointFile { format: FORMAT, result })?)
-                })
+                && let Err(cause) = save(place, result)
             {
                 let folder = files::folder_of(place).display();
                 *lock(&warning) = Some(format!(
@@ -129,10 +130,24 @@ impl<'a> Checkpoint<'a> {
     }
 }
 
+/// Covers the file's name too, so that a result under another's name counts as damaged.
+fn checksum(place: &Path, result: &SubmissionResult) -> serde_json::Result<String> {
+    Ok(Key::of(&(files::name_of(place), serde_json::to_string(result)?)).to_string())
+}
+
+fn save(place: &Path, result: &SubmissionResult) -> io::Result<()> {
+    let saved = CheckpointFile { format: FORMAT, checksum: checksum(place, result)?, result };
+    files::write_durably(place, |out| Ok(serde_json::to_writer(out, &saved)?))
+}
+
 fn load(place: &Path) -> Option<SubmissionResult> {
     let saved: CheckpointFile<SubmissionResult> =
         serde_json::from_slice(&files::read_regular(place, GIB).ok()?).ok()?;
-    let mut result = (saved.format == FORMAT).then_some(saved.result)?;
+    if saved.format != FORMAT || saved.checksum != checksum(place, &saved.result).ok()? {
+        log::debug!("{} is damaged, so its submission is graded again", place.display());
+        return None;
+    }
+    let mut result = saved.result;
     result.cases.iter_mut().for_each(|case| case.cached = case.verdict != Verdict::Skip);
     Some(result)
 }

@@ -1,4 +1,4 @@
-//! The keys that say whether two cases, or two problems, are the same.
+//! The keys that say whether two results, two cases or two problems are the same.
 
 use std::collections::BTreeMap;
 use std::convert::Infallible;
@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::{CaseData, PreparedProblem, Worker};
-use crate::build;
+use crate::build::{self, Recipe};
 use crate::cache::Key;
-use crate::model::{Case, CaseInput, Checker, Data};
+use crate::model::{Case, CaseInput, Checker, Data, FileRole};
 
 /// Everything in a case that can change its verdict. `D` is a blob, or the key of some data.
 #[derive(Serialize)]
@@ -34,6 +34,22 @@ impl<'a, D> CaseIdentity<'a, D> {
 }
 
 impl PreparedProblem<'_> {
+    /// The key of a program's results on this machine, both in the cache and in a class's `kept/`.
+    /// The cache adds `case_key` for each case, and `kept/` adds `cases_key` for all of them.
+    pub fn result_key(&self, recipe: &Recipe) -> Key {
+        let limits = recipe.toolchain.language.adjust(self.limits());
+        Key::of(&(recipe.key, &self.problem.id, limits, self.problem.binary, &self.engine.cpu))
+    }
+
+    /// Changes whenever any `case_key` or the scoring does, but needs no case to be generated.
+    pub fn cases_key(&self, worker: &mut Worker) -> Key {
+        // The fingerprint has only the sources of these programs, and not how they are built.
+        let programs = self.problem.programs().into_iter();
+        let judging = programs.filter(|(role, _)| *role != FileRole::Validator);
+        let builds: Vec<_> = judging.map(|(_, path)| self.program_key(path).ok()).collect();
+        Key::of(&(self.fingerprint(worker), builds))
+    }
+
     /// The key of a case on this machine. Cases with the same key give a program the same verdict.
     pub fn case_key(&self, data: &CaseData) -> Key {
         let CaseData { input, answer, checker } = data;

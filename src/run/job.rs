@@ -37,9 +37,7 @@ impl<'a> Job<'a> {
         recipe: Recipe,
         worker: &mut Worker,
     ) -> std::result::Result<Self, OpenError> {
-        let (engine, problem) = (prepared.engine, prepared.problem);
-        let limits = recipe.toolchain.language.adjust(prepared.limits());
-        let entry = Key::of(&(recipe.key, &problem.id, limits, problem.binary, &engine.cpu));
+        let (engine, entry) = (prepared.engine, prepared.result_key(&recipe));
         let stored = engine.cache.get(CacheSection::Results, entry);
         let cached_runs: BTreeMap<String, JudgedRun> =
             stored.and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default();
