@@ -4,9 +4,12 @@
 
 pub mod autograder;
 mod checkpoint;
+#[cfg(test)]
+mod fuzz_tests;
 mod matching;
 mod names;
 mod publish;
+mod reference;
 mod roster;
 mod upload;
 
@@ -15,6 +18,7 @@ pub use matching::intake::Intake;
 pub use matching::request::Request;
 pub use publish::summary;
 pub use publish::write::{SHEETS, publish, remove_shards, save_shard};
+pub use reference::reference_failures;
 pub use roster::adjust::Decisions;
 pub use roster::column::choose_column;
 pub use roster::read::Roster;

@@ -65,6 +65,7 @@ pub fn run(arguments: &Arguments, command_line: &CommandLine) -> Result<Exit> {
     let decisions =
         arguments.adjust.as_ref().map(|path| Decisions::read(path, encoding, course, chosen));
     let decisions = &decisions.transpose()?.unwrap_or_default();
+    decisions.warning.iter().for_each(|warning| console::warn(warning));
     let upload = &arguments.upload;
     upload.metadata().or_usage(format_args!("cannot find the upload {}", upload.display()))?;
     let skipped = &arguments.prepare_out()?;
@@ -100,6 +101,8 @@ pub fn run(arguments: &Arguments, command_line: &CommandLine) -> Result<Exit> {
                 })?;
             if report.shard.as_ref().is_none_or(|shard| shard.index == 1) {
                 report.results.extend(ungraded);
+                class.reference_failures = class::reference_failures(&engine, course, &submissions);
+                report.interrupted |= engine.host.cancel.check().is_err();
             }
             Report { class: Some(class), ..report }
         }

@@ -29,11 +29,7 @@ pub fn write(report: &Report, out: &Path, console: Console) -> Result<Exit> {
         None => {
             let published = class::publish(report, class, out)?;
             console.print(&summary::whole(report, class, &published, out));
-            if published.dropped_decisions {
-                console::warn(
-                    "the run before applied your decisions, and this one has none; is --adjust missing?",
-                );
-            }
+            published.warnings.iter().for_each(|warning| console::warn(warning));
         }
     }
     Ok(Exit::of(report))

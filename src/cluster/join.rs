@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::split::MAX_SHARDS;
+use crate::model::class::ClassInfo;
 use crate::model::{Error, Report, Result, Shard, SubmissionResult, text};
 
 /// A run, and what to call it in a message.
@@ -75,7 +76,7 @@ fn check_same_run(one: &Piece, other: &Piece) -> Result<()> {
         format!("ran different cases: only one had {}", text::one_line(flag))
     } else if (&a.submissions, a.total) != (&b.submissions, b.total) {
         "are shards of runs with different submissions".to_owned()
-    } else if one.report.class != other.report.class {
+    } else if shared_class(one) != shared_class(other) {
         "are shards of different classes".to_owned()
     } else if one.report.time_scale != other.report.time_scale {
         "were made with a different --time-scale".to_owned()
@@ -88,6 +89,12 @@ fn check_same_run(one: &Piece, other: &Piece) -> Result<()> {
         return Ok(());
     };
     Err(different_runs(one, other, &cause))
+}
+
+/// The part of a class that is the same in every shard.
+fn shared_class(piece: &Piece) -> Option<ClassInfo> {
+    let class = piece.report.class.clone()?;
+    Some(ClassInfo { reference_failures: Vec::new(), ..class })
 }
 
 fn different_runs(one: &Piece, other: &Piece, cause: &str) -> Error {

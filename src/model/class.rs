@@ -1,11 +1,15 @@
 //! The class data in a saved run, and the marks that are computed from it and the results.
 
-use std::collections::HashMap;
+mod flagged;
+mod holds;
+mod marks;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Report, Status, SubmissionResult, Verdict, text};
+use super::{Report, Verdict, text};
+pub use holds::{Choices, doubt_of};
+pub use marks::{GradebookCell, MarkCell, Marks};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -17,6 +21,16 @@ pub struct ClassInfo {
     /// The `--out-of` in force.
     pub out_of: Option<f64>,
     pub gradebook: Option<Gradebook>,
+    /// The cases that a problem's own reference fails. Of a run's shards, only the first has them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub reference_failures: Vec<ReferenceFailure>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct ReferenceFailure {
+    pub problem: String,
+    pub case: String,
+    pub verdict: Verdict,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -29,6 +43,20 @@ pub struct Student {
     pub adjustments: Vec<Adjustment>,
     /// An index into `Gradebook::rows`.
     pub row: Option<usize>,
+    /// Moodle's worksheet says that their work was saved, but never submitted.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_draft: bool,
+    /// Set if they have no files, but some work of the upload could be theirs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub possible_work: Option<PossibleWork>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct PossibleWork {
+    pub reason: String,
+    /// Paths in the upload. It is empty if there are many to choose from.
+    pub files: Vec<String>,
 }
 
 /// A decision of the teacher's, from `--adjust`.
@@ -66,51 +94,22 @@ pub struct Gradebook {
     pub column: usize,
     pub separator: char,
     pub decimal_comma: bool,
+    /// The highest mark that the course site imports, if it has such a limit.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub maximum: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub upload: Option<UploadShape>,
 }
 
-/// One row of the marks.
-pub struct Marks<'a> {
-    pub student: &'a Student,
-    /// One for each of `Report::problems`.
-    pub cells: Vec<MarkCell<'a>>,
-    /// `None` while a cell has no mark.
-    pub total: Option<f64>,
-    pub unplaced: Vec<&'a UngradedFile>,
-}
-
-pub struct MarkCell<'a> {
-    pub result: Option<&'a SubmissionResult>,
-    /// After the teacher's decisions. `None` after a judge error.
-    pub mark: Option<f64>,
+/// The part of the teacher's sheet that goes into `upload.csv`. All are counted from 0.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct UploadShape {
+    /// The row of headings.
+    pub header: usize,
+    pub columns: Vec<usize>,
 }
 
 impl ClassInfo {
-    pub fn marks<'a>(&'a self, report: &'a Report) -> Vec<Marks<'a>> {
-        let by_place = |result: &'a SubmissionResult| {
-            Some(((result.student.as_deref()?, result.problem.as_str()), result))
-        };
-        let results: HashMap<_, _> = report.results.iter().filter_map(by_place).collect();
-        let mut unplaced: HashMap<Option<&str>, Vec<&UngradedFile>> = HashMap::new();
-        for file in &self.unplaced {
-            unplaced.entry(file.student.as_deref()).or_default().push(file);
-        }
-        let row = |student: &'a Student| {
-            let cell = |problem: &'a super::ProblemInfo| {
-                let result = results.get(&(student.id.as_str(), problem.id.as_str())).copied();
-                let earned = result.and_then(|result| match result.status {
-                    Status::Graded => result.score,
-                    Status::Missing | Status::Refused => Some(0.0),
-                });
-                MarkCell { result, mark: student.adjust(Some(&problem.id), earned) }
-            };
-            let cells: Vec<MarkCell> = report.problems.iter().map(cell).collect();
-            let total = student.adjust(None, cells.iter().map(|cell| cell.mark).sum());
-            let unplaced = unplaced.remove(&Some(student.id.as_str())).unwrap_or_default();
-            Marks { student, cells, total, unplaced }
-        };
-        self.students.iter().map(row).collect()
-    }
-
     /// Scales a total to `--out-of`, as it goes into the gradebook.
     pub fn scale(&self, total: f64, report: &Report) -> f64 {
         match self.out_of {
@@ -132,10 +131,15 @@ pub fn points(report: &Report) -> f64 {
 }
 
 impl Student {
+    fn decided_mark(&self, problem: Option<&str>) -> Option<f64> {
+        let own = self.adjustments.iter().filter(|one| one.problem.as_deref() == problem);
+        own.filter_map(|one| one.mark).next()
+    }
+
     fn adjust(&self, problem: Option<&str>, earned: Option<f64>) -> Option<f64> {
-        let own = || self.adjustments.iter().filter(|one| one.problem.as_deref() == problem);
-        let mark = own().find_map(|one| one.mark).or(earned)?;
-        Some(text::round_score(mark * own().find_map(|one| one.late_factor).unwrap_or(1.0)))
+        let mut own = self.adjustments.iter().filter(|one| one.problem.as_deref() == problem);
+        let factor = own.find_map(|one| one.late_factor).unwrap_or(1.0);
+        Some(text::round_score(self.decided_mark(problem).or(earned)? * factor))
     }
 
     /// The name and the id. The id tells apart two students of the same name.
@@ -159,45 +163,5 @@ impl Adjustment {
         parts.extend(self.mark.map(|mark| format!("{subject} set to {mark}")));
         parts.extend(self.late_factor.map(|factor| format!("{subject} multiplied by {factor}")));
         parts.join(", ")
-    }
-}
-
-impl Marks<'_> {
-    pub fn has_sent_anything(&self) -> bool {
-        let mut results = self.cells.iter().filter_map(|cell| cell.result);
-        !self.unplaced.is_empty() || results.any(|result| result.status != Status::Missing)
-    }
-
-    /// Whether work of theirs may have gone without a mark.
-    pub fn has_doubtful_files(&self) -> bool {
-        let mut results = self.cells.iter().filter_map(|cell| cell.result);
-        self.unplaced.iter().any(|file| file.needs_a_look)
-            || results.any(|result| result.status == Status::Refused)
-    }
-
-    /// The notes for staff that explain this row's marks.
-    pub fn notes(&self) -> Vec<String> {
-        let results = || self.cells.iter().filter_map(|cell| cell.result);
-        let mut notes = Vec::new();
-        if !self.has_sent_anything() {
-            notes.push("missing: nothing was sent".to_owned());
-        } else {
-            notes.extend(results().filter_map(|result| {
-                let (problem, message) = (&result.problem, &result.message);
-                match result.verdict {
-                    Some(Verdict::Ac | Verdict::Pa | Verdict::Wa) => None,
-                    Some(Verdict::Je) => Some(format!("{problem}: JE, a judge error: {message}")),
-                    _ => Some(format!("{problem}: {}, {message}", result.outcome())),
-                }
-            }));
-        }
-        let is_news = |file: &&&UngradedFile| {
-            file.needs_a_look && !results().any(|result| result.message.contains(&file.reason))
-        };
-        let files = self.unplaced.iter().filter(is_news);
-        notes.extend(files.map(|file| format!("{} was not graded: {}", file.file, file.reason)));
-        let decisions = self.student.adjustments.iter();
-        notes.extend(decisions.map(|one| format!("{} ({})", one.describe(), one.reason)));
-        notes
     }
 }

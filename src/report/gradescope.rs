@@ -5,12 +5,13 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::view::{CaseView, Evidence, StudentView};
+use super::view::{CaseView, Evidence, HELD_MESSAGE, StudentView};
+use crate::model::class::{Marks, doubt_of};
 use crate::model::{Report, Side, Status, SubmissionResult, Verdict, text};
 
 #[derive(Serialize)]
 struct ResultsFile {
-    /// Left out after a judge error, so that Gradescope records no mark rather than a low one.
+    /// Left out after a judge error and for a held mark, so that Gradescope records no low mark.
     #[serde(skip_serializing_if = "Option::is_none")]
     score: Option<f64>,
     output: String,
@@ -46,18 +47,22 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         }
         None => {
             let mark = |result: &SubmissionResult| {
-                result.score.or((result.status != Status::Graded).then_some(0.0))
+                let score = result.score.or((result.status != Status::Graded).then_some(0.0));
+                score.filter(|_| doubt_of(result).is_none())
             };
             report.results.iter().map(|result| (result, mark(result))).collect()
         }
     };
     let sum = || results.iter().map(|(_, mark)| *mark).sum::<Option<f64>>().map(text::round_score);
     let score = marks.as_ref().map_or_else(sum, |marks| marks.total);
+    let has_doubt = || results.iter().any(|(result, _)| doubt_of(result).is_some());
+    let is_held = marks.as_ref().map_or_else(has_doubt, Marks::is_held);
     let mut output = match score {
         Some(score) => {
             let most = text::round_score(results.iter().map(|(result, _)| result.max_score).sum());
             format!("{score} of {most} points.\n")
         }
+        None if is_held => format!("{HELD_MESSAGE} You can also fix the cause and submit again.\n"),
         None => "Grading could not be finished, so there is no score. Please tell your teacher.\n"
             .to_owned(),
     };
@@ -65,9 +70,9 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         let _ = writeln!(output, "{} was not graded: {}", text::one_line(&file.file), file.reason);
     }
     // If any test had a score, Gradescope would add them up as the mark.
-    let tests = results
-        .iter()
-        .flat_map(|(result, mark)| tests(&StudentView::of(report, result), score.and(*mark)));
+    let tests = results.iter().flat_map(|(result, mark)| {
+        tests(&StudentView::of(report, result).with_mark(*mark), score.and(*mark))
+    });
     let results = ResultsFile {
         score,
         output,
@@ -90,6 +95,7 @@ fn tests(student: &StudentView, mark: Option<f64>) -> Vec<GradescopeTest> {
         let _ = writeln!(output, "Group {}: {} of {}", group.name, group.score, group.max_score);
     }
     output.extend(view.notes.iter().map(|note| format!("Note: {note}\n")));
+    output.extend(view.doubt.map(|doubt| format!("Note: {doubt}\n")));
     let whole = GradescopeTest {
         name: view.title.to_owned(),
         score: mark,

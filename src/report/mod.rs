@@ -6,6 +6,7 @@ pub mod comparison;
 pub mod csv;
 mod failure;
 pub mod gradescope;
+pub mod held;
 pub mod html;
 pub mod json;
 pub mod junit;

@@ -9,6 +9,10 @@ use crate::model::{
 const JUDGE_ERROR_MESSAGE: &str =
     "the grader could not judge this; that is not your fault, and your teacher can put it right";
 
+/// The reason of a hold may name other students' files, so a student is told only this.
+pub const HELD_MESSAGE: &str = "There is no mark yet, because the grader is not sure that it found \
+    the program that you meant. Your teacher will decide.";
+
 pub struct View<'a> {
     pub title: &'a str,
     pub submission: &'a str,
@@ -18,6 +22,7 @@ pub struct View<'a> {
     pub max_score: f64,
     pub time_limit_ms: Option<f64>,
     pub notes: &'a [String],
+    pub doubt: Option<&'a str>,
     pub groups: &'a [crate::model::GroupResult],
     pub evidence: Vec<Evidence<'a>>,
     pub cases: Vec<CaseView<'a>>,
@@ -97,6 +102,7 @@ impl<'a> View<'a> {
             max_score: result.max_score,
             time_limit_ms: result.time_limit_ms,
             notes: &result.notes,
+            doubt: result.doubt.as_deref(),
             groups: &result.groups,
             evidence: quoter.evidence(result.detail.as_deref(), [None; 2]),
             cases: result.cases.iter().map(case_view).collect(),
@@ -108,6 +114,14 @@ impl<'a> View<'a> {
 impl<'a> StudentView<'a> {
     pub fn of(report: &'a Report, result: &'a SubmissionResult) -> StudentView<'a> {
         StudentView(View::of(report, result, Audience::Student))
+    }
+
+    /// Hides the scores unless there is a mark, so that a held one is not taken for 0.
+    pub fn with_mark(mut self, mark: Option<f64>) -> StudentView<'a> {
+        if mark.is_none() {
+            (self.0.score, self.0.groups) = (None, &[]);
+        }
+        self
     }
 
     pub fn view(&self) -> &View<'a> {

@@ -25,7 +25,7 @@ fn adjusted(course: &Course, sheet: &str) -> CommandOutput {
 fn marks_factors_and_owners_apply_on_every_run() {
     let course = class();
     adjusted(&course, HEADINGS).exits(1);
-    assert_eq!(course.totals(), "s-01=150 s-02=0 s-03=0 s-04=0");
+    assert_eq!(course.totals(), "s-01=150 s-02= s-03= s-04=");
     let decisions = HEADINGS.to_owned()
         + "s-01,sum,75.5,,,private reason\n\
            s-01,,,0.5,,two days late\n\

@@ -30,7 +30,7 @@ fn a_bad_entry_refuses_its_own_submission_and_writes_nothing_outside() {
     course.write("upload", zip(upload)).class(&["-p", "sum"]).exits(0);
     assert_eq!(course.row("good")["total"], "100");
     for (id, _, reason) in sent {
-        assert_eq!(course.row(id)["total"], "0");
+        assert_eq!(course.row(id)["total"], "");
         course.notes(id, "refused");
         course.notes(id, reason);
     }
@@ -47,7 +47,7 @@ fn so_does_one_in_the_download_itself() {
         "../escaped.rs" => SUM,
     ]);
     course.class(&["-p", "sum"]).exits(1);
-    assert_eq!(course.totals(), "s-01=100 s-02=0");
+    assert_eq!(course.totals(), "s-01=100 s-02=");
     course.notes("s-02", "leads out");
     course.lists("../escaped.rs", "leads out");
 }
@@ -57,6 +57,6 @@ fn a_link_in_a_checkout_is_not_followed() {
     let course = with_folder(files!["s-01/sum.rs" => SUM, "s-02/README.md" => ""]);
     std::os::unix::fs::symlink("../s-01/sum.rs", course.path("upload/s-02/sum.rs")).unwrap();
     course.class(&["-p", "sum"]).exits(0);
-    assert_eq!(course.totals(), "s-01=100 s-02=0");
+    assert_eq!(course.totals(), "s-01=100 s-02=");
     course.notes("s-02", "a link");
 }

@@ -78,7 +78,9 @@ fn the_zips_own_scripts_grade_a_submission() {
     assert_eq!(results["stdout_visibility"], "hidden");
 
     let results = image.submit(files!["essay.pdf" => "%PDF"]);
-    assert!(results["score"] == 0.0 && results["output"].to_string().contains("not a source file"));
+    assert!(
+        results["score"].is_null() && results["output"].to_string().contains("not a source file")
+    );
     assert_eq!(image.submit(files![])["score"], 0.0);
 
     // Neither a judge error nor a course that cannot be read may look like a low mark.

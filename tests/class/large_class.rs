@@ -4,9 +4,15 @@ use crate::helpers::*;
 use crate::support::{Course, SUM, program};
 
 const STUDENTS: usize = 300;
+/// In place of a mark. Any sum with it is negative too.
+const HELD: i32 = -1000;
 
 /// What a student sent, the marks for `sum` and `max-value`, and words that the notes must hold.
-struct Mess(Files, [u32; 2], &'static str);
+struct Mess(Files, [i32; 2], &'static str);
+
+fn cell(mark: i32) -> String {
+    if mark < 0 { String::new() } else { mark.to_string() }
+}
 
 fn messes() -> Vec<Mess> {
     let both = || files!["sum.rs" => SUM, "max-value.rs" => MAX];
@@ -29,9 +35,9 @@ fn messes() -> Vec<Mess> {
         Mess(beside_max("sum.rs", hang.into()), [0, 100], "sum: TLE"),
         Mess(beside_max("sum.rs", "fn main( {".into()), [0, 100], "sum: CE"),
         Mess(beside_max("sum.rs", Vec::new()), [0, 100], "the file is empty"),
-        Mess(beside_max("sum.pdf", "%PDF-1.7".into()), [0, 100], "not a source file"),
-        Mess(files!["work.rar" => "Rar!"], [0, 0], "only .zip archives"),
-        Mess(files!["work.zip" => &zip(both())[..90]], [0, 0], "damaged"),
+        Mess(beside_max("sum.pdf", "%PDF-1.7".into()), [HELD, 100], "not a source file"),
+        Mess(files!["work.rar" => "Rar!"], [HELD, HELD], "only .zip archives"),
+        Mess(files!["work.zip" => &zip(both())[..90]], [HELD, HELD], "damaged"),
         Mess(files!["work.zip" => zip(files!["again.zip" => zip(both())])], [100, 100], ""),
         Mess(
             files![
@@ -65,22 +71,27 @@ fn messes() -> Vec<Mess> {
             "",
         ),
         Mess(
-            files!["sum.rs" => THREE, "gavel.toml" => "not toml", "problems/sum.toml" => cheat],
-            [50, 0],
-            "max-value: missing",
+            files![
+                "sum.rs" => THREE,
+                "max-value.rs" => MAX,
+                "gavel.toml" => "not toml",
+                "problems/sum.toml" => cheat,
+            ],
+            [50, 100],
+            "",
         ),
         Mess(
             files!["sum.rs" => SUM, "sum (1).rs" => THREE, "max-value.rs" => MAX],
-            [0, 100],
+            [HELD, 100],
             "ambiguous",
         ),
         Mess(files!["sum.rs" => SUM, "sum (1).rs" => SUM, "max-value.rs" => MAX], [100, 100], ""),
-        Mess(beside_max("untitled.rs", SUM.into()), [0, 100], "matches no problem"),
-        Mess(files!["work.zip" => zip(files!["../sum.rs" => SUM])], [0, 0], "leads out"),
-        Mess(files!["work.zip" => zip_with_link("sum.rs", "../../sum.rs")], [0, 0], "a link"),
+        Mess(beside_max("untitled.rs", SUM.into()), [HELD, 100], "matches no problem"),
+        Mess(files!["work.zip" => zip(files!["../sum.rs" => SUM])], [HELD, HELD], "leads out"),
+        Mess(files!["work.zip" => zip_with_link("sum.rs", "../../sum.rs")], [HELD, HELD], "a link"),
         Mess(
             files!["work.zip" => zip_that_claims("sum.rs", b"", 3 << 30)],
-            [0, 0],
+            [HELD, HELD],
             "unpacks to over",
         ),
         Mess(
@@ -155,7 +166,8 @@ fn check(course: &Course, roster: String, pupils: &[Pupil], lateness: &str) {
         let late = if pupil.is_late { lateness } else { "" };
         let found =
             ["student", "name", "sum", "max-value", "total", "late"].map(|column| &*row[column]);
-        let expected = format!("{},{},{sum},{max},{},{late}", pupil.id, pupil.name, sum + max);
+        let marks = [*sum, *max, sum + max].map(cell).join(",");
+        let expected = format!("{},{},{marks},{late}", pupil.id, pupil.name);
         assert_eq!(found.join(","), expected, "{row:?}");
         let notes = &row["notes"];
         assert!(notes.contains(note) && notes.is_empty() == note.is_empty(), "{note:?}: {row:?}");
@@ -165,8 +177,8 @@ fn check(course: &Course, roster: String, pupils: &[Pupil], lateness: &str) {
 
 fn check_gradebook(course: &Course, column: &str, pupils: &[Pupil]) {
     let rows = course.sheet("gradebook.csv");
-    let marks = rows[rows.len() - STUDENTS..].iter().map(|row| row[column].parse::<u32>().unwrap());
-    assert!(marks.eq(pupils.iter().map(|pupil| pupil.mess.1.iter().sum::<u32>())));
+    let marks = rows[rows.len() - STUDENTS..].iter().map(|row| row[column].clone());
+    assert!(marks.eq(pupils.iter().map(|pupil| cell(pupil.mess.1.iter().sum()))));
 }
 
 #[test]
@@ -254,7 +266,7 @@ fn from_a_file_for_each_student() {
     assert_eq!(rows.len(), STUDENTS);
     for (row, pupil) in rows.iter().zip(&pupils) {
         let mark = mark(pupil.mess);
-        assert_eq!((&row["student"], &row["total"]), (&pupil.id, &mark.to_string()), "{row:?}");
+        assert_eq!((&row["student"], &row["total"]), (&pupil.id, &cell(mark)), "{row:?}");
         assert!(mark > 0 || row["notes"].contains(pupil.mess.2), "{row:?}");
     }
 }

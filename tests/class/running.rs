@@ -21,7 +21,7 @@ fn joined_shards_give_the_outputs_of_one_run() {
     let shards = shards.each_ref().map(String::as_str);
     course.gavel(&[&["report", "--out", "joined"], &shards[..]].concat()).exits(0);
     course.class(&roster).exits(0).says("0 to grade");
-    assert_eq!(course.totals(), "s-01=200 s-02=50 s-03=0 s-04=0");
+    assert_eq!(course.totals(), "s-01=200 s-02=50 s-03= s-04=0");
     for name in ["grades.csv", "gradebook.csv", "unmatched.csv", "feedback/s-02.html"] {
         assert_eq!(
             course.read(format!("joined/{name}")),

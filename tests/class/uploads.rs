@@ -13,7 +13,7 @@ fn canvas_names_give_the_students_with_no_roster() {
         "student05_105_9005_2024_01_answer.rs" => SUM,
     ]);
     course.class(&["-p", "sum"]).exits(0);
-    assert_eq!(course.totals(), "101=100 102=50 103=100 104=0 105=100");
+    assert_eq!(course.totals(), "101=100 102=50 103=100 104= 105=100");
     assert_eq!([&course.row("101")["late"], &course.row("102")["late"]], ["", "yes"]);
     course.notes("104", "typed into the course site");
 }
@@ -45,7 +45,7 @@ fn a_file_that_is_nobodys_is_listed_and_the_exit_code_is_1() {
     ]);
     let roster = "id,name\ns-01,student-01\ns-02,student-02\ns-03,student-02\n";
     course.class_of(roster, &[]).exits(1).says("Given to no student");
-    assert_eq!(course.totals(), "s-01=100 s-02=0 s-03=0");
+    assert_eq!(course.totals(), "s-01=100 s-02= s-03=");
     course.lists("stranger/sum.rs", "not on the roster");
     course.lists("student-02/sum.rs", "could be student-02 (s-02) or student-02 (s-03)");
     course.lists("sum.rs", "does not say whose");
@@ -58,7 +58,7 @@ fn two_senders_of_one_name_are_not_both_given_to_one_student() {
         "student 01_8_assignsubmission_file/sum.rs" => THREE,
     ]);
     course.class_of("id,name\na1,student 01\n", &[]).exits(1).says("several senders");
-    assert_eq!(course.totals(), "a1=0");
+    assert_eq!(course.totals(), "a1=");
 }
 
 #[test]
@@ -90,7 +90,7 @@ fn a_problem_may_be_named_in_a_file_beside_the_student_or_in_a_folder_above() {
 fn only_the_named_problems_are_graded_and_work_for_another_is_not_taken_for_them() {
     let course = with_folder(files!["s-01/anything.rs" => SUM, "s-02/max-value.rs" => SUM]);
     course.class(&["-p", "sum"]).exits(0);
-    assert_eq!(course.totals(), "s-01=100 s-02=0");
+    assert_eq!(course.totals(), "s-01=100 s-02=");
     assert!(!course.row("s-01").contains_key("max-value"));
     course.lists("s-02/max-value.rs", "which this run does not grade");
 

@@ -40,7 +40,10 @@ impl Request<'_> {
         intake.class.students = members.iter().map(|member| member.student.clone()).collect();
         let decided = self.apply_decisions(&roster_index, &mut intake.class.students)?;
         let mut sent: Vec<Vec<&SentFile>> = vec![Vec::new(); members.len()];
-        for (item, owners) in items.iter().zip(self.owners(&items, &roster_index, &decided)?) {
+        let owners = self.owners(&items, &roster_index, &decided)?;
+        let students = &mut intake.class.students;
+        self.note_possible_owners(&items, &upload.entries, &owners, &roster_index, students);
+        for (item, owners) in items.iter().zip(owners) {
             log::debug!("{} is from {:?}: students {owners:?}", item.shown, item.sender);
             match owners {
                 Ok(owners) => owners.into_iter().for_each(|owner| sent[owner].push(item)),

@@ -3,6 +3,7 @@
 pub mod intake;
 mod open;
 mod owners;
+mod possible_owners;
 mod problems;
 mod programs;
 pub mod request;

@@ -1,6 +1,6 @@
 //! Decides which students each file of the upload belongs to.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::request::Request;
 use crate::class::names;
@@ -13,32 +13,20 @@ use crate::model::class::Student;
 use crate::model::{Error, Result, text};
 
 /// The students that each item is for, or the reason why it has no owner.
-type Owners = Vec<std::result::Result<Vec<usize>, String>>;
+pub(super) type Owners = Vec<std::result::Result<Vec<usize>, String>>;
 
 impl Request<'_> {
     /// With no roster, the class is whoever sent something or is given a file.
     pub(super) fn senders(&self, items: &[SentFile]) -> Result<Vec<RosterEntry>> {
-        let is_given_away =
-            |item: &&SentFile| self.decisions.0.iter().any(|one| one.covers(&item.shown));
         let mut names: BTreeMap<&str, &str> = BTreeMap::new();
-        for sender in
-            items.iter().filter(|item| !is_given_away(item)).filter_map(|item| item.sender.as_ref())
-        {
+        for sender in items.iter().filter_map(|item| item.sender.as_ref()) {
             names.entry(&sender.id).or_insert(&sender.name);
         }
-        let all: HashMap<&str, &str> = items
-            .iter()
-            .filter_map(|item| item.sender.as_ref())
-            .map(|one| (&*one.id, &*one.name))
-            .collect();
-        for decision in self.decisions.0.iter().filter(|one| one.adjustment.file.is_some()) {
+        for decision in self.decisions.rows.iter().filter(|one| one.adjustment.file.is_some()) {
             let typed = decision.student.as_str();
-            let (id, name) = all
-                .iter()
-                .filter(|(id, name)| **id == typed || **name == typed)
-                .min()
-                .map_or((typed, ""), |(id, name)| (*id, *name));
-            names.entry(id).or_insert(name);
+            if !names.values().any(|name| *name == typed) {
+                names.entry(typed).or_insert("");
+            }
         }
         let upload = self.upload.display();
         if names.is_empty() {
@@ -68,7 +56,7 @@ impl Request<'_> {
         students: &mut [Student],
     ) -> Result<Vec<Vec<&Decision>>> {
         let mut decided: Vec<Vec<&Decision>> = vec![Vec::new(); students.len()];
-        for decision in &self.decisions.0 {
+        for decision in &self.decisions.rows {
             let index = roster_index
                 .find_typed(&decision.student)
                 .map_err(|cause| decision.error(cause))?;
@@ -91,18 +79,20 @@ impl Request<'_> {
         roster_index: &RosterIndex,
         decided: &[Vec<&Decision>],
     ) -> Result<Owners> {
-        let mut found: BTreeMap<&Sender, _> = BTreeMap::new();
-        for sender in items.iter().filter_map(|item| item.sender.as_ref()) {
-            found.entry(sender).or_insert_with(|| roster_index.find(sender));
-        }
-        // Two accounts of one name cannot both be the roster's one student of that name.
+        let senders: BTreeSet<&Sender> =
+            items.iter().filter_map(|item| item.sender.as_ref()).collect();
+        let pattern = roster_index.pattern(senders.iter().copied());
+        log::debug!("the names in the upload follow {pattern:?}");
+        let mut found: BTreeMap<&Sender, _> =
+            senders.into_iter().map(|one| (one, roster_index.find(one, &pattern))).collect();
+        // Two accounts or groups of one name cannot both be the one that the roster has.
         let mut claims: HashMap<usize, usize> = HashMap::new();
         for owner in found.values().flatten().flatten() {
             *claims.entry(*owner).or_default() += 1;
         }
         for (sender, owners) in &mut found {
-            if matches!(owners.as_deref(), Ok([only]) if claims[only] > 1 && !roster_index.is_sure(sender, *only))
-            {
+            let is_contested = |one: &usize| claims[one] > 1 && !roster_index.is_sure(sender, *one);
+            if owners.iter().flatten().any(is_contested) {
                 let name = text::one_line(&sender.name);
                 *owners = Err(format!(
                     "several senders are called `{name}`, and the roster does not tell them apart"
@@ -124,6 +114,9 @@ impl Request<'_> {
                 used.insert(at);
                 given.push(*student);
             }
+            // A file that is given to a partner is still its sender's own.
+            given.extend(item.sender.iter().flat_map(|sender| found[sender].iter().flatten()));
+            given.sort_unstable();
             given.dedup();
             match &item.sender {
                 _ if !given.is_empty() => Ok(given),

@@ -61,13 +61,15 @@ pub fn save(out: &Path, names: &[&str], changes: &[MarkChange]) -> io::Result<Pa
     fs::create_dir(&folder)?;
     for name in names.iter().filter(|name| out.join(name).is_file()) {
         let mut old = fs::File::open(out.join(name))?;
-        files::write_atomically(&folder.join(name), |copy| files::copy(&mut old, copy).map(drop))?;
+        files::write_durably(&folder.join(name), |copy| files::copy(&mut old, copy).map(drop))?;
     }
     let rows = changes.iter().map(|one| {
         vec![safe_cell(&one.student), safe_cell(&one.column), figure(one.before), figure(one.after)]
     });
     let headings = ["student", "column", "before", "after"].map(str::to_owned).to_vec();
     let sheet = to_csv(std::iter::once(headings).chain(rows), ',')?;
-    files::write_atomically(&folder.join("changes.csv"), |out| out.write_all(&sheet))?;
+    files::write_durably(&folder.join("changes.csv"), |out| out.write_all(&sheet))?;
+    files::sync_folder(&history)?;
+    files::sync_folder(out)?;
     Ok(folder)
 }

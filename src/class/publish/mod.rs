@@ -3,4 +3,5 @@
 mod history;
 mod sheets;
 pub mod summary;
+mod warnings;
 pub mod write;

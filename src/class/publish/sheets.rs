@@ -1,8 +1,10 @@
 //! Writes the sheets of marks: gavel's own, and the teacher's with one column filled in.
 
+use std::collections::HashSet;
 use std::io;
 
-use crate::model::class::{ClassInfo, Gradebook, Marks};
+use crate::class::roster::sheet;
+use crate::model::class::{ClassInfo, Gradebook, GradebookCell, Marks, UploadShape};
 use crate::model::{Error, Report, Result};
 use crate::report::csv::safe_cell;
 
@@ -44,33 +46,82 @@ pub(super) fn grades(report: &Report, class: &ClassInfo, marks: &[Marks]) -> io:
     to_csv(std::iter::once(headings).chain(marks.iter().map(row)), ',')
 }
 
-/// The teacher's sheet with the marks filled in. The cell of a student with no total, or an excused
-/// one, is not changed.
-pub(super) fn filled_in(
+/// The teacher's whole sheet with the marks filled in.
+pub(super) fn gradebook(
     report: &Report,
     class: &ClassInfo,
     gradebook: &Gradebook,
     marks: &[Marks],
 ) -> Result<Vec<u8>> {
+    for_course_site(filled_in(report, class, gradebook, marks)?, gradebook)
+}
+
+/// Only the marks of this run. A site takes every cell that it is sent as a change, even an empty
+/// one, so other columns and the students who get no mark are left out.
+pub(super) fn upload(
+    report: &Report,
+    class: &ClassInfo,
+    gradebook: &Gradebook,
+    shape: &UploadShape,
+    marks: &[Marks],
+) -> Result<Vec<u8>> {
+    let is_unmarked = |row: &&Marks| !matches!(row.gradebook_cell(), GradebookCell::Written(_));
+    let left_out: HashSet<usize> =
+        marks.iter().filter(is_unmarked).filter_map(|row| row.student.row).collect();
+    let narrowed = |(_, row): (usize, Vec<String>)| -> Vec<String> {
+        shape.columns.iter().map(|at| row.get(*at).cloned().unwrap_or_default()).collect()
+    };
+    let rows = filled_in(report, class, gradebook, marks)?.into_iter().enumerate();
+    let rows = rows.skip(shape.header).filter(|(at, _)| !left_out.contains(at)).map(narrowed);
+    let rows = rows.filter(|row| row.iter().any(|cell| !cell.is_empty()));
+    for_course_site(rows.collect(), gradebook)
+}
+
+fn damaged() -> Error {
+    Error::Usage("the gradebook in this run is damaged; grade it again".to_owned())
+}
+
+fn filled_in(
+    report: &Report,
+    class: &ClassInfo,
+    gradebook: &Gradebook,
+    marks: &[Marks],
+) -> Result<Vec<Vec<String>>> {
     let (mut rows, column) = (gradebook.rows.clone(), gradebook.column);
-    let damaged =
-        || Error::Usage("the gradebook in this run is damaged; grade it again".to_owned());
     if rows.iter().all(|row| row.len() <= column) {
         return Err(damaged());
     }
     for marks in marks {
-        let (Some(row), Some(total)) = (marks.student.row, marks.total) else { continue };
+        let (Some(row), GradebookCell::Written(total)) =
+            (marks.student.row, marks.gradebook_cell())
+        else {
+            continue;
+        };
         let row = rows.get_mut(row).ok_or_else(damaged)?;
         row.resize(row.len().max(column + 1), String::new());
-        if !["EX", "N/A"].contains(&row[column].trim().to_uppercase().as_str()) {
-            let mark = class.scale(total, report).to_string();
-            row[column] = if gradebook.decimal_comma { mark.replace('.', ",") } else { mark };
-        }
+        let mark = class.scale(total, report).to_string();
+        row[column] = if gradebook.decimal_comma { mark.replace('.', ",") } else { mark };
     }
+    Ok(rows)
+}
+
+fn for_course_site(rows: Vec<Vec<String>>, gradebook: &Gradebook) -> Result<Vec<u8>> {
     // Canvas compares this one heading letter for letter, and would take a BOM for part of it.
-    let must_start_bare = rows[0].first().is_some_and(|heading| heading == "LastName");
+    let first = rows.first().and_then(|row| row.first());
+    let must_start_bare = first.is_some_and(|heading| heading == "LastName");
     let mut content = to_csv(rows, gradebook.separator).map_err(|_| damaged())?;
     Ok(if must_start_bare { content.split_off(BOM.len()) } else { content })
+}
+
+/// The filled cells of the teacher's sheet that get another mark, as student, before and after.
+pub(super) fn replaced(report: &Report, class: &ClassInfo, marks: &[Marks]) -> Vec<[String; 3]> {
+    let change = |row: &Marks| {
+        let GradebookCell::Written(total) = row.gradebook_cell() else { return None };
+        let (before, after) = (row.earlier_mark?, class.scale(total, report));
+        (sheet::number(before) != Some(after))
+            .then(|| [row.student.label(), before.to_owned(), after.to_string()])
+    };
+    marks.iter().filter_map(change).collect()
 }
 
 /// Every file that was not graded, with the reason.

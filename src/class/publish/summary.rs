@@ -5,10 +5,11 @@ use std::path::Path;
 use unicode_width::UnicodeWidthStr;
 
 use super::history::MarkChange;
+use super::sheets;
 use super::write::Published;
-use crate::model::class::{self, ClassInfo, Marks};
+use crate::model::class::{self, ClassInfo, GradebookCell, Marks};
 use crate::model::{Report, Shard, Status, text};
-use crate::report::{BAD, BOLD, DIM, GOOD, WARN, safe_line, verdict_counts};
+use crate::report::{BAD, BOLD, DIM, GOOD, WARN, held, safe_line, verdict_counts};
 
 /// The lines shown of each list. The files in `--out` have the rest.
 const MAX_LISTED: usize = 15;
@@ -36,7 +37,8 @@ pub fn whole(report: &Report, class: &ClassInfo, published: &Published, out: &Pa
     let place = |name: &str| safe_line(&out.join(name).to_string_lossy());
     let mut text = format!("\n{}", problems(report));
 
-    let doubtful = marks.iter().filter(|row| row.has_doubtful_files());
+    text += &held_marks(&marks, &place("report.html"));
+    let doubtful = marks.iter().filter(|row| row.has_doubtful_files() && !row.is_held());
     let doubtful =
         doubtful.map(|row| format!("{}: {}", row.student.label(), doubts(row).join("; ")));
     text += &list(
@@ -49,6 +51,19 @@ pub fn whole(report: &Report, class: &ClassInfo, published: &Published, out: &Pa
         class.ownerless_files().map(|file| format!("{}: {}", file.file, file.reason));
     let heading = format!("{}Given to no student (name the owner with --adjust)", BAD.bold());
     text += &list(&heading, ownerless_files.collect(), MAX_LISTED, &place("unmatched.csv"));
+
+    let replaced = sheets::replaced(report, class, &marks).into_iter();
+    let replaced =
+        replaced.map(|[student, before, after]| format!("{student}: {before} → {after}"));
+    // No file lists these, so the list is never cut.
+    let heading = format!("{}Marks in the gradebook that are replaced", WARN.bold());
+    text += &list(&heading, replaced.collect(), usize::MAX, "");
+    let kept = marks.iter().filter_map(|row| match row.gradebook_cell() {
+        GradebookCell::Kept(mark) => Some(format!("{}: {mark}", row.student.label())),
+        _ => None,
+    });
+    let heading = format!("{BOLD}Sent nothing, so the mark in the gradebook stays");
+    text += &list(&heading, kept.collect(), MAX_LISTED, &place("grades.csv"));
 
     let history = published.history.as_ref().map(|folder| safe_line(&folder.to_string_lossy()));
     match published.changes.as_deref() {
@@ -65,7 +80,10 @@ pub fn whole(report: &Report, class: &ClassInfo, published: &Published, out: &Pa
     text += &format!("\n{}\n", headline(report, &marks));
     let written = [
         Some(("marks", place("grades.csv"))),
-        class.gradebook.as_ref().map(|_| ("to upload", place("gradebook.csv"))),
+        class.gradebook.as_ref().map(|gradebook| match gradebook.upload {
+            Some(_) => ("to upload", place("upload.csv")),
+            None => ("to upload", place("gradebook.csv")),
+        }),
         Some(("your page", place("report.html"))),
         Some(("feedback", place("feedback/"))),
         (!class.unplaced.is_empty()).then(|| ("not graded", place("unmatched.csv"))),
@@ -89,6 +107,35 @@ fn problems(report: &Report) -> String {
         format!("{BOLD}{}{BOLD:#}{padding}  {counts}\n", safe_line(id))
     };
     report.problems.iter().map(|problem| line(&problem.id)).collect()
+}
+
+/// Each held mark with its reason, and the lines that would release it.
+fn held_marks(marks: &[Marks], rest_in: &str) -> String {
+    let held = held::list(marks);
+    if held.is_empty() {
+        return String::new();
+    }
+    let mut text = format!(
+        "\n{}Needs a look, so the mark is held{BOLD:#}: {}\n  \
+         {DIM}Paste the lines that are right into your --adjust sheet, and change a mark if needed.\n  \
+         The sheet's first line is {}{DIM:#}\n",
+        WARN.bold(),
+        held.len(),
+        held::HEADINGS
+    );
+    for one in held.iter().take(MAX_LISTED) {
+        let (subject, reason) = (safe_line(&one.subject), safe_line(&one.reason));
+        text += &format!("  {DIM}·{DIM:#} {subject}: {reason}\n");
+        for line in &one.lines {
+            // A space before a quotation mark would change how the pasted line is read.
+            let indent = if line.starts_with('"') { "" } else { "      " };
+            text += &format!("{indent}{}\n", safe_line(line));
+        }
+    }
+    if held.len() > MAX_LISTED {
+        text += &format!("  {DIM}… and {} more, in {rest_in}{DIM:#}\n", held.len() - MAX_LISTED);
+    }
+    text
 }
 
 fn doubts(row: &Marks) -> Vec<String> {
@@ -134,20 +181,27 @@ fn list(styled_heading: &str, lines: Vec<String>, most: usize, rest_in: &str) ->
 
 fn headline(report: &Report, marks: &[Marks]) -> String {
     let students = text::count(marks.len(), "student");
-    let (style, mut words) = match marks.iter().filter(|row| row.total.is_none()).count() {
-        0 => (GOOD, format!("✓ {students} marked")),
-        unmarked => {
-            (BAD, format!("✗ {unmarked} of {students} left without a total by a judge error"))
-        }
+    let held = marks.iter().filter(|row| row.is_held()).count();
+    let unjudged = marks.iter().filter(|row| row.total.is_none() && !row.is_held()).count();
+    let (style, mut words) = match (unjudged, held) {
+        (0, 0) => (GOOD, format!("✓ {students} marked")),
+        (0, _) => (WARN, format!("! {} of {students} marked", marks.len() - held)),
+        _ => (BAD, format!("✗ {unjudged} of {students} left without a total by a judge error")),
     };
+    if held > 0 {
+        words += &format!(", {held} held");
+    }
     words = format!("{style}{words}{style:#}", style = style.bold());
     let totals: Vec<f64> =
         marks.iter().filter(|row| row.has_sent_anything()).filter_map(|row| row.total).collect();
     if !totals.is_empty() {
         let mean = totals.iter().sum::<f64>() / totals.len() as f64;
-        words += &format!(", mean {mean:.1} of {}", class::points(report));
+        words += &format!("; mean {mean:.1} of {}", class::points(report));
+        if totals.len() < marks.len() {
+            words += &format!(" among the {} who sent work and got a total", totals.len());
+        }
     }
-    match marks.iter().filter(|row| !row.has_sent_anything()).count() {
+    match marks.iter().filter(|row| !row.has_sent_anything() && !row.is_held()).count() {
         0 => words,
         absent => format!("{words}; {absent} sent nothing"),
     }

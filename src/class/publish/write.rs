@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::history::{self, MarkChange};
-use super::sheets;
+use super::{sheets, warnings};
 use crate::cache::Key;
 use crate::class::names::is_number;
 use crate::files;
@@ -15,22 +15,24 @@ use crate::model::{Context, Report, Result, Shard};
 use crate::report::{html, json};
 use crate::run::open_saved;
 
-/// The marks, the teacher's own sheet with the marks in it, and the files that were not graded.
-pub const SHEETS: [&str; 3] = ["grades.csv", "gradebook.csv", "unmatched.csv"];
+/// The marks, the teacher's own sheet with the marks in it, the part of that sheet to upload, and
+/// the files that were not graded.
+pub const SHEETS: [&str; 4] = ["grades.csv", "gradebook.csv", "upload.csv", "unmatched.csv"];
+/// How many of `SHEETS` hold marks.
+const SHEETS_OF_MARKS: usize = 3;
 
 pub struct Published {
     /// `None` on the first run.
     pub changes: Option<Vec<MarkChange>>,
     /// Where the earlier marks went, if they differ.
     pub history: Option<PathBuf>,
-    /// The run before had decisions of the teacher's, and this one has none.
-    pub dropped_decisions: bool,
+    pub warnings: Vec<String>,
 }
 
 pub fn publish(report: &Report, class: &ClassInfo, out: &Path) -> Result<Published> {
     let failed = |path: &Path| format!("cannot write {}", path.display());
     let write = |path: &Path, content: &dyn Fn(&mut dyn Write) -> io::Result<()>| {
-        files::write_atomically(path, content).or_judge(failed(path))
+        files::write_durably(path, content).or_judge(failed(path))
     };
     let feedback = out.join("feedback");
     fs::create_dir_all(&feedback).or_usage(failed(&feedback))?;
@@ -38,10 +40,14 @@ pub fn publish(report: &Report, class: &ClassInfo, out: &Path) -> Result<Publish
     let _turn = File::open(out).inspect(|folder| drop(folder.lock()));
 
     let marks = class.marks(report);
-    let filled_in = |sheet| sheets::filled_in(report, class, sheet, &marks);
+    let gradebook = class.gradebook.as_ref();
+    let shaped = gradebook.and_then(|sheet| Some((sheet, sheet.upload.as_ref()?)));
     let contents = [
         Some(sheets::grades(report, class, &marks).or_judge("cannot list the marks")?),
-        class.gradebook.as_ref().map(filled_in).transpose()?,
+        gradebook.map(|sheet| sheets::gradebook(report, class, sheet, &marks)).transpose()?,
+        shaped
+            .map(|(sheet, shape)| sheets::upload(report, class, sheet, shape, &marks))
+            .transpose()?,
         Some(sheets::unplaced(class).or_judge("cannot list the files")?),
     ];
     let earlier = open_saved(&out.join("report.json")).ok();
@@ -55,14 +61,21 @@ pub fn publish(report: &Report, class: &ClassInfo, out: &Path) -> Result<Publish
             && out.join(name).exists()
             && fs::read(out.join(name)).ok() != *new
     };
-    let history = (SHEETS.iter().zip(&contents).take(2).any(would_be_lost))
-        .then(|| history::save(out, &SHEETS[..2], changes.as_deref().unwrap_or(&[])))
+    let mut saved = SHEETS[..SHEETS_OF_MARKS].to_vec();
+    if earlier.as_ref().is_some_and(|earlier| warnings::drops_results(earlier, report, class)) {
+        saved.push("report.json");
+    }
+    let history = (SHEETS.iter().zip(&contents).take(SHEETS_OF_MARKS).any(would_be_lost))
+        .then(|| history::save(out, &saved, changes.as_deref().unwrap_or(&[])))
         .transpose()
         .or_judge(failed(&out.join("history")))?;
 
     let pages = page_names(&class.students);
     for (marks, name) in marks.iter().zip(&pages) {
-        write(&feedback.join(name), &|out| html::write_feedback(report, marks, out))?;
+        // These are many, and `report.json` can give them again, so they do not wait for the disk.
+        let path = feedback.join(name);
+        files::write_atomically(&path, |out| html::write_feedback(report, marks, out))
+            .or_judge(failed(&path))?;
     }
     let earlier_students = earlier
         .as_ref()
@@ -88,16 +101,17 @@ pub fn publish(report: &Report, class: &ClassInfo, out: &Path) -> Result<Publish
     }
     // This is written last, so that after a crash the next run still sees which marks changed.
     write(&out.join("report.json"), &|out| json::write(report, out))?;
-    let has_decisions =
-        |students: &[Student]| students.iter().any(|one| !one.adjustments.is_empty());
-    let dropped_decisions = has_decisions(earlier_students) && !has_decisions(&class.students);
-    Ok(Published { changes, history, dropped_decisions })
+    let mut warnings = warnings::of_run(report, class, &marks);
+    if let Some(earlier) = &earlier {
+        warnings.extend(warnings::since(earlier, report, &marks, history.as_deref()));
+    }
+    Ok(Published { changes, history, warnings })
 }
 
 /// Saves one part of a run, for `gavel report` to join.
 pub fn save_shard(report: &Report, shard: &Shard, out: &Path) -> Result<PathBuf> {
     let path = out.join(format!("shard-{}-of-{}.json", shard.index, shard.count));
-    files::write_atomically(&path, |out| json::write(report, out))
+    files::write_durably(&path, |out| json::write(report, out))
         .or_judge(format_args!("cannot write {}", path.display()))?;
     Ok(path)
 }

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use encoding_rs::Encoding;
 
+use super::records::OPEN_QUOTE;
 use super::sheet::{self, Sheet};
-use crate::class::names::letters_and_digits;
+use crate::class::names::{is_number, letters_and_digits};
 use crate::model::class::Adjustment;
 use crate::model::{Course, Error, Result, text};
 
@@ -20,7 +21,11 @@ const KNOWN: &[&[&str]] = &[STUDENT, PROBLEM, MARK, FACTOR, FILE, REASON, &["nam
 const HEADINGS: &str = "the headings are student, problem, mark, late_factor, file and reason";
 
 #[derive(Default)]
-pub struct Decisions(pub Vec<Decision>);
+pub struct Decisions {
+    pub rows: Vec<Decision>,
+    /// Names the columns of the teacher's own, which are not read.
+    pub warning: Option<String>,
+}
 
 pub struct Decision {
     pub student: String,
@@ -52,12 +57,14 @@ impl Decisions {
         course: &Course,
         chosen: &[usize],
     ) -> Result<Decisions> {
-        let sheet = Sheet::read(path, encoding, KNOWN)?;
-        check_headings(&sheet)?;
+        let sheet = &Sheet::read(path, encoding, KNOWN)?;
+        let own_headings = check_headings(sheet)?;
         let columns = [STUDENT, PROBLEM, MARK, FACTOR, FILE, REASON].map(|set| sheet.column(set));
         let mut decisions = Vec::new();
         for row in sheet.body() {
-            let decision = decision(&sheet, row, columns.map(|at| sheet.cell(row, at)), course)?;
+            let cells = columns.map(|at| without_guard(sheet.cell(row, at)));
+            check_shape(sheet, row, cells, !own_headings.is_empty())?;
+            let decision = decision(sheet, row, cells, course)?;
             let points = |index: &usize| course.problems[*index].points;
             let most = decision.problem.as_ref().map_or(chosen.iter().map(points).sum(), points);
             // Allow a bonus, but catch a typing mistake.
@@ -70,18 +77,40 @@ impl Decisions {
                 decisions.push(decision);
             }
         }
-        Ok(Decisions(decisions))
+        let warning = (!own_headings.is_empty()).then(|| {
+            format!(
+                "{}: nothing under `{}` is read; {HEADINGS}",
+                sheet.name,
+                own_headings.join("`, `")
+            )
+        });
+        Ok(Decisions { rows: decisions, warning })
     }
 }
 
-fn check_headings(sheet: &Sheet) -> Result<()> {
-    let mut seen = Vec::new();
+/// Returns the headings of the teacher's own. One that may be a mistake for a known one is refused.
+fn check_headings(sheet: &Sheet) -> Result<Vec<String>> {
+    let absent: Vec<&[&str]> =
+        KNOWN.iter().copied().filter(|set| sheet.column(set).is_none()).collect();
+    let decides_nothing = [MARK, FACTOR, FILE].iter().all(|set| absent.contains(set));
+    let is_mistyped = |heading: &str| {
+        let is_near = |known: &&str| {
+            heading.len() <= 2 * known.len()
+                && strsim::osa_distance(heading, known) <= known.len() / 4
+        };
+        decides_nothing || absent.iter().flat_map(|set| *set).any(is_near)
+    };
+    let (mut seen, mut own) = (Vec::new(), Vec::new());
     for heading in sheet.headings().iter().filter(|heading| !heading.trim().is_empty()) {
-        let set = KNOWN.iter().position(|set| set.contains(&letters_and_digits(heading).as_str()));
-        let fault = match set {
-            None => "is not a known heading",
-            Some(_) if seen.contains(&set) => "repeats an earlier heading",
-            Some(_) => {
+        let bare = letters_and_digits(heading);
+        let fault = match KNOWN.iter().position(|set| set.contains(&bare.as_str())) {
+            None if is_mistyped(&bare) => "is not a known heading",
+            None => {
+                own.push(text::one_line(heading));
+                continue;
+            }
+            Some(set) if seen.contains(&set) => "repeats an earlier heading",
+            Some(set) => {
                 seen.push(set);
                 continue;
             }
@@ -89,20 +118,43 @@ fn check_headings(sheet: &Sheet) -> Result<()> {
         let words = format!("`{}` {fault}; {HEADINGS}", text::one_line(heading));
         return Err(sheet.error(sheet.header, words));
     }
-    match [STUDENT, REASON].iter().find(|set| sheet.column(set).is_none()) {
+    match [STUDENT, REASON].iter().find(|set| absent.contains(set)) {
         Some(set) => Err(sheet.error(sheet.header, format!("add a column `{}`", set[0]))),
-        None => Ok(()),
+        None => Ok(own),
     }
+}
+
+/// Removes the `'` that gavel's own sheets put before text that looks like a formula.
+fn without_guard(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|rest| !rest.starts_with(char::is_alphanumeric)).unwrap_or(cell)
+}
+
+/// Refuses a row whose cells are not under their headings, or that has taken in another row.
+fn check_shape(sheet: &Sheet, row: usize, cells: [&str; 6], has_own_columns: bool) -> Result<()> {
+    let (all, columns) = (&sheet.rows[row], sheet.headings().len());
+    let [_, _, mark, _, _, reason] = cells;
+    let is_a_row = |line: &str| line.matches(sheet.separator).count() + 1 >= columns;
+    // With a spare column at the end, `7,5` would be read as the mark 7 and the reason 5.
+    let is_shifted = has_own_columns
+        && sheet.separator == ','
+        && is_number(mark)
+        && is_number(reason)
+        && all.windows(2).any(|pair| pair == [mark, reason]);
+    let words = if all.iter().any(|cell| cell.split(['\r', '\n']).skip(1).any(is_a_row)) {
+        OPEN_QUOTE
+    } else if is_shifted || all.iter().skip(columns).any(|cell| !cell.trim().is_empty()) {
+        "this row has more cells than there are headings; put quotes around a cell that holds a comma"
+    } else if all.len() == 1 && sheet.separator != ',' && all[0].contains(',') {
+        "this row has commas between its cells, and the headings do not; separate it as they are"
+    } else {
+        return Ok(());
+    };
+    Err(sheet.error(row, words))
 }
 
 fn decision(sheet: &Sheet, row: usize, cells: [&str; 6], course: &Course) -> Result<Decision> {
     let [student, problem, mark, factor, file, reason] = cells;
     let refuse = |words: &str| Err(sheet.error(row, words));
-    if sheet.rows[row].iter().skip(sheet.headings().len()).any(|cell| !cell.trim().is_empty()) {
-        return refuse(
-            "this row has more cells than there are headings; put quotes around a cell that holds a comma",
-        );
-    }
     if student.is_empty() {
         return refuse("name the student");
     }

@@ -1,9 +1,11 @@
 //! Finds the column of the teacher's sheet that the marks go in.
 
+use std::collections::BTreeSet;
+
 use super::read::{Roster, RosterFormat, is_moodle_activity};
 use super::sheet;
 use crate::class::names::{is_number, letters_and_digits};
-use crate::model::class::Gradebook;
+use crate::model::class::{Gradebook, UploadShape};
 use crate::model::{Result, text};
 
 /// Finds the roster's column for the marks, if it has one, and the maximum mark that the sheet
@@ -70,13 +72,47 @@ pub fn choose_column(
             .filter(|cell| sheet::number(cell).is_some())
     };
     let decimal = numbers().find(|cell| cell.contains([',', '.']));
+    let points = maximum.and_then(sheet::number);
     let gradebook = Gradebook {
         rows: sheet.rows.clone(),
         column,
         separator: sheet.separator,
         decimal_comma: decimal.is_some_and(|cell| cell.rfind(',') > cell.rfind('.')),
+        // Canvas takes a higher mark as extra credit.
+        maximum: points.filter(|_| matches!(kind, RosterFormat::MoodleWorksheet { .. })),
+        upload: Some(UploadShape { header: sheet.header, columns: upload_columns(roster, column) }),
     };
-    Ok(Some((gradebook, maximum.and_then(sheet::number))))
+    Ok(Some((gradebook, points)))
+}
+
+/// The column for the marks, and those that a course site needs to import it.
+fn upload_columns(roster: &Roster, column: usize) -> Vec<usize> {
+    #[rustfmt::skip]
+    const CANVAS: [&str; 9] = [
+        "student", "lastname", "firstname", "id", "sisuserid", "sisloginid", "integrationid",
+        "rootaccount", "section",
+    ];
+    let sheet = &roster.sheet;
+    let mut columns = BTreeSet::from([column]);
+    columns.extend(&roster.identifying);
+    match roster.kind {
+        RosterFormat::Canvas { .. } => {
+            columns.extend(CANVAS.iter().filter_map(|heading| sheet.column(&[heading])));
+        }
+        // Moodle refuses a worksheet without the time of the last grade. Its heading may be
+        // translated, and then every column of times is kept.
+        RosterFormat::MoodleWorksheet { grade } => match sheet.column(&["lastmodifiedgrade"]) {
+            Some(modified) => columns.extend([modified]),
+            None => {
+                let is_time = |cell: &str| cell == "-" || cell.contains(':');
+                let holds_times =
+                    |at: &usize| sheet.body().all(|row| is_time(sheet.cell(row, Some(*at))));
+                columns.extend((grade + 1..sheet.headings().len()).filter(holds_times));
+            }
+        },
+        RosterFormat::Plain | RosterFormat::MoodleGrades => {}
+    }
+    Vec::from_iter(columns)
 }
 
 /// The columns of a course site's sheet that take a mark.

@@ -1,16 +1,15 @@
 //! Finds a sender on the roster. A sender who could be two students is given to neither.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
+use super::groups::Groups;
+use super::name_parts::{NamePattern, SplitName, Students, words};
 use super::read::{Roster, RosterEntry, RosterFormat};
 use super::sender::{Sender, Site};
 use crate::class::names::{is_number, letters_and_digits, lower};
 use crate::model::text;
 
-/// A shorter id inside a longer name may just as well be the number of the week.
-const MIN_ID_LENGTH: usize = 4;
-
-type Index = HashMap<String, BTreeSet<usize>>;
+type Index = HashMap<String, Students>;
 
 /// Looks up students. Its results are indices into the roster's entries.
 pub struct RosterIndex<'a> {
@@ -21,13 +20,12 @@ pub struct RosterIndex<'a> {
     /// Without the zeros that a spreadsheet strips from a number.
     numbers: Index,
     names: Index,
-    groups: Index,
+    groups: Groups,
 }
 
 impl<'a> RosterIndex<'a> {
     pub fn of(members: &'a [RosterEntry], roster: Option<&Roster>) -> RosterIndex<'a> {
-        let [mut ids, mut keys, mut numbers, mut names, mut groups] =
-            [(); 5].map(|()| Index::new());
+        let [mut ids, mut keys, mut numbers, mut names] = [(); 4].map(|()| Index::new());
         let kind = roster.map_or(RosterFormat::Plain, |roster| roster.kind);
         for (at, RosterEntry { student, keys: own }) in members.iter().enumerate() {
             let add = |index: &mut Index, key: String| {
@@ -52,14 +50,8 @@ impl<'a> RosterIndex<'a> {
                 parts.rotate_left(1);
                 add(&mut names, letters_and_digits(&parts.concat()));
             }
-            if let (Some(roster), RosterFormat::MoodleWorksheet { grade }, Some(row)) =
-                (roster, kind, student.row)
-            {
-                for column in 2..grade {
-                    add(&mut groups, letters_and_digits(roster.sheet.cell(row, Some(column))));
-                }
-            }
         }
+        let groups = roster.map(Groups::of).unwrap_or_default();
         RosterIndex { members, kind, ids, keys, numbers, names, groups }
     }
 
@@ -67,17 +59,48 @@ impl<'a> RosterIndex<'a> {
         !self.by_key(id).is_empty()
     }
 
+    /// Whether one student has both the sender's id and the sender's name.
+    pub fn has_id_and_name(&self, sender: &Sender) -> bool {
+        self.by_key(&sender.id).iter().any(|at| is_same_name(&sender.name, self.name(*at)))
+    }
+
+    /// Whether Canvas wrote another name than the student's own before their id, as for a group.
+    pub fn is_a_canvas_group(&self, sender: &Sender) -> bool {
+        sender.site == Site::Canvas
+            && self.by_key(&sender.id).iter().any(|at| !self.name(*at).is_empty())
+            && !self.has_id_and_name(sender)
+    }
+
     pub fn knows(&self, sender: &Sender) -> bool {
-        !self.candidates(sender).0.is_empty()
+        !self.candidates(sender, &NamePattern::default()).0.is_empty()
+    }
+
+    /// The students that a sender with no certain student could be. `None` is any student.
+    pub fn could_be(&self, sender: &Sender) -> Option<Students> {
+        let (found, _) = self.candidates(sender, &NamePattern::default());
+        // An id that the site's own sheet lacks is that of someone outside the class.
+        let has_the_sites_ids = match (sender.site, self.kind) {
+            (Site::Canvas, RosterFormat::Canvas { .. }) => is_number(&sender.id),
+            (Site::Moodle, RosterFormat::MoodleWorksheet { .. }) => !self.groups.are_certain,
+            _ => false,
+        };
+        (has_the_sites_ids || !found.is_empty()).then_some(found)
+    }
+
+    /// What the names of these senders have in common, apart from those that are just a student.
+    pub fn pattern<'s>(&self, senders: impl Iterator<Item = &'s Sender>) -> NamePattern {
+        let plain = senders.filter(|sender| sender.site == Site::None);
+        let longer = plain.filter(|sender| self.by_whole_name(&sender.id).is_empty());
+        NamePattern::of(&Vec::from_iter(longer.map(|sender| self.split(&sender.id))))
     }
 
     /// Finds the sender's student, or all members of a group. The error says why there is none.
-    pub fn find(&self, sender: &Sender) -> Result<Vec<usize>, String> {
+    pub fn find(&self, sender: &Sender, pattern: &NamePattern) -> Result<Vec<usize>, String> {
         let who = text::one_line(&match sender.name.as_str() {
             "" => format!("`{}`", sender.id),
             name => format!("`{name}` ({})", sender.id),
         });
-        match self.candidates(sender) {
+        match self.candidates(sender, pattern) {
             (found, _) if found.is_empty() && sender.id.starts_with("anon_") => Err(format!(
                 "{who} is anonymous, so no roster can name them; grade without --roster"
             )),
@@ -110,25 +133,41 @@ impl<'a> RosterIndex<'a> {
     }
 
     /// The students that a sender could be, and whether they are one group.
-    fn candidates(&self, sender: &Sender) -> (BTreeSet<usize>, bool) {
-        let named = |name: &str| get(&self.names, &letters_and_digits(name));
-        let (by_id, by_name) = (self.by_key(&sender.id), named(&sender.name));
-        let by_both: BTreeSet<usize> = by_id.intersection(&by_name).copied().collect();
+    fn candidates(&self, sender: &Sender, pattern: &NamePattern) -> (Students, bool) {
+        if sender.site == Site::None {
+            let whole = Some(self.by_whole_name(&sender.id)).filter(|found| !found.is_empty());
+            return (whole.unwrap_or_else(|| self.split(&sender.id).students(pattern)), false);
+        }
+        let by_id = self.by_key(&sender.id);
+        let by_name = get(&self.names, &letters_and_digits(&sender.name));
+        let by_both = &by_id & &by_name;
+        let without_strangers = |mut found: Students| {
+            found.retain(|at| !is_another_person(&sender.name, self.name(*at)));
+            found
+        };
         let found = match (sender.site, self.kind) {
-            (Site::None, _) => first_of([by_id, named(&sender.id), self.by_part(&sender.id)]),
             (Site::Canvas, RosterFormat::Canvas { .. }) => get(&self.ids, &sender.id),
             (Site::Moodle, RosterFormat::MoodleWorksheet { .. }) => {
                 // A group's folder has the group's id, which may also be some participant's.
                 // The default group's has no id at all.
                 let name = if sender.name.is_empty() { &sender.id } else { &sender.name };
-                let group = get(&self.groups, &letters_and_digits(name));
-                if by_both.is_empty() && !group.is_empty() {
-                    return (group, true);
+                let groups = self.groups.find(name);
+                if !groups.is_empty() && (by_both.is_empty() || self.groups.are_certain) {
+                    return (
+                        groups.iter().copied().flatten().copied().collect(),
+                        groups.len() == 1,
+                    );
                 }
-                get(&self.ids, &sender.id)
+                let found = get(&self.ids, &sender.id);
+                if self.groups.are_certain { without_strangers(found) } else { found }
             }
+            // A participant's number is given anew for each assignment, so a list seldom has it.
+            (Site::Moodle, RosterFormat::Plain) => {
+                first_of([by_both, &without_strangers(by_id) | &by_name])
+            }
+            // The name may be a login with a date after it, which only looks like Canvas's ids.
             (_, RosterFormat::Plain) => {
-                first_of([by_both, by_id.union(&by_name).copied().collect()])
+                first_of([by_both, &(&by_id | &by_name) | &self.by_key(&sender.name)])
             }
             // The ids of this sheet are not those of the download.
             _ => by_name,
@@ -136,7 +175,32 @@ impl<'a> RosterIndex<'a> {
         (found, false)
     }
 
-    fn by_key(&self, key: &str) -> BTreeSet<usize> {
+    fn name(&self, student: usize) -> &str {
+        &self.members[student].student.name
+    }
+
+    /// Those whose id, login or name is all of this name.
+    fn by_whole_name(&self, name: &str) -> Students {
+        let mut named = get(&self.names, &letters_and_digits(name));
+        // Without its punctuation, `s-1-11` would be the same as `s-11-1`.
+        named.retain(|at| {
+            let student = &self.members[*at].student;
+            let own = if student.name.is_empty() { &student.id } else { &student.name };
+            let (own, theirs) = (numbers_in(own), numbers_in(name));
+            own == theirs || own.len() != theirs.len()
+        });
+        first_of([self.by_key(name), named])
+    }
+
+    fn split(&self, name: &str) -> SplitName<'_> {
+        let by_name = |name: &str| {
+            let named = self.names.get(name).into_iter().flatten().copied();
+            named.filter(|at| !self.name(*at).is_empty()).collect()
+        };
+        SplitName::new(name, |key| self.keys.get(key), by_name)
+    }
+
+    fn by_key(&self, key: &str) -> Students {
         let number = if is_number(key) { key.trim_start_matches('0') } else { "" };
         first_of([
             get(&self.ids, key),
@@ -144,48 +208,41 @@ impl<'a> RosterIndex<'a> {
             get(&self.numbers, number),
         ])
     }
-
-    /// Those whose id or login is some whole words of the name, as in `hw1-login` or `2023001张三`.
-    fn by_part(&self, name: &str) -> BTreeSet<usize> {
-        let words = words(name);
-        let count = words.len().min(20);
-        let spans = (0..count).flat_map(|start| (start + 1..=count).map(move |end| start..end));
-        let hits: Vec<_> = spans
-            .map(|span| (words[span.clone()].join(" "), span))
-            .filter(|(part, _)| part.len() >= MIN_ID_LENGTH)
-            .filter_map(|(part, span)| Some((span, self.keys.get(&part)?)))
-            .collect();
-        let is_inside_another = |span: &std::ops::Range<usize>| {
-            hits.iter().any(|(other, _)| {
-                other != span && other.start <= span.start && span.end <= other.end
-            })
-        };
-        hits.iter()
-            .filter(|(span, _)| !is_inside_another(span))
-            .flat_map(|(_, found)| *found)
-            .copied()
-            .collect()
-    }
 }
 
-fn get(index: &Index, key: &str) -> BTreeSet<usize> {
+fn get(index: &Index, key: &str) -> Students {
     index.get(key).cloned().unwrap_or_default()
 }
 
-fn first_of<const N: usize>(choices: [BTreeSet<usize>; N]) -> BTreeSet<usize> {
+fn first_of<const N: usize>(choices: [Students; N]) -> Students {
     choices.into_iter().find(|found| !found.is_empty()).unwrap_or_default()
 }
 
-/// In lower case. A word also ends where digits meet a script that uses no spaces.
-fn words(text: &str) -> Vec<String> {
-    let characters: Vec<char> = lower(text).chars().collect();
-    let is_joined = |a: &char, b: &char| {
-        let is_edge = a.is_ascii_digit() && !b.is_ascii() || !a.is_ascii() && b.is_ascii_digit();
-        a.is_alphanumeric() && b.is_alphanumeric() && !is_edge
+fn numbers_in(name: &str) -> Vec<String> {
+    let name = lower(name);
+    let runs = name.split(|one: char| !one.is_ascii_digit()).filter(|run| !run.is_empty());
+    runs.map(str::to_owned).collect()
+}
+
+/// Compares a name from Canvas with the roster's. Canvas changes the order of the words and joins
+/// them, and for a quiz it leaves out every letter that is not ASCII.
+fn is_same_name(from_canvas: &str, on_roster: &str) -> bool {
+    let sorted = |name: &str| {
+        let mut letters: Vec<char> = letters_and_digits(name).chars().collect();
+        letters.sort_unstable();
+        letters
     };
-    characters
-        .chunk_by(is_joined)
-        .filter(|word| word[0].is_alphanumeric())
-        .map(String::from_iter)
-        .collect()
+    let (theirs, mut own) = (sorted(from_canvas), sorted(on_roster));
+    if from_canvas.is_ascii() {
+        own.retain(char::is_ascii);
+    }
+    !on_roster.is_empty() && theirs == own
+}
+
+/// Whether a name from Moodle has no word in common with the roster's.
+fn is_another_person(from_moodle: &str, on_roster: &str) -> bool {
+    let (theirs, own) = (words(from_moodle), words(on_roster));
+    let is_anonymous = theirs.is_empty() || theirs == ["participant"] || own.is_empty();
+    let is_shared = |word: &String| !is_number(word) && own.contains(word);
+    !is_anonymous && theirs.concat() != own.concat() && !theirs.iter().any(is_shared)
 }

@@ -2,7 +2,12 @@
 
 pub mod adjust;
 pub mod column;
+mod groups;
 pub mod index;
+#[cfg(test)]
+mod index_tests;
+mod name_parts;
 pub mod read;
+mod records;
 pub mod sender;
-mod sheet;
+pub mod sheet;

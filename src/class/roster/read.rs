@@ -5,6 +5,8 @@ use std::path::Path;
 
 use encoding_rs::Encoding;
 
+use super::name_parts::words;
+use super::records::OPEN_QUOTE;
 use super::sheet::{self, Sheet};
 use crate::class::names::is_number;
 use crate::model::class::Student;
@@ -38,6 +40,10 @@ const LAST_NAMES: &[&str] = &[
     "apellidos", "apellido", "name",
 ];
 
+pub(super) const KNOWN: &[&[&str]] = &[IDS, LOGINS, NAMES, FIRST_NAMES, LAST_NAMES];
+/// The first word of Moodle's status `Draft (not submitted)`.
+const DRAFT: &[&str] = &["draft", "entwurf", "brouillon", "borrador", "bozza", "rascunho", "草稿"];
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum RosterFormat {
     Plain,
@@ -57,6 +63,8 @@ pub struct Roster {
     pub sheet: Sheet,
     pub kind: RosterFormat,
     pub members: Vec<RosterEntry>,
+    /// The columns that say who a student is.
+    pub identifying: Vec<usize>,
 }
 
 pub struct RosterEntry {
@@ -73,9 +81,13 @@ struct Columns {
 
 impl Roster {
     pub fn read(path: &Path, encoding: &'static Encoding) -> Result<Roster> {
-        let sheet = Sheet::read(path, encoding, &[IDS, LOGINS, NAMES, FIRST_NAMES, LAST_NAMES])?;
+        Roster::of(Sheet::read(path, encoding, KNOWN)?)
+    }
+
+    pub(super) fn of(sheet: Sheet) -> Result<Roster> {
         let kind = kind_of(&sheet);
         let columns = columns(&sheet, kind)?;
+        let status = sheet.column(&["status", "statut", "estado", "stato", "状态"]);
         let (mut members, mut seen) = (Vec::new(), HashMap::new());
         for row in sheet.body() {
             let cells = |columns: &[usize]| -> Vec<String> {
@@ -95,9 +107,7 @@ impl Roster {
                 return Err(sheet.error(row, "this row has no id; fill it in, or delete the row"));
             };
             if name.contains('\n') || id.contains('\n') {
-                let words =
-                    "a quotation mark is left open, so one cell takes in several lines; close it";
-                return Err(sheet.error(row, words));
+                return Err(sheet.error(row, OPEN_QUOTE));
             }
             if let Some(earlier) = seen.insert(id.clone(), sheet.line(row)) {
                 let words = format!(
@@ -106,13 +116,18 @@ impl Roster {
                 );
                 return Err(sheet.error(row, words));
             }
-            let late = lateness(sheet.cell(row, sheet.column(&["status"])));
+            let status = sheet.cell(row, status);
+            let late = lateness(status);
+            let is_draft = matches!(kind, RosterFormat::MoodleWorksheet { .. })
+                && words(status).first().is_some_and(|word| DRAFT.contains(&word.as_str()));
             let name = if name == id { String::new() } else { name };
-            let student = Student { id, name, late, row: Some(row), ..Student::default() };
+            let student =
+                Student { id, name, late, is_draft, row: Some(row), ..Student::default() };
             members.push(RosterEntry { student, keys });
         }
+        let identifying = [columns.keys, columns.name].concat();
         match members.len() {
-            1..=MAX_STUDENTS => Ok(Roster { sheet, kind, members }),
+            1..=MAX_STUDENTS => Ok(Roster { sheet, kind, members, identifying }),
             found => Err(Error::Usage(format!(
                 "{} lists {found} students below its headings; a roster has from 1 to {MAX_STUDENTS}",
                 sheet.name

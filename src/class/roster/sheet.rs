@@ -1,10 +1,12 @@
 //! Reads a CSV file as a spreadsheet or a course site saved it.
 
 use std::io;
+use std::ops::Range;
 use std::path::Path;
 
 use encoding_rs::Encoding;
 
+use super::records::{Record, Records, RowFault};
 use crate::class::names::letters_and_digits;
 use crate::files;
 use crate::model::{Context, Error, MIB, Result, text};
@@ -12,10 +14,13 @@ use crate::model::{Context, Error, MIB, Result, text};
 const MAX_BYTES: u64 = 32 * MIB;
 /// How far down the headings may lie, below a title.
 const MAX_TITLE_ROWS: usize = 20;
+/// A row or a cell takes far more memory than its bytes in the file, so their numbers are limited.
+const MAX_ROWS: usize = 200_000;
+const MAX_CELLS: usize = 4_000_000;
 
 pub struct Sheet {
     pub name: String,
-    /// Every cell as it was, titles and headings too.
+    /// The rows that hold anything, titles and headings too, with each cell as it was.
     pub rows: Vec<Vec<String>>,
     pub separator: char,
     /// The index of the row of headings.
@@ -29,17 +34,36 @@ impl Sheet {
     pub fn read(path: &Path, encoding: &'static Encoding, known: &[&[&str]]) -> Result<Sheet> {
         let name = text::one_line(&path.to_string_lossy());
         let content = decode(path, &name, encoding)?;
+        Sheet::parse(name, &content, known)
+    }
+
+    pub fn parse(name: String, content: &str, known: &[&[&str]]) -> Result<Sheet> {
         let attempts = [b',', b';', b'\t'].map(|separator| {
-            let start = records(&content, separator).take(MAX_TITLE_ROWS + 30);
-            let rows: Vec<Vec<String>> = start.map(|(_, row)| row).collect();
-            (find_header(&rows, known), separator)
+            let start = Records::new(content, separator, 0).take(MAX_TITLE_ROWS);
+            let rows: Vec<Vec<String>> = start.map_while(|row| Some(row.ok()?.cells)).collect();
+            find_header(&rows, known).map(|(fit, at)| (fit, at, rows[at].len(), separator))
         });
         // `max_by_key` takes the last of equal items, so the comma is put last to win a tie.
-        let best = attempts.into_iter().rev().filter_map(|(found, by)| Some((found?, by)));
-        let Some(((_, header), separator)) = best.max_by_key(|((fit, _), _)| *fit) else {
+        let best = attempts.into_iter().rev().flatten().max_by_key(|(fit, ..)| *fit);
+        let (_, header, columns, separator) = best.unwrap_or(((0, 0), 0, 0, b','));
+        let (mut rows, mut lines, mut cell_count) = (Vec::new(), Vec::new(), 0);
+        for record in Records::new(content, separator, columns) {
+            let Record { line, cells } = record.map_err(|RowFault { line, words }| {
+                Error::Usage(format!("{name}, line {line}: {words}"))
+            })?;
+            cell_count += cells.len();
+            if rows.len() == MAX_ROWS || cell_count > MAX_CELLS {
+                return Err(Error::Usage(format!(
+                    "{name}, line {line}: a sheet may have {MAX_ROWS} rows and {MAX_CELLS} cells; \
+                     delete those that gavel does not need"
+                )));
+            }
+            rows.push(cells);
+            lines.push(line);
+        }
+        if rows.is_empty() {
             return Err(Error::Usage(format!("{name} is empty; it needs a row of headings")));
-        };
-        let (lines, rows) = records(&content, separator).unzip();
+        }
         Ok(Sheet { name, rows, separator: separator.into(), header, lines })
     }
 
@@ -55,9 +79,9 @@ impl Sheet {
         headings.iter().find_map(|wanted| own.iter().position(|own| own == wanted))
     }
 
-    /// The indices of the rows below the headings that hold anything.
-    pub fn body(&self) -> impl Iterator<Item = usize> {
-        (self.header + 1..self.rows.len()).filter(|row| width(&self.rows[*row]) > 0)
+    /// The indices of the rows below the headings.
+    pub fn body(&self) -> Range<usize> {
+        self.header + 1..self.rows.len()
     }
 
     pub fn cell(&self, row: usize, column: Option<usize>) -> &str {
@@ -101,22 +125,6 @@ fn decode(path: &Path, name: &str, encoding: &'static Encoding) -> Result<String
     Ok(content.into_owned())
 }
 
-/// Each row with the number of its line.
-fn records(content: &str, separator: u8) -> impl Iterator<Item = (u64, Vec<String>)> {
-    let mut builder = csv::ReaderBuilder::new();
-    builder.has_headers(false).flexible(true).delimiter(separator);
-    let (mut counted, mut line) = (0, 1);
-    // Text in memory, with rows of any length, gives the reader nothing to fail on.
-    builder.from_reader(content.as_bytes()).into_records().flatten().map(move |record| {
-        // The reader's own position is that of the empty lines before a row.
-        let start = record.position().map_or(0, |position| position.byte() as usize);
-        let start = content.len() - content[start..].trim_start_matches(['\r', '\n']).len();
-        line += content[counted..start].matches('\n').count() as u64;
-        counted = start;
-        (line, record.iter().map(str::to_owned).collect())
-    })
-}
-
 fn width(row: &[String]) -> usize {
     row.iter().filter(|cell| !cell.trim().is_empty()).count()
 }
@@ -126,13 +134,13 @@ fn find_header(rows: &[Vec<String>], known: &[&[&str]]) -> Option<((usize, usize
     let is_known =
         |cell: &&String| known.iter().any(|set| set.contains(&letters_and_digits(cell).as_str()));
     let fit = |row: &[String]| (row.iter().filter(is_known).count(), width(row));
-    let fits = rows.iter().take(MAX_TITLE_ROWS).map(|row| fit(row)).zip(0..rows.len());
-    fits.filter(|((_, width), _)| *width > 0)
-        .reduce(|best, next| if next.0 > best.0 { next } else { best })
+    let fits = rows.iter().map(|row| fit(row)).zip(0..);
+    fits.reduce(|best, next| if next.0 > best.0 { next } else { best })
 }
 
-/// Reads `7.5` or `7,5`.
+/// Reads `7.5`, `7,5` or `7.5E+00`. A negative number is not read.
 pub fn number(cell: &str) -> Option<f64> {
-    let is_plain = cell.trim().chars().all(|part| part.is_ascii_digit() || ".,".contains(part));
-    cell.trim().replace(',', ".").parse().ok().filter(|number: &f64| is_plain && number.is_finite())
+    let cell = cell.trim();
+    let is_plain = cell.starts_with(|first: char| first.is_ascii_digit() || ".,+".contains(first));
+    cell.replace(',', ".").parse().ok().filter(|number: &f64| is_plain && number.is_finite())
 }

@@ -1,13 +1,25 @@
 //! Reads from the names in an upload who sent each file.
 
+mod site_names;
+
 use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::listing::{EntryKind, UploadEntry};
-use crate::class::names::{self, ProblemNames, is_number};
+use crate::class::names::{self, ProblemNames};
 use crate::class::roster::index::RosterIndex;
 use crate::class::roster::sender::{Sender, Site};
 use crate::model::Languages;
+use site_names::ParsedName;
+
+/// A file or a folder with one of these names, and perhaps a number, is not named for a student.
+#[rustfmt::skip]
+const WORK_NAMES: &[&str] = &[
+    "submissions", "submission", "upload", "uploads", "download", "downloads", "class", "students",
+    "week", "lab", "hw", "homework", "assignment", "exercise", "ex", "task", "project", "work",
+    "code", "solution", "program",
+];
+const MODULE_NAMES: &[&str] = &["util", "utils", "helper", "helpers", "lib"];
 
 pub struct SentFile {
     /// An index into `Upload::entries`.
@@ -28,12 +40,14 @@ pub struct Layout<'a> {
     pub roster_index: &'a RosterIndex<'a>,
 }
 
-/// What a name at the top of the upload says.
-struct ParsedName {
-    sender: Sender,
-    is_late: bool,
-    /// What is left of the name for the student's own.
-    rest: Option<String>,
+impl SentFile {
+    /// The file or the folder at the top of the upload that holds it, or its own path if that
+    /// folder is not named for its sender.
+    pub fn outermost(&self) -> &str {
+        let top = self.shown.split('/').next().unwrap_or("");
+        let is_shared = self.sender.is_none() || self.inner.first().is_some_and(|own| own == top);
+        if is_shared { &self.shown } else { top }
+    }
 }
 
 impl Layout<'_> {
@@ -69,8 +83,8 @@ impl Layout<'_> {
                 let is_work = is_folder || names::is_archive(top) || self.is_source(top);
                 let is_listing = ["", "md", "txt", "csv", "html", "xlsx", "json"]
                     .contains(&&*names::split_extension(top).1);
-                self.roster_index.knows(&claim.sender)
-                    || !is_from_site && (is_work || (is_of_files || skipped == 1) && !is_listing)
+                !is_from_site && (is_work || (is_of_files || skipped == 1) && !is_listing)
+                    || self.roster_index.knows(&claim.sender)
             };
             let plain = || self.parse_plain_name(top, is_folder).filter(may_be_a_student);
             let claim = match self.parse_site_name(top) {
@@ -122,7 +136,15 @@ impl Layout<'_> {
                     || names::is_archive(name)
                     || self.is_a_student(name)
             });
-            let [(only, true)] = Vec::from_iter(work)[..] else { return wrappers };
+            let work = Vec::from_iter(work);
+            let [(only, true)] = work[..] else {
+                let student = wrappers.iter().rposition(|name| !is_one_of(name, WORK_NAMES));
+                if let Some(at) = student.filter(|_| self.is_one_program(&work)) {
+                    log::debug!("the folder {} is taken for the only student", wrappers[at]);
+                    wrappers.truncate(at);
+                }
+                return wrappers;
+            };
             let start = [&wrappers[..], &[only.to_owned()]].concat();
             let is_own_work = |(name, is_folder): (&&str, &bool)| {
                 let stem = names::split_extension(name).0;
@@ -141,6 +163,25 @@ impl Layout<'_> {
         }
     }
 
+    /// Whether these names are the files of one student, and not a file for each student.
+    fn is_one_program(&self, names: &[(&str, bool)]) -> bool {
+        let names_a_student = |(name, is_folder): &(&str, bool)| {
+            let has_a_problem = |parsed: ParsedName| parsed.rest.as_deref() != Some(name);
+            *is_folder
+                || self.is_a_student(name)
+                || self.parse_plain_name(name, false).is_some_and(has_a_problem)
+        };
+        let has_stem = |name: &str, stems| is_one_of(names::split_extension(name).0, stems);
+        match names {
+            _ if names.is_empty() || names.iter().any(names_a_student) => false,
+            [(only, _)] if self.is_source(only) => true,
+            _ => {
+                names.iter().all(|(name, _)| has_stem(name, WORK_NAMES))
+                    || names.iter().any(|(name, _)| has_stem(name, MODULE_NAMES))
+            }
+        }
+    }
+
     /// Whether this name is on the roster, or has the form of a course site's download.
     pub fn is_a_student(&self, name: &str) -> bool {
         let is_known = |is_folder| {
@@ -155,12 +196,7 @@ impl Layout<'_> {
     }
 
     fn parse_site_name(&self, name: &str) -> Option<ParsedName> {
-        parse_moodle_name(name).or_else(|| {
-            // A name can end in digits and a file's can start with them, so there may be several readings.
-            let mut claims = parse_canvas_name(name);
-            let known = claims.iter().position(|claim| self.roster_index.has_id(&claim.sender.id));
-            (!claims.is_empty()).then(|| claims.swap_remove(known.unwrap_or(0)))
-        })
+        site_names::parse(name, self.roster_index)
     }
 
     /// `student-01`, `student-01.rs`, or with the problem before or after, `student-01_sum.rs`.
@@ -202,40 +238,9 @@ fn tops<'a>(
     entries.filter_map(top).collect()
 }
 
-/// `Full Name_ID_assignsubmission_file`, then nothing, `_`, or `_` and a file's name.
-fn parse_moodle_name(name: &str) -> Option<ParsedName> {
-    let (who, plugin) = name.split_once("_assignsubmission_")?;
-    let (name, id) = who.rsplit_once('_').filter(|(_, id)| is_number(id)).unwrap_or(("", who));
-    let rest =
-        plugin.split_once('_').map(|(_, rest)| rest.to_owned()).filter(|rest| !rest.is_empty());
-    let sender = Sender { site: Site::Moodle, id: id.to_owned(), name: name.to_owned() };
-    Some(ParsedName { sender, is_late: false, rest })
-}
-
-/// `name_[LATE_]USERID_FILEID_original`, or `[LATE_]anon_ID_FILEID_original`.
-fn parse_canvas_name(name: &str) -> Vec<ParsedName> {
-    let words: Vec<&str> = name.split('_').collect();
-    let is_id = |word: &str| is_number(word) && !word.starts_with('0');
-    let claim = |at: usize| {
-        let rest = match &words[at + 1..] {
-            [entry @ ("text.html" | "link.html")] => (*entry).to_owned(),
-            [file, rest @ ..] if is_id(file) && !rest.is_empty() => rest.join("_"),
-            _ => return None,
-        };
-        let (id, name, is_late) = match &words[..at] {
-            ["anon"] => (format!("anon_{}", words[at]), String::new(), false),
-            ["LATE", "anon"] => (format!("anon_{}", words[at]), String::new(), true),
-            _ if !is_id(words[at]) => return None,
-            [name @ .., "LATE"] => (words[at].to_owned(), name.join("_"), true),
-            name => (words[at].to_owned(), name.join("_"), false),
-        };
-        Some(ParsedName {
-            sender: Sender { site: Site::Canvas, id, name },
-            is_late,
-            rest: Some(rest),
-        })
-    };
-    let mut claims: Vec<ParsedName> = (1..words.len().min(20)).filter_map(claim).collect();
-    claims.sort_by_key(|claim| !claim.is_late);
-    claims
+/// Whether a name is one of these words, with at most a short number after it.
+fn is_one_of(name: &str, words: &[&str]) -> bool {
+    let name = names::letters_and_digits(name);
+    let word = name.trim_end_matches(|one: char| one.is_ascii_digit());
+    name.len() - word.len() <= 2 && words.contains(&word)
 }

@@ -11,8 +11,9 @@ use std::io::{self, Write};
 
 use askama::Template;
 
-use super::view::{StudentView, View};
-use crate::model::class::{self, Marks, UngradedFile};
+use super::held::{self, HeldMark};
+use super::view::{HELD_MESSAGE, StudentView, View};
+use crate::model::class::{self, GradebookCell, MarkCell, Marks, UngradedFile};
 use crate::model::{Outcome, Report, Verdict, text};
 use overview::Overview;
 use panel::Panel;
@@ -30,6 +31,7 @@ struct StaffPage<'a> {
     nonce: String,
     overview: Overview,
     table: HtmlTable,
+    held: Vec<HeldMark>,
     unplaced: Vec<&'a UngradedFile>,
 }
 
@@ -71,15 +73,24 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         |marks| HtmlTable::of_class(report, marks),
     );
     let overview = Overview::of(report, marks.as_deref());
-    StaffPage { report, title, nonce, overview, table, unplaced }.write_into(out)
+    let held = held::list(marks.as_deref().unwrap_or_default());
+    StaffPage { report, title, nonce, overview, table, held, unplaced }.write_into(out)
 }
 
-pub fn write_feedback(report: &Report, marks: &Marks, out: &mut dyn Write) -> io::Result<()> {
+pub fn write_feedback<'a>(
+    report: &'a Report,
+    marks: &Marks<'a>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let student = marks.student;
     let mut remarks = Vec::from_iter(student.late.as_deref().map(|late| match late {
         "yes" => "Handed in late.".to_owned(),
         by => format!("Handed in {by} late."),
     }));
+    remarks.extend(marks.is_held().then(|| HELD_MESSAGE.to_owned()));
+    let is_kept = matches!(marks.gradebook_cell(), GradebookCell::Kept(_));
+    remarks
+        .extend(is_kept.then(|| "Your earlier mark in the gradebook is not changed.".to_owned()));
     let decisions = student.adjustments.iter().filter(|one| one.mark.or(one.late_factor).is_some());
     remarks.extend(decisions.map(|one| format!("By your teacher's decision: {}.", one.describe())));
     let files = marks.unplaced.iter().filter(|file| file.needs_a_look);
@@ -89,14 +100,15 @@ pub fn write_feedback(report: &Report, marks: &Marks, out: &mut dyn Write) -> io
         }));
     let scaled =
         |class: &class::ClassInfo| Some((class.scale(marks.total?, report), class.out_of?));
-    let results = marks.cells.iter().filter_map(|cell| cell.result);
+    let view =
+        |cell: &MarkCell<'a>| Some(StudentView::of(report, cell.result?).with_mark(cell.mark));
     FeedbackPage {
         name: student.label(),
         total: marks.total,
         points: class::points(report),
-        scaled: report.class.as_ref().and_then(scaled),
+        scaled: report.class.as_ref().and_then(scaled).filter(|_| !is_kept),
         remarks,
-        problems: results.map(|result| StudentView::of(report, result)).collect(),
+        problems: marks.cells.iter().filter_map(view).collect(),
     }
     .write_into(out)
 }

@@ -48,7 +48,11 @@ impl Overview {
                     vec![count("Handed in", senders().count(), &format!("of {}", marks.len()))];
                 if let Some(last) = totals.len().checked_sub(1) {
                     let mark = |name, mark: f64| {
-                        (name, ((mark * 10.0).round() / 10.0).to_string(), format!("of {points}"))
+                        (
+                            name,
+                            ((mark * 10.0).round() / 10.0).to_string(),
+                            format!("of {points}, among {} marked", totals.len()),
+                        )
                     };
                     figures.push(mark("Mean", totals.iter().sum::<f64>() / totals.len() as f64));
                     figures
@@ -111,6 +115,15 @@ fn warnings(report: &Report) -> Vec<String> {
             "{} could not be judged (JE), and no mark was given.",
             text::count(unjudged, "submission")
         ));
+    }
+    let flagged =
+        report.class.as_ref().map(|class| class.flagged_cases(report)).unwrap_or_default();
+    let sentence =
+        |case: &String| format!("{}. Check its answer and its limits.", text::one_line(case));
+    warnings.extend(flagged.iter().take(MAX_CASES).map(sentence));
+    if flagged.len() > MAX_CASES {
+        let more = text::count(flagged.len() - MAX_CASES, "more case");
+        warnings.push(format!("The same is true of {more}."));
     }
     let ownerless_files = report.class.as_ref().map_or(0, |class| class.ownerless_files().count());
     if ownerless_files > 0 {

@@ -59,6 +59,10 @@ impl TableCell {
     fn mark(mark: Option<f64>) -> TableCell {
         TableCell::number(mark, |mark| mark.to_string())
     }
+
+    fn mark_or_hold(mark: Option<f64>, is_held: bool) -> TableCell {
+        if is_held { TableCell::words("number", "held") } else { TableCell::mark(mark) }
+    }
 }
 
 impl HtmlTable {
@@ -79,10 +83,13 @@ impl HtmlTable {
             let opens = |result: &SubmissionResult| (indices[&place(result)], result.outcome());
             let cell = |cell: &class::MarkCell| TableCell {
                 opens: cell.result.map(opens),
-                ..TableCell::mark(cell.mark)
+                ..TableCell::mark_or_hold(cell.mark, cell.hold.is_some())
             };
             let mut cells: Vec<TableCell> = marks.cells.iter().map(cell).collect();
-            cells.push(TableCell { class: "number total", ..TableCell::mark(marks.total) });
+            cells.push(TableCell {
+                class: "number total",
+                ..TableCell::mark_or_hold(marks.total, marks.is_held())
+            });
             cells.extend(has_late.then(|| {
                 TableCell::words("late", &student.late.as_deref().map_or(String::new(), lateness))
             }));
@@ -92,7 +99,8 @@ impl HtmlTable {
                 name => [name, &student.id],
             }
             .map(text::one_line);
-            let needs_a_look = marks.total.is_none() || marks.has_doubtful_files();
+            let needs_a_look =
+                marks.total.is_none() || marks.has_doubtful_files() || marks.is_a_draft();
             Row { title, subtitle, cells, needs_a_look }
         };
         HtmlTable { noun: "student", columns, rows: marks.iter().map(row).collect() }

@@ -1,0 +1,50 @@
+//! Finds the cases that may be wrong themselves.
+
+use std::collections::{HashMap, HashSet};
+
+use super::ClassInfo;
+use crate::model::{Report, Verdict};
+
+/// If fewer students than this ran a case, their failures say little about it.
+const MIN_STUDENTS: usize = 3;
+const MIN_PERCENT_FAILED: usize = 80;
+
+impl ClassInfo {
+    /// A sentence for each case that the reference fails, and then for each that nearly everyone
+    /// fails.
+    pub fn flagged_cases(&self, report: &Report) -> Vec<String> {
+        let mut tallies: HashMap<(&str, &str), (usize, usize)> = HashMap::new();
+        for result in &report.results {
+            let judged = result.cases.iter();
+            for case in judged.filter(|case| ![Verdict::Skip, Verdict::Je].contains(&case.verdict))
+            {
+                let (failed, tried) = tallies.entry((&result.problem, &case.name)).or_default();
+                *failed += usize::from(case.verdict.is_failure());
+                *tried += 1;
+            }
+        }
+        let mut flagged = Vec::new();
+        let mut listed = HashSet::new();
+        for failure in &self.reference_failures {
+            let (problem, case, verdict) = (&*failure.problem, &*failure.case, failure.verdict);
+            listed.insert((problem, case));
+            flagged.push(format!("{problem}, case {case}: the reference gets {verdict}"));
+        }
+        for problem in &report.problems {
+            for case in &problem.cases {
+                let place = (&*problem.id, &*case.name);
+                let (failed, tried) = tallies.get(&place).copied().unwrap_or_default();
+                if tried >= MIN_STUDENTS
+                    && failed * 100 >= tried * MIN_PERCENT_FAILED
+                    && !listed.contains(&place)
+                {
+                    let (problem, case) = place;
+                    flagged.push(format!(
+                        "{problem}, case {case}: {failed} of the {tried} who ran it fail it"
+                    ));
+                }
+            }
+        }
+        flagged
+    }
+}

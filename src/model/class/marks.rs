@@ -1,0 +1,196 @@
+//! Computes each student's marks from the results and the teacher's decisions.
+
+use std::collections::HashMap;
+use std::fmt;
+
+use super::holds::{self, Choices, Hold};
+use super::{ClassInfo, Student, UngradedFile};
+use crate::model::{ProblemInfo, Report, Status, SubmissionResult, Verdict, text};
+
+/// One row of the marks.
+pub struct Marks<'a> {
+    pub student: &'a Student,
+    /// One for each of `Report::problems`.
+    pub cells: Vec<MarkCell<'a>>,
+    /// `None` while a cell has no mark.
+    pub total: Option<f64>,
+    pub unplaced: Vec<&'a UngradedFile>,
+    /// What their cell of the teacher's sheet held, unless it was empty.
+    pub earlier_mark: Option<&'a str>,
+}
+
+pub struct MarkCell<'a> {
+    pub result: Option<&'a SubmissionResult>,
+    /// After the teacher's decisions. `None` after a judge error, and while it is held.
+    pub mark: Option<f64>,
+    /// `None` again once the teacher has given this problem or the total a mark.
+    pub hold: Option<Hold<'a>>,
+}
+
+/// What happens to a student's cell of the teacher's sheet.
+#[derive(Clone, Copy, PartialEq)]
+pub enum GradebookCell<'a> {
+    /// It gets this total, once that is scaled.
+    Written(f64),
+    /// The student sent nothing, so the mark that is there stays.
+    Kept(&'a str),
+    /// The student is excused, or has no total.
+    Untouched,
+}
+
+/// A mark from the teacher that is below what the work earned.
+pub struct LoweredMark<'a> {
+    /// `None` for the total.
+    pub problem: Option<&'a str>,
+    pub earned: f64,
+    pub mark: f64,
+}
+
+impl fmt::Display for LoweredMark<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let LoweredMark { problem, earned, mark } = self;
+        write!(formatter, "{} earns {earned}, but is set to {mark}", problem.unwrap_or("total"))
+    }
+}
+
+impl ClassInfo {
+    pub fn marks<'a>(&'a self, report: &'a Report) -> Vec<Marks<'a>> {
+        let by_place = |result: &'a SubmissionResult| {
+            Some(((result.student.as_deref()?, result.problem.as_str()), result))
+        };
+        let results: HashMap<_, _> = report.results.iter().filter_map(by_place).collect();
+        let mut unplaced: HashMap<Option<&str>, Vec<&UngradedFile>> = HashMap::new();
+        for file in &self.unplaced {
+            unplaced.entry(file.student.as_deref()).or_default().push(file);
+        }
+        let row = |student: &'a Student| {
+            let unplaced = unplaced.remove(&Some(student.id.as_str())).unwrap_or_default();
+            let result_for = |problem: &'a ProblemInfo| {
+                results.get(&(student.id.as_str(), problem.id.as_str())).copied()
+            };
+            let own: Vec<_> = report.problems.iter().map(result_for).collect();
+            let cell = |(problem, result): (&ProblemInfo, &Option<&'a SubmissionResult>)| {
+                let hold = result.and_then(|result| holds::find(result, student, &own, &unplaced));
+                let earned = result.filter(|_| hold.is_none()).and_then(score);
+                let mark = student.adjust(Some(&problem.id), earned);
+                let is_decided = mark.or(student.decided_mark(None)).is_some();
+                MarkCell { result: *result, mark, hold: hold.filter(|_| !is_decided) }
+            };
+            let cells: Vec<MarkCell> = report.problems.iter().zip(&own).map(cell).collect();
+            let total = student.adjust(None, cells.iter().map(|cell| cell.mark).sum());
+            Marks { student, cells, total, unplaced, earlier_mark: self.earlier_mark(student) }
+        };
+        self.students.iter().map(row).collect()
+    }
+
+    fn earlier_mark(&self, student: &Student) -> Option<&str> {
+        let gradebook = self.gradebook.as_ref()?;
+        let cell = gradebook.rows.get(student.row?)?.get(gradebook.column)?.trim();
+        // Moodle writes a dash where there is no mark.
+        Some(cell).filter(|cell| !["", "-"].contains(cell))
+    }
+}
+
+fn score(result: &SubmissionResult) -> Option<f64> {
+    match result.status {
+        Status::Graded => result.score,
+        Status::Missing | Status::Refused => Some(0.0),
+    }
+}
+
+impl<'a> Marks<'a> {
+    pub fn is_held(&self) -> bool {
+        self.cells.iter().any(|cell| cell.hold.is_some())
+    }
+
+    pub fn is_a_draft(&self) -> bool {
+        self.student.is_draft && self.has_sent_anything()
+    }
+
+    pub fn gradebook_cell(&self) -> GradebookCell<'a> {
+        let is_excused = |cell: &str| ["EX", "N/A"].contains(&cell.to_uppercase().as_str());
+        let has_no_work = self.cells.iter().filter_map(|cell| cell.result).all(holds::is_absent)
+            && self.student.adjustments.iter().all(|one| one.mark.is_none());
+        match (self.total, self.earlier_mark) {
+            (None, _) => GradebookCell::Untouched,
+            (_, Some(earlier)) if is_excused(earlier) => GradebookCell::Untouched,
+            (_, Some(earlier)) if has_no_work => GradebookCell::Kept(earlier),
+            (Some(total), _) => GradebookCell::Written(total),
+        }
+    }
+
+    /// What a problem, or else the total, would be without the teacher's mark for it.
+    pub fn earned(&self, problem: Option<&str>) -> Option<f64> {
+        let mut results = self.cells.iter().filter_map(|cell| cell.result);
+        match problem {
+            Some(problem) => results.find(|result| result.problem == problem).and_then(score),
+            None => {
+                self.cells.iter().map(|cell| cell.mark).sum::<Option<f64>>().map(text::round_score)
+            }
+        }
+    }
+
+    pub fn lowered_marks(&self) -> impl Iterator<Item = LoweredMark<'a>> {
+        self.student.adjustments.iter().filter_map(|one| {
+            let problem = one.problem.as_deref();
+            let (earned, mark) = (self.earned(problem)?, one.mark?);
+            (earned > mark).then_some(LoweredMark { problem, earned, mark })
+        })
+    }
+
+    pub fn has_sent_anything(&self) -> bool {
+        let mut results = self.cells.iter().filter_map(|cell| cell.result);
+        !self.unplaced.is_empty() || results.any(|result| result.status != Status::Missing)
+    }
+
+    /// Whether work of theirs may have gone without a mark.
+    pub fn has_doubtful_files(&self) -> bool {
+        let mut results = self.cells.iter().filter_map(|cell| cell.result);
+        self.unplaced.iter().any(|file| file.needs_a_look)
+            || results.any(|result| result.status == Status::Refused)
+    }
+
+    /// The notes for staff that explain this row's marks.
+    pub fn notes(&self) -> Vec<String> {
+        let results = || self.cells.iter().filter_map(|cell| cell.result);
+        let mut notes = Vec::new();
+        for cell in &self.cells {
+            let (Some(hold), Some(result)) = (&cell.hold, cell.result) else { continue };
+            notes.push(match hold.choices {
+                Choices::Uploads(_) => format!("held: {}", hold.reason),
+                // The next note gives the reason.
+                _ if hold.reason == result.message => format!("{}: held", result.problem),
+                _ => format!("{}: held, because {}", result.problem, hold.reason),
+            });
+        }
+        notes.dedup();
+        if !self.has_sent_anything() {
+            notes.extend((!self.is_held()).then(|| "missing: nothing was sent".to_owned()));
+        } else {
+            notes.extend(results().filter_map(|result| {
+                let (problem, message) = (&result.problem, &result.message);
+                match result.verdict {
+                    Some(Verdict::Ac | Verdict::Pa | Verdict::Wa) => None,
+                    Some(Verdict::Je) => Some(format!("{problem}: JE, a judge error: {message}")),
+                    _ => Some(format!("{problem}: {}, {message}", result.outcome())),
+                }
+            }));
+        }
+        let is_news = |file: &&&UngradedFile| {
+            let mut holds = self.cells.iter().filter_map(|cell| cell.hold.as_ref());
+            file.needs_a_look
+                && !holds.any(|hold| hold.reason.starts_with(&file.file))
+                && !results().any(|result| result.message.contains(&file.reason))
+        };
+        let files = self.unplaced.iter().filter(is_news);
+        notes.extend(files.map(|file| format!("{} was not graded: {}", file.file, file.reason)));
+        let decisions = self.student.adjustments.iter();
+        notes.extend(decisions.map(|one| format!("{} ({})", one.describe(), one.reason)));
+        notes.extend(self.lowered_marks().map(|lowered| lowered.to_string()));
+        notes.extend(self.is_a_draft().then(|| "a draft that was never submitted".to_owned()));
+        if let GradebookCell::Kept(earlier) = self.gradebook_cell() {
+            notes.push(format!("the gradebook keeps its {earlier}"));
+        }
+        notes
+    }
+}

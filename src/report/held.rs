@@ -1,0 +1,71 @@
+//! Lists a class's held marks, each with the lines of `--adjust` that would release it.
+
+use super::csv::safe_cell;
+use super::style::safe_line;
+use crate::model::class::{Choices, Marks};
+use crate::model::text;
+
+pub const HEADINGS: &str = "student,problem,mark,late_factor,file,reason";
+const MAX_FILES: usize = 5;
+
+pub struct HeldMark {
+    /// The student, and the problem unless the hold is for all of them.
+    pub subject: String,
+    pub reason: String,
+    /// Those that name a file come first. The last sets a mark, and so fits every hold.
+    pub lines: Vec<String>,
+}
+
+pub fn list(marks: &[Marks]) -> Vec<HeldMark> {
+    marks.iter().flat_map(of_student).collect()
+}
+
+fn of_student(marks: &Marks) -> Vec<HeldMark> {
+    let (id, label) = (marks.student.id.as_str(), marks.student.label());
+    let mut held = Vec::new();
+    for cell in &marks.cells {
+        let (Some(hold), Some(result)) = (&cell.hold, cell.result) else { continue };
+        let (problem, files, mark, why) = match &hold.choices {
+            Choices::Programs(files) => {
+                (&*result.problem, files.clone(), result.score.unwrap_or(0.0), "Marked by hand")
+            }
+            Choices::Uploads(_) if !held.is_empty() => continue,
+            Choices::Uploads(files) => {
+                let decided = marks.cells.iter().filter_map(|cell| cell.mark);
+                let so_far = decided.fold(0.0, |sum, mark| sum + mark);
+                ("", files.iter().map(String::as_str).collect(), so_far, "Sent nothing")
+            }
+        };
+        let usable = files.into_iter().filter(|file| can_be_pasted(file)).take(MAX_FILES);
+        let mut lines: Vec<String> =
+            usable.map(|file| line([id, problem, "", "", file, "This is their work"])).collect();
+        lines.push(line([id, problem, &mark.to_string(), "", "", why]));
+        held.push(HeldMark {
+            subject: match problem {
+                "" => label.clone(),
+                problem => format!("{label}, {}", text::one_line(problem)),
+            },
+            reason: text::one_line(&hold.reason),
+            lines,
+        });
+    }
+    held
+}
+
+/// A path that must be escaped before it is shown would no longer name its file.
+fn can_be_pasted(file: &str) -> bool {
+    let shown = safe_line(&safe_cell(file));
+    shown.strip_prefix('\'').unwrap_or(&shown) == file
+        && !file.contains('\\')
+        && file == file.trim()
+}
+
+fn line(cells: [&str; 6]) -> String {
+    let cell = |cell: &str| {
+        // A CI log takes a line that starts with `::` for a command.
+        let guard = if cell.trim_start().starts_with("::") { "'" } else { "" };
+        let cell = format!("{guard}{}", safe_cell(cell));
+        if cell.contains([',', '"']) { format!("\"{}\"", cell.replace('"', "\"\"")) } else { cell }
+    };
+    cells.map(cell).join(",")
+}
