@@ -121,7 +121,15 @@ impl Arguments {
         chosen: &[usize],
     ) -> Result<Option<Gradebook>> {
         let column = roster.map(|roster| class::choose_column(roster, self.column.as_deref()));
-        let Some((gradebook, maximum)) = column.transpose()?.flatten() else { return Ok(None) };
+        let Some((gradebook, maximum)) = column.transpose()?.flatten() else {
+            if roster.is_some_and(Roster::is_from_a_site) {
+                console::warn(
+                    "no column of the roster was found to take a mark, so there is no sheet to upload; \
+                     give the sheet as the course site exported it, or name a column with --column",
+                );
+            }
+            return Ok(None);
+        };
         let points =
             text::round_score(chosen.iter().map(|index| course.problems[*index].points).sum());
         if let Some(maximum) =

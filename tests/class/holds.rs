@@ -70,6 +70,8 @@ fn only_those_who_could_own_a_file_are_held_for_it() {
     let outsider = course(files!["09student_4029_9001_sum.sh" => RIGHT]);
     outsider.class_of(canvas(&[""]), &[]).exits(1);
     assert_eq!(outsider.totals(), "4021=0");
+    outsider.class_of(canvas(&["", ""]).replace("02, ", "09, "), &[]).exits(1);
+    assert_eq!(outsider.totals(), "4021=0 4022=");
 }
 
 #[test]

@@ -47,6 +47,7 @@ Participant 712,Student 02,Submitted for grading,,100.00,Yes,-,
     course.notes("711", "a draft");
     let upload = course.read("out/upload.csv");
     assert!(upload.starts_with("\u{feff}Identifier,Full name,Grade,Last modified (grade)\r\n"));
+    course.class_of(format!("{worksheet}Total\n"), &[]).says("there is no sheet to upload");
 }
 
 #[test]

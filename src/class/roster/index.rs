@@ -84,6 +84,7 @@ impl<'a> RosterIndex<'a> {
             (Site::Moodle, RosterFormat::MoodleWorksheet { .. }) => !self.groups.are_certain,
             _ => false,
         };
+        let found = first_of([found, get(&self.names, &letters_and_digits(&sender.name))]);
         (has_the_sites_ids || !found.is_empty()).then_some(found)
     }
 
@@ -239,10 +240,13 @@ fn is_same_name(from_canvas: &str, on_roster: &str) -> bool {
     !on_roster.is_empty() && theirs == own
 }
 
-/// Whether a name from Moodle has no word in common with the roster's.
+/// Whether a name from Moodle differs from the roster's by more than added words, such as a middle
+/// name.
 fn is_another_person(from_moodle: &str, on_roster: &str) -> bool {
     let (theirs, own) = (words(from_moodle), words(on_roster));
     let is_anonymous = theirs.is_empty() || theirs == ["participant"] || own.is_empty();
-    let is_shared = |word: &String| !is_number(word) && own.contains(word);
-    !is_anonymous && theirs.concat() != own.concat() && !theirs.iter().any(is_shared)
+    let is_within = |one: &[String], other: &[String]| one.iter().all(|word| other.contains(word));
+    let is_same =
+        theirs.concat() == own.concat() || is_within(&theirs, &own) || is_within(&own, &theirs);
+    !is_anonymous && !is_same
 }

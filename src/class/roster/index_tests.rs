@@ -74,7 +74,11 @@ fn a_moodle_folder_goes_only_to_the_group_of_that_very_name() {
 
 #[test]
 fn a_participants_number_is_not_the_id_of_someone_with_another_name() {
-    let senders =
-        ["Someone Else", "Student A. 01", "Participant"].map(|name| from_moodle(name, "7"));
+    let senders = ["Student 02", "Student A. 01", "Participant"].map(|name| from_moodle(name, "7"));
     assert_eq!(owners("id,name\n7,Student 01\n", &senders), "? 7 7");
+}
+
+#[test]
+fn an_id_may_have_been_saved_as_a_decimal_number() {
+    assert_eq!(of_folders("id\n4021.0\n1.10\n", &["4021", "1.10"]), "4021 1.10");
 }

@@ -95,6 +95,11 @@ impl Roster {
                 cells.filter(|cell| !cell.is_empty()).map(str::to_owned).collect()
             };
             let (mut keys, name) = (cells(&columns.keys), cells(&columns.name).join(" "));
+            // A script that took the ids for numbers writes `4021.0`.
+            for key in &mut keys {
+                let whole = key.strip_suffix(".0").filter(|whole| is_number(whole));
+                key.truncate(whole.map_or(key.len(), str::len));
+            }
             let is_about_assignments =
                 matches!(kind, RosterFormat::Canvas { .. }) && keys.is_empty();
             if is_about_assignments || sheet.rows[row] == sheet.headings() {
@@ -133,6 +138,11 @@ impl Roster {
                 sheet.name
             ))),
         }
+    }
+
+    /// Whether the teacher will expect this sheet back with marks in it.
+    pub fn is_from_a_site(&self) -> bool {
+        self.kind != RosterFormat::Plain || self.sheet.column(&["maximumgrade"]).is_some()
     }
 }
 

@@ -89,8 +89,8 @@ impl<'a> Records<'a> {
     }
 
     fn row(&mut self) -> Result<Vec<String>, String> {
-        let mut cells = Vec::new();
-        for column in 0.. {
+        let (mut cells, mut column) = (Vec::new(), 0);
+        loop {
             let (cell, ends_row) = self.cell()?;
             if !cell.is_empty() || column < self.columns {
                 if column >= MAX_COLUMNS {
@@ -102,10 +102,15 @@ impl<'a> Records<'a> {
                 cells.push(cell);
             }
             if ends_row {
-                break;
+                return Ok(cells);
+            }
+            column += 1;
+            if column >= self.columns {
+                let empty = self.rest.iter().take_while(|byte| **byte == self.separator).count();
+                self.advance(empty);
+                column += empty;
             }
         }
-        Ok(cells)
     }
 }
 
@@ -148,6 +153,7 @@ mod tests {
     fn empty_rows_and_empty_cells_past_the_headings_are_not_stored() {
         let content = "a,b,,,\r\n,,,\r\n\r\n\"\",\" \"\r,,c,\rd,";
         assert_eq!(rows(content, 2).unwrap(), ["1:a|b", "5:||c", "6:d|"]);
+        assert_eq!(rows("a,,,b,,\nc,,,", 0).unwrap(), ["1:a|||b", "2:c"]);
     }
 
     #[test]

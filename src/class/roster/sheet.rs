@@ -7,7 +7,7 @@ use std::path::Path;
 use encoding_rs::Encoding;
 
 use super::records::{Record, Records, RowFault};
-use crate::class::names::letters_and_digits;
+use crate::class::names::{letters_and_digits, lower};
 use crate::files;
 use crate::model::{Context, Error, MIB, Result, text};
 
@@ -140,7 +140,7 @@ fn find_header(rows: &[Vec<String>], known: &[&[&str]]) -> Option<((usize, usize
 
 /// Reads `7.5`, `7,5` or `7.5E+00`. A negative number is not read.
 pub fn number(cell: &str) -> Option<f64> {
-    let cell = cell.trim();
+    let cell = lower(cell.trim());
     let is_plain = cell.starts_with(|first: char| first.is_ascii_digit() || ".,+".contains(first));
     cell.replace(',', ".").parse().ok().filter(|number: &f64| is_plain && number.is_finite())
 }

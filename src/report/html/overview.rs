@@ -51,7 +51,7 @@ impl Overview {
                         (
                             name,
                             ((mark * 10.0).round() / 10.0).to_string(),
-                            format!("of {points}, among {} marked", totals.len()),
+                            format!("of {points} ({} marked)", totals.len()),
                         )
                     };
                     figures.push(mark("Mean", totals.iter().sum::<f64>() / totals.len() as f64));
