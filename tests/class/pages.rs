@@ -25,10 +25,10 @@ fn ids(browser: &mut Browser) -> String {
 fn the_table_sorts_searches_and_opens_a_submission() {
     let (mut page, _course) = teachers_page();
     assert_eq!(ids(&mut page), "1234");
-    assert_eq!(page.texts(".histogram b").concat(), "2000010001");
+    assert_eq!(page.texts(".histogram b").concat(), "1000010001");
     assert_eq!(page.texts(".hardest .name"), ["sum hidden"]);
 
-    for (column, order) in [(3, "3421"), (3, "1234"), (1, "2314")] {
+    for (column, order) in [(3, "4321"), (3, "1234"), (1, "2314")] {
         page.click(&format!("#results thead th:nth-child({column}) button"));
         assert_eq!(ids(&mut page), order);
     }

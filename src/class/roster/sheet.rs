@@ -74,8 +74,7 @@ impl Sheet {
     /// The column under the first of these headings that the sheet has. They are written as letters
     /// and digits only.
     pub fn column(&self, headings: &[&str]) -> Option<usize> {
-        let own: Vec<String> =
-            self.headings().iter().map(|heading| letters_and_digits(heading)).collect();
+        let own: Vec<String> = self.headings().iter().map(|heading| as_heading(heading)).collect();
         headings.iter().find_map(|wanted| own.iter().position(|own| own == wanted))
     }
 
@@ -125,14 +124,23 @@ fn decode(path: &Path, name: &str, encoding: &'static Encoding) -> Result<String
     Ok(content.into_owned())
 }
 
+/// A cell as it is compared with known headings. With the wrong separator, a cell is a whole line,
+/// which may be very long.
+fn as_heading(cell: &str) -> String {
+    const MAX_HEADING_BYTES: usize = 200;
+    if cell.len() > MAX_HEADING_BYTES { String::new() } else { letters_and_digits(cell) }
+}
+
 fn width(row: &[String]) -> usize {
     row.iter().filter(|cell| !cell.trim().is_empty()).count()
 }
 
 /// The row with the most known headings, or else the first of the widest; and how well it fits.
 fn find_header(rows: &[Vec<String>], known: &[&[&str]]) -> Option<((usize, usize), usize)> {
-    let is_known =
-        |cell: &&String| known.iter().any(|set| set.contains(&letters_and_digits(cell).as_str()));
+    let is_known = |cell: &&String| {
+        let heading = as_heading(cell);
+        known.iter().any(|set| set.contains(&heading.as_str()))
+    };
     let fit = |row: &[String]| (row.iter().filter(is_known).count(), width(row));
     let fits = rows.iter().map(|row| fit(row)).zip(0..);
     fits.reduce(|best, next| if next.0 > best.0 { next } else { best })
