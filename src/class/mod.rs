@@ -4,11 +4,14 @@
 
 pub mod autograder;
 mod checkpoint;
+#[cfg(test)]
+mod fuzz_tests;
 mod matching;
 mod names;
 #[cfg(test)]
 mod names_tests;
 mod publish;
+mod reference;
 mod roster;
 mod upload;
 
@@ -17,6 +20,7 @@ pub use matching::intake::Intake;
 pub use matching::request::Request;
 pub use publish::summary;
 pub use publish::write::{SHEETS, publish, remove_shards, save_shard};
+pub use reference::reference_failures;
 pub use roster::adjust::Decisions;
 pub use roster::column::choose_column;
 pub use roster::read::Roster;

@@ -3,6 +3,7 @@
 pub mod intake;
 mod open;
 mod owners;
+mod possible_owners;
 mod problems;
 pub mod request;
 mod stage;
