@@ -73,7 +73,7 @@ impl<'a> Checkpoint<'a> {
         for submission in submissions {
             engine.host.cancel.check()?;
             let (prepared, _, cases_key) = &problems[&submission.problem];
-            let recipe = engine.with_worker(|worker| prepared.recipe(submission, worker));
+            let recipe = prepared.recipe(submission);
             // What gives no recipe runs nothing, and so costs nothing to judge again.
             let place = recipe.ok().and_then(|recipe| recipe.ok()).map(|recipe| {
                 let language = &recipe.toolchain.language;

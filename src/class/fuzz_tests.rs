@@ -124,7 +124,7 @@ proptest! {
             let _ = zip.start_file(path, stored);
         }
         zip.finish().unwrap();
-        let upload = Upload::of_zip(file.path(), "upload").unwrap();
+        let upload = Upload::of_archive(file.path(), "upload", Default::default()).unwrap();
         let roster = Roster::read(file_of(roster).path(), UTF_8).unwrap();
         let roster_index = &RosterIndex::of(&roster.members, Some(&roster));
         let problems = &ProblemNames::of(&COURSE);

@@ -13,7 +13,3 @@ pub fn split_extension(name: &str) -> (&str, String) {
 pub fn is_archive(name: &str) -> bool {
     ["zip", "rar", "7z", "tar", "gz", "tgz", "bz2", "xz"].contains(&&*split_extension(name).1)
 }
-
-pub fn is_zip(name: &str) -> bool {
-    split_extension(name).1 == "zip"
-}

@@ -139,7 +139,7 @@ fn is_unchanged(engine: &Engine, course: &Course, variant: &Submission, old: &Pa
     // The course's own files are in this folder too, so compare only what is built.
     let prepared = PreparedProblem::new(engine, course, &course.problems[variant.problem]);
     let key = |submission: &Submission| {
-        let recipe = engine.with_worker(|worker| prepared.recipe(submission, worker));
+        let recipe = prepared.recipe(submission);
         Some(recipe.ok()?.ok()?.key)
     };
     let old = key(&Submission { path: old.to_owned(), ..variant.clone() });

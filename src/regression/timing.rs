@@ -65,7 +65,7 @@ impl<'a> Runner<'a> {
         let mut program = None;
         if !places.is_empty() {
             let builder = &prepared.engine.builder;
-            let recipe = prepared.recipe(submission, worker);
+            let recipe = prepared.recipe(submission);
             let built = match recipe? {
                 Ok(recipe) => builder.build(&recipe, &mut worker.tool)?,
                 Err(rejection) => Err(rejection),

@@ -162,7 +162,7 @@ impl<'a> GradingRun<'a> {
         prepared.engine.host.cancel.check().ok()?;
         let mut result = self.blank(submission);
         let mut doubts = Doubts::default();
-        let recipe = prepared.recipe(submission, worker).map_err(OpenError::Failed);
+        let recipe = prepared.recipe(submission).map_err(OpenError::Failed);
         let job =
             recipe.and_then(|recipe| recipe.map_err(OpenError::Rejected)).and_then(|mut recipe| {
                 doubts = recipe.doubts.clone();

@@ -63,7 +63,7 @@ impl<'a> PreparedProblem<'a> {
     }
 
     /// Reads a submission, and decides how to build it. Every command gets its recipes here.
-    pub fn recipe(&self, submission: &Submission, _worker: &mut Worker) -> BuildResult<Recipe> {
+    pub fn recipe(&self, submission: &Submission) -> BuildResult<Recipe> {
         let purpose = Purpose::Solution { problem: self.problem, choice: &submission.choice };
         self.engine.builder.recipe(self.course, &submission.path, purpose)
     }

@@ -34,7 +34,7 @@ pub fn explain_report(
     let prepared = PreparedProblem::new(engine, course, problem);
     let index = *problem.cases_named(&case.name).first()?;
     let data = engine.with_worker(|worker| prepared.case(index, worker)).ok()?;
-    let recipe = engine.with_worker(|worker| prepared.recipe(submission, worker));
+    let recipe = prepared.recipe(submission);
     explain(&prepared, &recipe.ok()?.ok()?, &data, case);
     Some(())
 }

@@ -47,7 +47,7 @@ impl<'a> StressTarget<'a> {
         submission: &Submission,
     ) -> BuildResult<StressTarget<'a>> {
         let PreparedProblem { engine, problem, .. } = prepared;
-        let recipe = match engine.with_worker(|worker| prepared.recipe(submission, worker))? {
+        let recipe = match prepared.recipe(submission)? {
             Ok(recipe) => recipe,
             Err(rejection) => return Ok(Err(rejection)),
         };

@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::request::Request;
-use crate::class::names;
 use crate::class::roster::adjust::{Decision, lies_in};
 use crate::class::roster::index::RosterIndex;
 use crate::class::roster::read::{MAX_STUDENTS, RosterEntry};
 use crate::class::roster::sender::Sender;
 use crate::class::upload::layout::SentFile;
+use crate::class::upload::student_files;
 use crate::model::class::Student;
 use crate::model::{Error, Result, text};
 
@@ -105,9 +105,9 @@ impl Request<'_> {
             .collect();
         let mut used = HashSet::new();
         let owners_of = |item: &SentFile| {
-            let is_zip = names::is_zip(&item.shown);
+            let is_archive = student_files::can_open(&item.shown);
             let deciding = with_files.iter().enumerate().filter(|(_, (_, decision, file))| {
-                decision.covers(&item.shown) || is_zip && lies_in(file, &item.shown)
+                decision.covers(&item.shown) || is_archive && lies_in(file, &item.shown)
             });
             let mut given = Vec::new();
             for (at, (student, ..)) in deciding {

@@ -10,6 +10,7 @@ use crate::build::{self, Builder, Candidate, Chosen, Fallback, Programs, Rejecti
 use crate::class::roster::adjust::Decision;
 use crate::class::upload::student_files::UnreadableFile;
 use crate::files;
+use crate::model::class::holds::EMPTY_FILE;
 use crate::model::names::ProblemNames;
 use crate::model::{Choice, Course, Error, Result};
 
@@ -168,10 +169,7 @@ impl ProblemMatcher<'_> {
                 unmatched.mark_as_graded(candidate);
                 let shown = staged.shown_name(&candidate.label);
                 if candidate.files.iter().all(|name| is_blank(&staged.folder.join(name))) {
-                    return ProblemMatch::Refused {
-                        shown,
-                        message: "the file is empty".to_owned(),
-                    };
+                    return ProblemMatch::Refused { shown, message: EMPTY_FILE.to_owned() };
                 }
                 let doubt = doubt.or_else(|| unmatched.unreadable_part_of(problem));
                 let choice = Choice::Found { entry: candidate.entry.clone(), doubt };
