@@ -63,7 +63,10 @@ impl Survey<'_> {
                 true => self.strength_of_module(name, users),
                 false => self.strength_of_program(name, users),
             };
-            all.push(self.of_source(name, strength, users, &keys));
+            let mut candidate = self.of_source(name, strength, users, &keys);
+            // Any module that nothing else uses could hold the functions that a harness calls.
+            candidate.is_rival |= under_harness(name) && strength > Strength::Test;
+            all.push(candidate);
         }
         // Sources that only use each other: any of them could be the start.
         if all.iter().all(|candidate| candidate.strength == Strength::Part) {
@@ -158,8 +161,12 @@ impl Survey<'_> {
         let by_module = of_modules.first().copied().filter(|_| of_modules.len() == 1);
         let is_clear_start = |user: &&str| is_named_main(user) || self.own_problem(user).is_some();
         let is_rival = match strength {
-            _ if self.is_in_test_folder(name) || kind == SourceKind::Library => false,
-            Strength::Part => kind == SourceKind::Program && !users.iter().any(is_clear_start),
+            _ if self.is_in_test_folder(name) => false,
+            // A Python file may start its work in a way that looks like a definition.
+            _ if kind == SourceKind::Library => {
+                users.is_empty() && name.ends_with(".py") && is_clear_start(&name)
+            }
+            Strength::Part => kind != SourceKind::Unknown && !users.iter().any(is_clear_start),
             Strength::Test => {
                 kind != SourceKind::Unknown
                     && files.iter().all(|it| it == name || !self.facts.contains_key(it))
@@ -225,8 +232,9 @@ impl Survey<'_> {
             if own.is_some() && (*name != package.name || own != problem) {
                 (candidate.problem, candidate.strength) = (own, Strength::NamedForProblem);
             }
-            // The manifest has said which binary is the program, and `cargo new` leaves a `main.rs`.
-            Candidate { is_rival: package.binaries.len() == 1 || default.is_none(), ..candidate }
+            // The manifest may say which binary is the program, and `cargo new` leaves a `main.rs`.
+            let is_undecided = !is_default && package.default_run.is_none();
+            Candidate { is_rival: package.binaries.len() == 1 || is_undecided, ..candidate }
         };
         package.binaries.iter().map(of_binary).collect()
     }

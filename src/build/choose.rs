@@ -80,8 +80,15 @@ pub fn choose<'a>(
         return Chosen::Several(tied);
     }
     let is_rival = |other: &&Candidate| {
-        let is_own_test = is_module(first) && other.strength < Strength::Program;
-        other.is_rival
+        let is_own_test = is_module(first)
+            && first.strength >= Strength::Main
+            && other.strength < Strength::Program;
+        // A test would use some of the program's files.
+        let is_test_by_name_only = other.strength == Strength::Test
+            && other.folder == first.folder
+            && other.files.is_disjoint(&first.files)
+            && !is_module(first);
+        (other.is_rival || is_test_by_name_only)
             && tier(other) != Fallback::Any
             && other.contents != first.contents
             && !is_own_test

@@ -10,7 +10,7 @@ use super::staged_sources::StagedSources;
 use super::submitted::Submitted;
 use super::survey::Survey;
 use super::tree::{self, Tree};
-use super::{BuildResult, Builder, Candidate, Rejection, Toolchain, inspect};
+use super::{BuildResult, Builder, Candidate, Rejection, Toolchain};
 use crate::cache::Key;
 use crate::model::{Choice, Course, Language, Problem, Result, text};
 
@@ -70,6 +70,7 @@ impl Builder {
         let harness = self.harness(course, problem, language)?;
         let has_no_program = matches!(chosen.package, Some((_, None))) && harness.entry.is_none();
         let mut staged = StagedSources::of_folder(survey, chosen, language, harness);
+        staged.doubts.add_for_folder(survey, chosen, language);
         doubt.into_iter().for_each(|doubt| staged.doubts.on_any_failure(doubt));
         let rejection = package.and_then(|package| package.error.clone()).or_else(|| {
             has_no_program.then(|| {
@@ -112,6 +113,7 @@ impl Builder {
             starter,
             main_sources,
             source_lists,
+            flags,
             cargo,
             library,
             notes,
@@ -121,7 +123,7 @@ impl Builder {
         // The steps hold paths of this process, so the key covers what they are made from.
         let target =
             cargo.as_ref().map(|it| (&it.manifest, &it.binary, it.ignores_unlisted_crates));
-        let plan = (&entry, &main_sources, &source_lists, target, &library);
+        let plan = (&entry, &main_sources, &source_lists, &flags, target, &library);
         let key = (toolchain.key, tree::key_of(&submitted.files), plan, self.host.isolation);
         let mut recipe = Recipe {
             key: Key::for_this_build(&key),
@@ -150,13 +152,7 @@ impl Builder {
             },
             (None, "rust") => vec![self.rust_steps(&mut recipe, library.as_deref())?],
             (None, _) if toolchain.language.build.is_empty() => vec![Vec::new()],
-            (None, name) => {
-                let is_c = ["c", "cpp"].contains(&name);
-                let flags = if is_c {
-                    inspect::include_flags(&recipe.files, &recipe.entry)
-                } else {
-                    Vec::new()
-                };
+            (None, _) => {
                 let command =
                     |sources: &Vec<String>| recipe.command(&recipe.entry, sources, BINARY, "");
                 source_lists

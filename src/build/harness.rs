@@ -18,6 +18,8 @@ pub struct Harness {
     pub files: Tree,
     /// The file that the program starts in. `None` if the harness only adds to the student's program.
     pub entry: Option<String>,
+    /// It has sources, but none in this language.
+    pub is_for_other_languages: bool,
 }
 
 /// The candidates of a folder for one problem.
@@ -86,11 +88,13 @@ impl Builder {
             Some(named) => Some(named.clone()),
             None => entry_by_compiler(&self.survey_files(course, own.clone(), true)?, language),
         };
+        let is_for_other_languages =
+            !foreign.is_empty() && !own.files.keys().any(|name| language.owns(Path::new(name)));
         files = own.files;
         files.extend(foreign);
         // A teacher may keep a stub or a model solution here. It must not be graded as the student's.
         files.retain(|name, _| !is_module_file(name, language) || entry.as_ref() == Some(name));
-        Ok(Harness { files, entry })
+        Ok(Harness { files, entry, is_for_other_languages })
     }
 }
 

@@ -28,6 +28,8 @@ pub struct StagedSources {
     pub main_sources: Vec<String>,
     /// The lists of sources to give the compiler. Each is tried if the one before it fails.
     pub source_lists: Vec<Vec<String>>,
+    /// More flags for the compiler.
+    pub flags: Vec<String>,
     pub cargo: Option<Target>,
     /// The root of the student's Rust library, if a harness uses it outside a Cargo project.
     pub library: Option<String>,
@@ -89,13 +91,18 @@ impl StagedSources {
     ) -> Self {
         let (entry, used) = (&chosen.entry, survey.closure(&chosen.entry));
         let mut submitted = survey.submitted.clone();
+        let mentioned = survey.problems_mentioned_in(&used);
         let is_for_other_problem = |name: &String| {
             let is_understood =
                 survey.facts.get(entry).is_some_and(|it| it.kind != SourceKind::Unknown);
-            let problem = survey.problem_of(name).filter(|_| survey.facts.contains_key(name));
             let is_separate = is_understood
                 || survey.home_of(name) != survey.home_of(entry) && language.builds_all_sources();
-            is_separate && problem.is_some() && problem != chosen.problem && !used.contains(name)
+            is_separate
+                && survey.facts.contains_key(name)
+                && !used.contains(name)
+                && survey.problem_of(name).is_some_and(|problem| {
+                    Some(problem) != chosen.problem && !mentioned.contains(&problem)
+                })
         };
         if harness.entry.is_none() || language.builds_all_sources() {
             submitted.files.retain(|name, _| !is_for_other_problem(name));
@@ -115,7 +122,10 @@ impl StagedSources {
                 staged
             }
         };
-        staged.add_doubts(survey, language);
+        if ["c", "cpp"].contains(&&*language.name) {
+            staged.flags =
+                inspect::include_flags(&survey.names, &staged.submitted.files, &staged.entry);
+        }
         staged
     }
 
@@ -172,11 +182,24 @@ impl StagedSources {
                 || is_nearby && (language.owns(Path::new(name)) || is_header(name))
         };
         self.show(&Vec::from_iter(self.submitted.files.keys().filter(is_shown).cloned()));
-        if let Some(script) =
-            inspect::starter(&entry, used, &survey.facts).filter(|_| harness.entry.is_none())
-        {
-            self.submitted.files.insert(STARTER.to_owned(), script.into_bytes());
-            self.starter = Some(STARTER.to_owned());
+        match inspect::starter(&entry, used, &survey.facts) {
+            Some(script) if harness.entry.is_none() => {
+                self.submitted.files.insert(STARTER.to_owned(), script.into_bytes());
+                self.starter = Some(STARTER.to_owned());
+            }
+            Some(_) => self.doubts.on_any_failure(format!(
+                "{entry} imports from other folders, where the harness does not look"
+            )),
+            None => {}
+        }
+        if harness.entry.is_some() && !language.builds_all_sources() {
+            // A stub that was left beside the chosen file must not be graded in its place.
+            let is_stub = |name: &String| {
+                paths::stem(name) == MODULE
+                    && survey.facts.contains_key(name)
+                    && !used.contains(name)
+            };
+            self.submitted.files.retain(|name, _| !is_stub(name));
         }
         let has_modules = used.iter().any(|name| *name != entry && name.ends_with(".rs"));
         self.library = Some(entry.clone()).filter(|_| language.name == "rust" && has_modules);
@@ -190,7 +213,16 @@ impl StagedSources {
     /// Adds the harness's files below `top`. They replace the student's files of the same names.
     fn lay_over(&mut self, top: &str, harness: Harness, language: &Language) {
         let library = self.library.take();
+        if harness.is_for_other_languages {
+            let note = format!(
+                "the problem has no harness for {}, so the submission must be a whole program",
+                language.name
+            );
+            self.doubts.on_any_failure(note.clone());
+            self.notes.push(note);
+        }
         if let Some(entry) = &harness.entry {
+            self.doubts.has_harness_main = true;
             let entry = paths::join(top, entry);
             let expects_module =
                 |content: &Vec<u8>| memchr::memmem::find(content, MODULE.as_bytes()).is_some();
@@ -258,29 +290,6 @@ impl StagedSources {
             bytes_left = bytes_left.saturating_sub(content.len());
         }
     }
-
-    fn add_doubts(&mut self, survey: &Survey<'_>, language: &Language) {
-        for (name, reason) in &survey.submitted.left_out {
-            self.doubts.on_any_failure(format!("{name} was left out, because {reason}"));
-        }
-        for name in survey.submitted.files.keys() {
-            let is_linkable = match language.name.as_str() {
-                "c" | "cpp" => survey.language_of(name).is_some_and(|it| {
-                    ["c", "cpp"].contains(&&*it.name) && it.name != language.name
-                }),
-                "java" => paths::extension(name) == "jar",
-                _ => false,
-            };
-            if is_linkable {
-                self.doubts.on_compile_error(format!(
-                    "{name} was left out, because it is not a {} source",
-                    language.name
-                ));
-            } else if !is_code(name, &survey.course.languages) && name.contains('.') {
-                self.doubts.data_files.push(name.clone());
-            }
-        }
-    }
 }
 
 /// First all the sources of the entry's project that could be linked with it. If they do not build
@@ -316,6 +325,10 @@ fn source_lists(
         }));
     }
     lists.push(list(&|name| used.contains(name)));
+    if survey.facts[entry].kind == SourceKind::Unknown && is_java {
+        // It may use a class from the package of another problem.
+        lists.push(list(&|name| used.contains(name) || !survey.is_test(name)));
+    }
     lists.dedup();
     lists
 }

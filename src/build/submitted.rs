@@ -113,6 +113,8 @@ impl Submitted {
     /// Gives each Java file the name of its public class, as javac demands.
     fn name_java_files(&mut self, languages: &Languages) {
         let Some(language) = languages.named("java") else { return };
+        // Eclipse writes this by default. A program runs from the class path, which needs no module.
+        self.files.retain(|name, _| paths::name(name) != "module-info.java");
         let sources = self.files.keys().filter(|name| language.owns(Path::new(name)));
         for name in Vec::from_iter(sources.cloned()) {
             let class = java::public_type(&self.files[&name]).filter(|class| class.len() < 200);

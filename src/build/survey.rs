@@ -67,9 +67,12 @@ impl Builder {
             };
             // A missing compiler is a judge error only if its language is chosen.
             match self.toolchain(course, language) {
-                Ok(toolchain) => {
-                    facts.extend(self.inspect(&toolchain, files, &survey.groups(sources))?)
-                }
+                Ok(toolchain) => facts.extend(self.inspect(
+                    &toolchain,
+                    &survey.names,
+                    files,
+                    &survey.groups(sources),
+                )?),
                 Err(Error::Judge(_)) => {}
                 Err(other) => return Err(other),
             }
@@ -146,6 +149,14 @@ impl<'a> Survey<'a> {
             }
         }
         found
+    }
+
+    /// The problems whose files these may use in a way that no compiler reports, such as `sys.path`.
+    pub(super) fn problems_mentioned_in(&self, names: &BTreeSet<String>) -> BTreeSet<usize> {
+        let texts = names.iter().filter_map(|name| self.submitted.files.get(name));
+        let words = texts.flat_map(|text| text.split(|byte| b" \t\r\n\"'/.;,()".contains(byte)));
+        let words: BTreeSet<&str> = words.filter_map(|word| str::from_utf8(word).ok()).collect();
+        words.into_iter().filter_map(|word| self.names.exactly(word)).collect()
     }
 
     pub(super) fn no_source(&self) -> Rejection {

@@ -80,9 +80,15 @@ impl<'a> Checkpoint<'a> {
                 kept.languages
                     .entry(language.name.clone())
                     .or_insert_with(|| recipe.toolchain.info());
-                // A result also shows names, sources and notes that do not change the program.
+                // A result also shows names, sources, notes and doubts that do not change the program.
                 let sources = build::digest(&submission.path);
-                let shown = (&submission.student, &submission.label, sources, &recipe.notes);
+                let shown = (
+                    &submission.student,
+                    &submission.label,
+                    sources,
+                    &recipe.notes,
+                    &recipe.doubts,
+                );
                 let key = Key::of(&(prepared.result_key(&recipe), cases_key, shown));
                 folder.join(format!("{key}.json"))
             });

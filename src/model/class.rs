@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Report, Verdict, text};
-pub use holds::{Choices, doubt_of};
+pub use holds::{Choices, EMPTY_FILE, doubt_of};
 pub use marks::{GradebookCell, MarkCell, Marks};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -54,3 +54,48 @@ fn the_teachers_choice_of_a_file_ends_the_doubt_or_is_explained() {
     assert!(result["verdict"] == "WA" && result["doubt"].is_null());
     decide("sum.rs.txt").exits(2).says("rename it");
 }
+
+#[test]
+fn a_held_mark_is_empty_until_the_teacher_confirms_the_file() {
+    let files = files!["sum.rs" => rust("", "a * b"), "fixed.rs" => SUM];
+    let course = course("", &[("student-01", files)]);
+    class(&course, &[]).exits(0).says("fixed.rs may be the program");
+    assert!(course.read("out/grades.csv").contains("student-01,,,,"));
+    course.write(
+        "adjust.csv",
+        "student,problem,file,reason\nstudent-01,sum,student-01/sum.rs,Asked\n",
+    );
+    class(&course, &["--adjust", "adjust.csv"]).exits(0);
+    assert!(course.read("out/grades.csv").contains("student-01,,0,0,"));
+}
+
+#[test]
+fn the_main_that_cargo_new_leaves_gives_no_certain_mark() {
+    let beside = |name: &str| files!["Cargo.toml" => manifest("hw", ""), "src/main.rs" => "fn main() {}", name => SUM];
+    let students = [
+        ("binary", beside("src/bin/solution.rs")),
+        ("example", beside("examples/sum.rs")),
+        ("unused", beside("src/sum.rs")),
+    ];
+    assert_all_in_doubt(&course("", &students), &students);
+}
+
+#[test]
+#[ignore = "needs gcc and Python"]
+fn a_choice_between_two_files_gives_no_certain_mark() {
+    let (wrong, main) = (C_ADD.replace('+', "*"), c("int add(int, int);", "add(a, b)"));
+    let generator = "import sys\nsys.stdout.write('1')\n";
+    let students = [
+        ("sources", files!["main.c" => main, "first.c" => wrong, "second.c" => C_ADD]),
+        (
+            "headers",
+            files!["src/main.c" => c("#include \"u.h\"", "add(a, b)"), "a/u.h" => wrong, "b/u.h" => C_ADD],
+        ),
+        (
+            "checked",
+            files!["check.py" => "import answer\nprint()\nprint('done')", "answer.py" => python("", "a + b")],
+        ),
+        ("called-test", files!["test.c" => main, "u.c" => C_ADD, "gen.py" => generator]),
+    ];
+    assert_all_in_doubt(&course("", &students), &students);
+}

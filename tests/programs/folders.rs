@@ -175,3 +175,65 @@ fn python_has_all_its_modules_and_data() {
     ];
     assert_all_accepted(&course("", &students), &students);
 }
+
+#[test]
+#[ignore = "needs gcc"]
+fn c_prefers_its_own_files_to_stubs_old_copies_and_another_problems() {
+    let (wrong, main) = (C_ADD.replace('+', "*"), c("int add(int, int);", "add(a, b)"));
+    let with_header = c("#include \"u.h\"", "add(a, b)");
+    let students = [
+        ("stub", files!["main.c" => main, "src/util.c" => C_ADD, "test_stub.c" => wrong]),
+        ("old", files!["src/main.c" => main, "lib/util.c" => C_ADD, "src/old/util.c" => wrong]),
+        (
+            "backup",
+            files!["src/main.c" => with_header, "include/u.h" => C_ADD, "backup/u.h" => wrong],
+        ),
+        ("shared", files!["sum/main.c" => with_header, "shared/u.h" => C_ADD, "max/u.h" => wrong]),
+        (
+            "flat",
+            files!["sum.c" => main, "sum_impl.c" => C_ADD, "max.c" => main, "max_impl.c" => wrong],
+        ),
+    ];
+    let course = course("", &students);
+    course.write("problems/max.toml", course.read("problems/sum.toml"));
+    assert_all_accepted(&course, &students);
+    course
+        .write("broken/main.c", &main)
+        .write("broken/util.c", "int add(")
+        .write("broken/old/util.c", C_ADD);
+    assert_eq!(course.grade(&["broken", "-p", "sum"]).result("broken")["verdict"], "CE");
+}
+
+#[test]
+#[ignore = "needs Python and Java"]
+fn a_program_is_found_however_it_starts_and_whatever_it_shares() {
+    let function = "def main():\n    print(sum(map(int, input().split())))\n";
+    let fallback = "try:\n    from .u import add\nexcept ImportError:\n    from u import add";
+    let helper =
+        "package max; public class U { public static int add(int a, int b) { return a + b; } }";
+    let students = [
+        (
+            "exit",
+            files!["sum.py" => format!("{function}raise SystemExit(main())"), "gen.py" => "print(1)"],
+        ),
+        (
+            "fallback",
+            files!["code/main.py" => python(fallback, "add(a, b)"), "code/u.py" => PYTHON_ADD, "notes.txt" => ""],
+        ),
+        (
+            "dynamic",
+            files!["sum.py" => python("import importlib", "importlib.import_module('max').add(a, b)"), "max.py" => PYTHON_ADD],
+        ),
+        (
+            "packages",
+            files!["src/sum/Main.java" => java("package sum;", "Main", "max.U.add(a, b)"), "src/max/U.java" => helper],
+        ),
+        (
+            "module",
+            files!["src/hw/App.java" => java("package hw;", "App", "a + b"), "src/module-info.java" => "module hw {}"],
+        ),
+    ];
+    let course = course("", &students);
+    course.write("problems/max.toml", course.read("problems/sum.toml"));
+    assert_all_accepted(&course, &students);
+}

@@ -9,6 +9,7 @@ mod cargo_differential;
 mod doubts;
 mod folders;
 mod folders_differential;
+mod harnesses;
 
 use serde_json::Value;
 use support::{CommandOutput, Course, SUM_SPEC};
@@ -124,5 +125,12 @@ fn assert_all_accepted(course: &Course, students: &[(&str, Files)]) {
             "{student}: {files:#?}\n{}\n{result}",
             result["detail"]
         );
+    }
+}
+
+#[track_caller]
+fn assert_all_in_doubt(course: &Course, students: &[(&str, Files)]) {
+    for (result, (student, _)) in grade_both_ways(course, students).iter().zip(students) {
+        assert!(result["doubt"].is_string(), "{student}: {result}");
     }
 }

@@ -31,16 +31,20 @@ def kind_of(tree: ast.Module, imported: set[str]) -> str:
         return "library"
     if any(isinstance(node, ast.Constant) and node.value == "__main__" for node in nodes):
         return "program"
-    has_call = any(isinstance(n, ast.Expr) and not isinstance(n.value, ast.Constant) for n in nodes)
-    return "script" if has_call else "library"
+    own = {"input"} | {n.name for n in tree.body if isinstance(n, (ast.FunctionDef, ast.ClassDef))}
+    calls = {n.func.id for n in nodes if isinstance(n, ast.Call) and isinstance(n.func, ast.Name)}
+    acts = any(isinstance(n, ast.Expr) and not isinstance(n.value, ast.Constant) for n in nodes)
+    return "script" if acts or calls & own else "library"
 
 
 def imports_of(tree: ast.Module) -> Iterator[tuple[int, list[str]]]:
     """The level and the parts of each name that may be a module."""
+    tried = {line for node in ast.walk(tree) if isinstance(node, ast.Try) for line in node.body}
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
             yield from ((0, alias.name.split(".")) for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
+        # A relative import that may fail has an absolute one to fall back on.
+        elif isinstance(node, ast.ImportFrom) and not (node.level and node in tried):
             start = node.module.split(".") if node.module else []
             yield from ((node.level, [*start, alias.name]) for alias in node.names)
 

@@ -18,7 +18,8 @@ use session::Session;
 use super::tree::{self, Tree};
 use super::{Builder, Toolchain};
 use crate::cache::Key;
-use crate::model::Result;
+use crate::model::names::ProblemNames;
+use crate::model::{Result, paths};
 
 /// Whether a program can start in a source.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -44,6 +45,8 @@ pub struct Facts {
     pub includes: BTreeSet<String>,
     /// Other sources that it imports, or is linked with.
     pub uses: BTreeSet<String>,
+    /// In C and C++, the sources that each define one symbol which it needs.
+    pub alternatives: BTreeSet<String>,
     /// In Python, the folders in which its absolute imports were found.
     pub import_roots: BTreeSet<String>,
     /// In Python, how many packages its relative imports need above it.
@@ -58,6 +61,7 @@ impl Builder {
     pub(super) fn inspect(
         &self,
         toolchain: &Arc<Toolchain>,
+        names: &ProblemNames,
         files: &Tree,
         groups: &[Vec<String>],
     ) -> Result<AllFacts> {
@@ -68,11 +72,14 @@ impl Builder {
                 sources.push(name.as_str());
             }
         }
-        let key = Key::of(&("facts", toolchain.key, tree::key_of(files), groups));
+        let problems =
+            Vec::from_iter(files.keys().map(|name| names.find_folder(paths::folder(name))));
+        let key =
+            Key::for_this_build(&("facts", toolchain.key, tree::key_of(files), groups, problems));
         let ask = |sandbox: &mut _| {
             let mut session = Session::new(self, toolchain, sandbox);
             facts.extend(match toolchain.language.name.as_str() {
-                "c" | "cpp" => c::inspect(&mut session, files, &sources)?,
+                "c" | "cpp" => c::inspect(&mut session, names, files, &sources)?,
                 "java" => java::inspect(&mut session, files, groups)?,
                 "python" => python::inspect(&mut session, files, &sources)?,
                 "rust" => rust::inspect(&mut session, files, &sources)?,

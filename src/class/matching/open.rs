@@ -25,7 +25,7 @@ impl Request<'_> {
             let fetched = upload.fetch(index, spare);
             host.cancel.check()?;
             let path = fetched.or_usage(format_args!("cannot unpack {name}"))?;
-            let inner = Upload::of_archive(&path, name, options)?;
+            let inner = Upload::of_archive(&path, name, options)?.without_course();
             if layout.items(&inner.entries).iter().any(|item| item.sender.is_some()) {
                 return Ok(inner);
             }

@@ -10,7 +10,7 @@ use crate::build::{self, Builder, Candidate, Chosen, Fallback, Programs, Rejecti
 use crate::class::roster::adjust::Decision;
 use crate::class::upload::student_files::UnreadableFile;
 use crate::files;
-use crate::model::class::holds::EMPTY_FILE;
+use crate::model::class::EMPTY_FILE;
 use crate::model::names::ProblemNames;
 use crate::model::{Choice, Course, Error, Result};
 
@@ -172,6 +172,7 @@ impl ProblemMatcher<'_> {
                     return ProblemMatch::Refused { shown, message: EMPTY_FILE.to_owned() };
                 }
                 let doubt = doubt.or_else(|| unmatched.unreadable_part_of(problem));
+                let doubt = doubt.or_else(|| unmatched.ignored_part_of(candidate));
                 let choice = Choice::Found { entry: candidate.entry.clone(), doubt };
                 ProblemMatch::Staged { shown, path: staged.folder.clone(), choice }
             }

@@ -5,11 +5,13 @@ use std::collections::BTreeSet;
 use super::stage::StagedFiles;
 use crate::build::{Candidate, Strength, is_code};
 use crate::class::upload::student_files::UnreadableFile;
+use crate::files;
 use crate::model::names::ProblemNames;
-use crate::model::{Course, paths, text};
+use crate::model::{Course, MIB, paths, text};
 
 /// How many programs, and how many other files, are listed for one student.
 const MAX_LISTED: usize = 20;
+const IGNORED_FOLDER: &str = "a folder called `problems` in an upload is ignored";
 
 pub struct UnmatchedFile {
     pub shown: String,
@@ -100,6 +102,15 @@ impl<'a> Unmatched<'a> {
         Some(format!("{} was left out: {}", file.path.join("/"), file.reason))
     }
 
+    /// A doubt about a program that may use an ignored folder called `problems`.
+    pub fn ignored_part_of(&self, candidate: &Candidate) -> Option<String> {
+        let folder = self.staged.ignored.first()?;
+        let read = |name: &String| files::read_regular(&self.staged.folder.join(name), MIB).ok();
+        let mut texts = candidate.files.iter().filter_map(read);
+        let is_mentioned = texts.any(|text| memchr::memmem::find(&text, b"problems").is_some());
+        is_mentioned.then(|| format!("{folder} was left out: {IGNORED_FOLDER}"))
+    }
+
     /// The file that is no program, and that was probably sent for a problem which has none.
     pub fn file_meant_for(&self, problem: usize, has_programs: bool) -> Option<UnreadableFile> {
         let could_be_any = !has_programs || self.chosen.len() == 1;
@@ -127,7 +138,7 @@ impl<'a> Unmatched<'a> {
         }
         let ignored = self.staged.ignored.iter().map(|shown| UnmatchedFile {
             shown: shown.clone(),
-            reason: "a folder called `problems` in an upload is ignored".to_owned(),
+            reason: IGNORED_FOLDER.to_owned(),
             needs_a_look: !is_complete,
         });
         self.listed.into_iter().chain(others).chain(ignored).collect()

@@ -62,13 +62,20 @@ impl Upload {
     pub fn open(path: &Path, skipped: &[PathBuf], options: OpenOptions) -> Result<Upload> {
         let name = text::one_line(&path.to_string_lossy());
         let real = path.canonicalize().or_usage(format_args!("cannot find the upload {name}"))?;
-        if real.is_dir() {
+        let upload = if real.is_dir() {
             Upload::of_folder(&real, skipped, options)
         } else if real.is_file() {
             Upload::of_archive(&real, &name, options)
         } else {
             Err(Error::Usage(format!("{name} is neither an archive nor a folder")))
-        }
+        };
+        upload.map(Upload::without_course)
+    }
+
+    /// Leaves out `problems/` at the top. In a whole class's upload, that folder is no student's.
+    pub fn without_course(mut self) -> Upload {
+        self.entries.retain(|entry| entry.parts != ["problems"]);
+        self
     }
 
     pub fn of_archive(path: &Path, name: &str, options: OpenOptions) -> Result<Upload> {
@@ -163,7 +170,7 @@ impl UploadEntry {
                     parts = vec![name.to_owned()];
                 }
             }
-            _ if kept > 0 && parts.get(kept).is_some_and(|part| part == "problems") => {
+            _ if parts.get(kept).is_some_and(|part| part == "problems") => {
                 parts.truncate(kept + 1);
                 kind = EntryKind::Problems;
             }
