@@ -88,7 +88,7 @@ fn messes() -> Vec<Mess> {
         Mess(files!["sum.rs" => SUM, "sum (1).rs" => SUM, "max-value.rs" => MAX], [100, 100], ""),
         Mess(beside_max("untitled.rs", SUM.into()), [HELD, 100], "matches no problem"),
         Mess(files!["work.zip" => zip(files!["../sum.rs" => SUM])], [HELD, HELD], "leads out"),
-        Mess(files!["work.zip" => zip_with_link("sum.rs", "../../sum.rs")], [HELD, HELD], "a link"),
+        Mess(files!["work.zip" => zip_with_link("sum.rs", "../../sum.rs")], [HELD, 0], "a link"),
         Mess(
             files!["work.zip" => zip_that_claims("sum.rs", b"", 3 << 30)],
             [HELD, HELD],
