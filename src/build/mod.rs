@@ -22,6 +22,7 @@ mod program;
 mod read_paths;
 mod recipe;
 mod rust;
+mod source_lists;
 mod staged_sources;
 mod submitted;
 mod survey;

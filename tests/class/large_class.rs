@@ -1,9 +1,11 @@
-//! A class of 300 with every kind of mess in it, in each layout of an upload.
+//! A class with every kind of mess in it, in each layout of an upload.
 
 use crate::helpers::*;
 use crate::support::{Course, SUM, program};
 
-const STUDENTS: usize = 300;
+const LARGE: usize = 300;
+/// Enough for each mess to come with an even and an odd number.
+const SMALL: usize = 50;
 /// In place of a mark. Any sum with it is negative too.
 const HELD: i32 = -1000;
 
@@ -111,7 +113,7 @@ struct Pupil<'a> {
     mess: &'a Mess,
 }
 
-fn pupils(messes: &[Mess]) -> Vec<Pupil<'_>> {
+fn pupils(messes: &[Mess], count: usize) -> Vec<Pupil<'_>> {
     let pupil = |number: usize| {
         let (pair, mess) = (number / 2, &messes[number % messes.len()]);
         let word = ["student", "学生", "élève", "студент", "طالب", "학생"][pair % 6];
@@ -124,7 +126,7 @@ fn pupils(messes: &[Mess]) -> Vec<Pupil<'_>> {
             mess,
         }
     };
-    (0..STUDENTS).map(pupil).collect()
+    (0..count).map(pupil).collect()
 }
 
 impl Pupil<'_> {
@@ -160,7 +162,7 @@ fn plain_roster(pupils: &[Pupil]) -> String {
 fn check(course: &Course, roster: String, pupils: &[Pupil], lateness: &str) {
     course.write("roster.csv", roster).class(&["--roster", "roster.csv"]).exits(0);
     let rows = course.sheet("grades.csv");
-    assert_eq!(rows.len(), STUDENTS);
+    assert_eq!(rows.len(), pupils.len());
     for (row, pupil) in rows.iter().zip(pupils) {
         let Mess(_, [sum, max], note) = pupil.mess;
         let late = if pupil.is_late { lateness } else { "" };
@@ -177,14 +179,14 @@ fn check(course: &Course, roster: String, pupils: &[Pupil], lateness: &str) {
 
 fn check_gradebook(course: &Course, column: &str, pupils: &[Pupil]) {
     let rows = course.sheet("gradebook.csv");
-    let marks = rows[rows.len() - STUDENTS..].iter().map(|row| row[column].clone());
+    let marks = rows[rows.len() - pupils.len()..].iter().map(|row| row[column].clone());
     assert!(marks.eq(pupils.iter().map(|pupil| cell(pupil.mess.1.iter().sum()))));
 }
 
 #[test]
 fn from_canvas() {
     let messes = messes();
-    let pupils = pupils(&messes);
+    let pupils = pupils(&messes, LARGE);
     let sent = |pupil: &Pupil| {
         let (name, late) = (pupil.name.replace(' ', ""), if pupil.is_late { "LATE_" } else { "" });
         pupil.flat(|at| format!("{name}_{late}{}_{}_", pupil.id, 70_000 + pupil.number * 10 + at))
@@ -199,7 +201,7 @@ fn from_canvas() {
 
 fn check_moodle(sent: impl Fn(&Pupil, String) -> Files) {
     let messes = messes();
-    let pupils = pupils(&messes);
+    let pupils = pupils(&messes, SMALL);
     let sent = |pupil| sent(pupil, format!("{}_{}_assignsubmission_file", pupil.name, pupil.id));
     let course = with_zip(pupils.iter().flat_map(sent).collect());
     let headings = "Identifier,Full name,Status,Grade,Maximum Grade,Grade can be changed,Last modified (grade)";
@@ -224,7 +226,7 @@ fn from_moodle_side_by_side() {
 #[test]
 fn from_git_checkouts() {
     let messes = messes();
-    let pupils = pupils(&messes);
+    let pupils = pupils(&messes, SMALL);
     let sent = |pupil: &Pupil| {
         let folder = format!("week-1-{}/", pupil.id);
         [pupil.under(&folder), files![folder + ".git/HEAD" => "ref: refs/heads/main\n"]].concat()
@@ -235,7 +237,7 @@ fn from_git_checkouts() {
 #[test]
 fn from_folders_zipped_on_chinese_windows() {
     let messes = messes();
-    let pupils = pupils(&messes);
+    let pupils = pupils(&messes, SMALL);
     let sent = |pupil: &Pupil| pupil.under(&format!("学生/week 1/{}学生/", pupil.id));
     let course = course();
     course.write("upload", gbk_zip(pupils.iter().flat_map(sent).collect()));
@@ -245,7 +247,7 @@ fn from_folders_zipped_on_chinese_windows() {
 #[test]
 fn from_a_file_for_each_student() {
     let messes = messes();
-    let pupils = pupils(&messes);
+    let pupils = pupils(&messes, SMALL);
     // With one problem to grade, a program's name no longer matters.
     let mark =
         |Mess(_, [sum, _], note): &Mess| if *note == "matches no problem" { 100 } else { *sum };
@@ -263,7 +265,7 @@ fn from_a_file_for_each_student() {
     let course = with_folder(pupils.iter().flat_map(sent).collect());
     course.class_of(plain_roster(&pupils), &[]).exits(0);
     let rows = course.sheet("grades.csv");
-    assert_eq!(rows.len(), STUDENTS);
+    assert_eq!(rows.len(), pupils.len());
     for (row, pupil) in rows.iter().zip(&pupils) {
         let mark = mark(pupil.mess);
         assert_eq!((&row["student"], &row["total"]), (&pupil.id, &cell(mark)), "{row:?}");
