@@ -96,7 +96,8 @@ pub fn choose<'a>(
     let doubt = candidates.iter().copied().find(is_rival).map(|rival| {
         text::one_line(&format!(
             "{} was graded, but {} may be the program that was meant",
-            first.label, rival.label
+            if first.is_package() { &first.entry } else { &first.label },
+            rival.label
         ))
     });
     Chosen::One(first, doubt)

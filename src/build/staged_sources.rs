@@ -1,5 +1,6 @@
 //! The files of the chosen program as they will be built, with the harness laid over them.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 use std::path::Path;
 
@@ -92,7 +93,7 @@ impl StagedSources {
     ) -> Self {
         let (entry, used) = (&chosen.entry, survey.closure(&chosen.entry));
         let mut submitted = survey.submitted.clone();
-        let mentioned = survey.problems_mentioned_in(&used);
+        let mentioned = LazyCell::new(|| survey.problems_mentioned_in(&used));
         let is_for_other_problem = |name: &String| {
             let is_understood =
                 survey.facts.get(entry).is_some_and(|it| it.kind != SourceKind::Unknown);

@@ -59,7 +59,7 @@ fn the_teachers_choice_of_a_file_ends_the_doubt_or_is_explained() {
 fn a_held_mark_is_empty_until_the_teacher_confirms_the_file() {
     let files = files!["sum.rs" => rust("", "a * b"), "fixed.rs" => SUM];
     let course = course("", &[("student-01", files)]);
-    class(&course, &[]).exits(0).says("fixed.rs may be the program");
+    class(&course, &[]).exits(0).says("student-01,sum,,,student-01/fixed.rs,");
     assert!(course.read("out/grades.csv").contains("student-01,,,,"));
     course.write(
         "adjust.csv",

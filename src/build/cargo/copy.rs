@@ -162,7 +162,13 @@ impl Builder {
         arguments: &[&str],
         read: impl FnOnce(&[u8], &str, &Path) -> Option<T>,
     ) -> Result<std::result::Result<T, Rejection>> {
-        let key = Key::of(&("cargo", toolchain.key, tree::key_of(files), manifest, arguments));
+        let key = Key::for_this_build(&(
+            "cargo",
+            toolchain.key,
+            tree::key_of(files),
+            manifest,
+            arguments,
+        ));
         let ask = |sandbox: &mut Sandbox| {
             let (rustc, cargo) = locate_cargo(toolchain)?;
             let scratch = sandbox.scratch()?;

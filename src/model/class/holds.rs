@@ -1,13 +1,14 @@
 //! Decides whether a mark is held: left empty, because a low one might not be the student's fault.
 
 use super::{Student, UngradedFile};
-use crate::model::{Status, SubmissionResult, Verdict};
+use crate::model::{Status, SubmissionResult, Verdict, paths};
 
 /// The message of the one refusal that leaves no doubt about the mark.
 pub const EMPTY_FILE: &str = "the file is empty";
 
 /// How the reason starts if an ungraded file is a whole program, which a decision can choose.
-const PROGRAM_REASONS: [&str; 3] = ["it is ambiguous", "its name matches no problem", "it is for "];
+const PROGRAM_REASONS: [&str; 4] =
+    ["it is ambiguous", "its name matches no problem", "it is for ", "another file is taken"];
 
 pub struct Hold<'a> {
     /// For staff only.
@@ -52,7 +53,13 @@ pub(super) fn find<'a>(
         Choices::Programs(files.iter().filter(is_program).map(|file| &*file.file).collect())
     };
     if let Some(reason) = doubt_of(result) {
-        let own: Vec<_> = doubtful.filter(|file| is_refused_for(result, file)).collect();
+        let is_rival = |file: &UngradedFile| {
+            result.status != Status::Refused && reason.contains(paths::name(&file.file))
+        };
+        let is_choice = |file: &&UngradedFile| {
+            file.needs_a_look && is_refused_for(result, file) || is_rival(file)
+        };
+        let own: Vec<_> = files.iter().copied().filter(is_choice).collect();
         return Some(Hold { reason: reason.to_owned(), choices: programs(&own) });
     }
     if !is_absent(result) {
