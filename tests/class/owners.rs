@@ -52,3 +52,38 @@ fn a_file_that_is_given_to_a_partner_is_still_its_senders() {
     course.class(&["--adjust", "adjust.csv"]).exits(0);
     assert_eq!(course.totals(), "student-01=100 student-02=100");
 }
+
+#[test]
+fn a_name_that_also_fits_another_student_is_given_to_neither() {
+    for (folder, first, second) in [
+        ("Red Green", "red,Red Blue", "login2,Red Pink Green"),
+        ("Pink Blue", "blue,Red Blue", "login2,Green Blue"),
+        ("login1_login2", "login1,", "login2,"),
+        ("2023001 Student 01 and Student 02", "2023001,Student 01", "2023002,Student 02"),
+        ("2023001学生乙作业", "2023001,学生甲", "2023002,学生乙"),
+    ] {
+        let course = course(files![format!("{folder}/sum.sh") => RIGHT]);
+        course.class_of(format!("id,name\n{first}\n{second}\n"), &[]).exits(1);
+        assert!(course.sheet("grades.csv").iter().all(|row| row["total"].is_empty()), "{folder}");
+    }
+}
+
+#[test]
+fn a_problem_with_no_program_is_held_beside_a_source_under_another_extension() {
+    let course = course(files!["student-01/sum.sh" => RIGHT, "student-01/q2.sh.txt" => RIGHT]);
+    course.write("problems/other.toml", course.read("problems/sum.toml"));
+    course.gavel(&["class", "upload", "--out", "out"]).exits(0).says("q2.sh.txt could be the work");
+    assert_eq!(course.totals(), "student-01=");
+}
+
+#[test]
+fn a_mark_for_one_problem_does_not_lower_the_cell_of_a_student_with_no_files() {
+    let course = course(files!["student02_4022_9002_sum.sh" => RIGHT]);
+    course.write("problems/other.toml", course.read("problems/sum.toml"));
+    course.write("roster.csv", canvas(&["190", "", "0"]));
+    course.write("adjust.csv", "student,problem,mark,reason\n4021,sum,90,Typo\n4023,sum,90,Typo\n");
+    let sheets = ["--roster", "roster.csv", "--adjust", "adjust.csv"];
+    course.gavel(&[&["class", "upload", "--out", "out"], &sheets[..]].concat()).exits(0);
+    let uploaded = course.read("out/upload.csv");
+    assert!(!uploaded.contains("4021") && uploaded.contains("4023"), "{uploaded}");
+}

@@ -123,7 +123,10 @@ impl<'a> Unmatched<'a> {
     pub fn finish(self, is_complete: bool, has_programs: bool) -> Vec<UnmatchedFile> {
         let describe = |(file, is_work): (UnreadableFile, bool)| UnmatchedFile {
             needs_a_look: is_work
-                || !is_complete && (!has_programs || self.problem_of(&file).is_some()),
+                || !is_complete
+                    && (!has_programs
+                        || self.problem_of(&file).is_some()
+                        || self.may_hold_code(&file.shown)),
             shown: file.shown,
             reason: file.reason,
         };
@@ -171,6 +174,11 @@ impl<'a> Unmatched<'a> {
             (UnreadableFile { shown: shown.clone(), path, reason }, false)
         });
         unreadable.chain(unused)
+    }
+
+    /// As a notebook does, or a source that an editor saved as `q2.py.txt`.
+    fn may_hold_code(&self, name: &str) -> bool {
+        paths::extension(name) == "ipynb" || is_code(paths::stem(name), &self.course.languages)
     }
 
     fn problem_of(&self, file: &UnreadableFile) -> Option<usize> {

@@ -9,6 +9,9 @@ use super::sender::{Sender, Site};
 use crate::class::names::{is_number, letters_and_digits, lower};
 use crate::model::text;
 
+/// Keeps the work linear where thousands of names share a word.
+const MAX_HINTED: usize = 200;
+
 type Index = HashMap<String, Students>;
 
 /// Looks up students. Its results are indices into the roster's entries.
@@ -20,12 +23,15 @@ pub struct RosterIndex<'a> {
     /// Without the zeros that a spreadsheet strips from a number.
     numbers: Index,
     names: Index,
+    /// Each word of a name, unless it is short or a number.
+    name_words: Index,
     groups: Groups,
 }
 
 impl<'a> RosterIndex<'a> {
     pub fn of(members: &'a [RosterEntry], roster: Option<&Roster>) -> RosterIndex<'a> {
-        let [mut ids, mut keys, mut numbers, mut names] = [(); 4].map(|()| Index::new());
+        let [mut ids, mut keys, mut numbers, mut names, mut name_words] =
+            [(); 5].map(|()| Index::new());
         let kind = roster.map_or(RosterFormat::Plain, |roster| roster.kind);
         for (at, RosterEntry { student, keys: own }) in members.iter().enumerate() {
             let add = |index: &mut Index, key: String| {
@@ -41,6 +47,10 @@ impl<'a> RosterIndex<'a> {
                     add(&mut numbers, key.trim_start_matches('0').to_owned());
                 }
             }
+            for word in words(&student.name).into_iter().filter(|it| it.len() > 2 && !is_number(it))
+            {
+                add(&mut name_words, word);
+            }
             // Sites put the family name first or last, and Canvas leaves out the spaces.
             let name = if student.name.is_empty() { &student.id } else { &student.name };
             let mut parts: Vec<&str> =
@@ -52,7 +62,7 @@ impl<'a> RosterIndex<'a> {
             }
         }
         let groups = roster.map(Groups::of).unwrap_or_default();
-        RosterIndex { members, kind, ids, keys, numbers, names, groups }
+        RosterIndex { members, kind, ids, keys, numbers, names, name_words, groups }
     }
 
     pub fn has_id(&self, id: &str) -> bool {
@@ -198,7 +208,10 @@ impl<'a> RosterIndex<'a> {
             let named = self.names.get(name).into_iter().flatten().copied();
             named.filter(|at| !self.name(*at).is_empty()).collect()
         };
-        SplitName::new(name, |key| self.keys.get(key), by_name)
+        let by_word = |word: &str| {
+            self.name_words.get(word).into_iter().flatten().take(MAX_HINTED).copied().collect()
+        };
+        SplitName::new(name, |key| self.keys.get(key), by_name, by_word)
     }
 
     fn by_key(&self, key: &str) -> Students {

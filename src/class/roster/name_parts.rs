@@ -32,8 +32,10 @@ struct Part<'a> {
 pub struct SplitName<'a> {
     words: Vec<String>,
     parts: Vec<Part<'a>>,
-    /// The students whose full name is in it.
-    named: Students,
+    /// For each full name in it, the students who have that name.
+    named: Vec<Students>,
+    /// For each word, the students who have it in their name.
+    hinted: Vec<Students>,
 }
 
 /// What most names of one upload have in common.
@@ -67,6 +69,7 @@ impl<'a> SplitName<'a> {
         name: &str,
         by_key: impl Fn(&str) -> Option<&'a Students>,
         by_name: impl Fn(&str) -> Students,
+        by_word: impl Fn(&str) -> Students,
     ) -> SplitName<'a> {
         let mut words = words(name);
         words.truncate(MAX_WORDS);
@@ -90,8 +93,11 @@ impl<'a> SplitName<'a> {
         let inner: Vec<Range<usize>> = spans().filter(is_inner).collect();
         parts.retain(|part| !inner.contains(&part.span));
         let free = spans().filter(|span| !parts.iter().any(|part| part.contains(span)));
-        let named = free.flat_map(|span| by_name(&words[span].concat())).collect();
-        SplitName { words, parts, named }
+        let mut named: Vec<Students> = free.map(|span| by_name(&words[span].concat())).collect();
+        named.extend(words.iter().filter_map(|word| name_inside(word, &by_name)));
+        named.retain(|students| !students.is_empty());
+        let hinted = words.iter().map(|word| by_word(word)).collect();
+        SplitName { words, parts, named, hinted }
     }
 
     /// The students that it could stand for. There is one only if nothing points to another.
@@ -100,15 +106,43 @@ impl<'a> SplitName<'a> {
             true => self.is_an_id(part, pattern),
             false => self.is_a_login(part, pattern),
         });
-        let mut found: Students = trusted.flat_map(|part| part.students).copied().collect();
-        if !found.is_empty() && found.is_disjoint(&self.named) {
-            found.extend(&self.named);
+        let mut found: Students = trusted.clone().flat_map(|part| part.students).copied().collect();
+        let others =
+            self.named.iter().filter(|named| !found.is_empty() && named.is_disjoint(&found));
+        let mut others: Students = others.flatten().copied().collect();
+        if !self.has_prefix(pattern) {
+            let logins = trusted.filter(|part| !part.is_number() && !self.has_name_of(part));
+            others.extend(logins.flat_map(|login| self.hinted_beside(login)));
         }
+        found.extend(others);
         found
     }
 
+    fn has_name_of(&self, part: &Part) -> bool {
+        self.named.iter().any(|named| !named.is_disjoint(part.students))
+    }
+
+    fn has_prefix(&self, pattern: &NamePattern) -> bool {
+        pattern.prefix.as_ref().is_some_and(|prefix| self.words.starts_with(prefix))
+    }
+
+    /// A login such as `anna` may be one word of another student's name, typed in their own way.
+    fn hinted_beside(&self, login: &Part) -> Students {
+        let counts = |(at, hinted): &(usize, &Students)| match login.span.contains(at) {
+            true => login.span.len() == 1,
+            false => hinted.is_disjoint(login.students),
+        };
+        self.hinted
+            .iter()
+            .enumerate()
+            .filter(counts)
+            .flat_map(|(_, hinted)| hinted)
+            .copied()
+            .collect()
+    }
+
     fn is_an_id(&self, part: &Part, pattern: &NamePattern) -> bool {
-        let is_confirmed = !part.students.is_disjoint(&self.named)
+        let is_confirmed = self.has_name_of(part)
             || self.fields(part).iter().any(|field| pattern.id_fields.contains(field))
             || part.key.len() >= MIN_LONE_NUMBER_LENGTH && !is_compact_date(&part.key);
         part.key.len() >= MIN_KEY_LENGTH && is_confirmed
@@ -146,6 +180,13 @@ impl NamePattern {
                 }
             }
         }
+        // In a single name such as `alice_brian`, the first login is a partner's and no prefix.
+        let has_two_logins =
+            |name: &SplitName| name.parts.iter().filter(|it| !it.is_number()).count() > 1;
+        prefixes.retain(|prefix, count| {
+            *count > 1
+                || !names.iter().any(|name| name.words.starts_with(prefix) && has_two_logins(name))
+        });
         let is_most = |count: usize| count * 2 > names.len();
         let is_shared = |prefix: &&[String]| {
             is_most(names.iter().filter(|name| name.words.starts_with(prefix)).count())
@@ -159,6 +200,14 @@ impl NamePattern {
             id_fields: fields.into_keys().collect(),
         }
     }
+}
+
+/// The students with the longest name inside a word of a script that uses no spaces.
+fn name_inside(word: &str, by_name: &impl Fn(&str) -> Students) -> Option<Students> {
+    let letters: Vec<char> = word.chars().take(MAX_WORDS).collect();
+    let pieces = (2..=4).rev().flat_map(|length| letters.windows(length));
+    let pieces = pieces.filter(|piece| !piece.iter().any(char::is_ascii));
+    pieces.map(|piece| by_name(&String::from_iter(piece))).find(|named| !named.is_empty())
 }
 
 fn is_year(word: &str) -> bool {

@@ -109,12 +109,21 @@ impl<'a> Marks<'a> {
 
     pub fn gradebook_cell(&self) -> GradebookCell<'a> {
         let is_excused = |cell: &str| ["EX", "N/A"].contains(&cell.to_uppercase().as_str());
-        let has_no_work = self.cells.iter().filter_map(|cell| cell.result).all(holds::is_absent)
-            && self.student.adjustments.iter().all(|one| one.mark.is_none());
+        let has_no_work = self.cells.iter().filter_map(|cell| cell.result).all(holds::is_absent);
+        let decided =
+            Vec::from_iter(self.student.adjustments.iter().filter(|one| one.mark.is_some()));
+        let is_all_decided =
+            decided.len() >= self.cells.len() || decided.iter().any(|one| one.problem.is_none());
+        // A mark for one problem must not turn the absent work for another into a 0.
+        let is_kept = |total: f64, earlier: &str| {
+            let is_raised =
+                earlier.replace(',', ".").parse().is_ok_and(|earlier: f64| total > earlier);
+            has_no_work && (decided.is_empty() || !is_all_decided && !is_raised)
+        };
         match (self.total, self.earlier_mark) {
             (None, _) => GradebookCell::Untouched,
             (_, Some(earlier)) if is_excused(earlier) => GradebookCell::Untouched,
-            (_, Some(earlier)) if has_no_work => GradebookCell::Kept(earlier),
+            (Some(total), Some(earlier)) if is_kept(total, earlier) => GradebookCell::Kept(earlier),
             (Some(total), _) => GradebookCell::Written(total),
         }
     }
