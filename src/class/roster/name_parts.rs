@@ -43,6 +43,8 @@ pub struct SplitName<'a> {
 pub struct NamePattern {
     /// The words before the login, as GitHub Classroom writes them.
     prefix: Option<Vec<String>>,
+    /// The prefix of a single name may as well be a first name.
+    is_from_several: bool,
     id_fields: BTreeSet<Field>,
 }
 
@@ -110,7 +112,7 @@ impl<'a> SplitName<'a> {
         let others =
             self.named.iter().filter(|named| !found.is_empty() && named.is_disjoint(&found));
         let mut others: Students = others.flatten().copied().collect();
-        if !self.has_prefix(pattern) {
+        if !(pattern.is_from_several && self.has_prefix(pattern)) {
             let logins = trusted.filter(|part| !part.is_number() && !self.has_name_of(part));
             others.extend(logins.flat_map(|login| self.hinted_beside(login)));
         }
@@ -197,6 +199,7 @@ impl NamePattern {
         fields.retain(|_, ids| is_most(ids.len()) && ids.iter().any(|id| *id != ids[0]));
         NamePattern {
             prefix: commonest.map(|(prefix, _)| prefix).filter(is_shared).map(<[String]>::to_vec),
+            is_from_several: names.len() > 1,
             id_fields: fields.into_keys().collect(),
         }
     }
