@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::cargo::{self, Package};
 use super::inspect::{AllFacts, Facts};
-use super::submitted::Submitted;
+use super::submitted::{Submitted, is_header};
 use super::{BuildResult, Builder, Rejection};
 use crate::model::names::{ProblemNames, without_copy_marks};
 use crate::model::{Course, Error, Language, Result, paths};
@@ -54,10 +54,15 @@ impl Builder {
             }
         }
         let is_alone = by_language.len() == 1 && survey.packages.is_empty();
+        // Only the compiler can say which of two headers of one name is included.
+        let mut headers = BTreeSet::new();
+        let has_namesakes =
+            files.keys().filter(|it| is_header(it)).any(|it| !headers.insert(paths::name(it)));
         let mut facts = AllFacts::new();
         for sources in by_language.values() {
             facts.extend(sources.iter().map(|name| ((*name).to_owned(), Facts::default())));
             let is_clear = match sources[..] {
+                _ if has_namesakes => false,
                 [only] => is_alone || survey.problem_of(only).is_some() || is_named_main(only),
                 _ => survey.are_in_separate_problem_folders(sources),
             };
