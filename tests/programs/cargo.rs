@@ -41,9 +41,9 @@ fn a_project_is_built_as_its_manifest_says() {
             "modules",
             files![
                 "hw/Cargo.toml" => manifest("hw", ""),
-                "hw/src/main.rs" => "mod sum;\n#[path = \"../../shared/add.rs\"] mod util;\nfn main() { sum::main() }",
+                "hw/src/main.rs" => "mod sum;\n#[path = \"../../common/add.rs\"] mod util;\nfn main() { sum::main() }",
                 "hw/src/sum.rs" => rust("/// Called from main() at the start.", "crate::util::add(a, b)"),
-                "shared/add.rs" => RUST_ADD,
+                "common/add.rs" => RUST_ADD,
             ],
         ),
     ];
