@@ -160,18 +160,45 @@ pub fn copy(from: &mut dyn Read, to: &mut dyn Write) -> io::Result<u64> {
 }
 
 /// Removes all that a folder holds, even what a program made unreadable.
+///
+/// A program can nest folders deeper than a path can name or than there are descriptors. So each
+/// inner folder is moved up to the top before it is emptied.
 pub fn empty_folder(folder: &Path) -> io::Result<()> {
-    for entry in fs::read_dir(folder)? {
-        let entry = entry?;
-        if !entry.file_type()?.is_dir() {
-            fs::remove_file(entry.path())?;
-        } else if fs::remove_dir_all(entry.path()).is_err() {
-            fs::set_permissions(entry.path(), Permissions::from_mode(0o700))?;
-            empty_folder(&entry.path())?;
-            fs::remove_dir(entry.path())?;
+    let mut pending = remove_files(folder)?;
+    let names = (0_u64..).map(|number| folder.join(format!(".removed-{number}")));
+    let mut free_names = names.filter(|name| name.symlink_metadata().is_err());
+    while let Some(outer) = pending.pop() {
+        for (inner, new_name) in remove_files(&outer)?.into_iter().zip(&mut free_names) {
+            fs::rename(inner, &new_name)?;
+            pending.push(new_name);
         }
+        fs::remove_dir(outer)?;
     }
     Ok(())
+}
+
+/// Removes a folder's files. Returns its folders, which it has made readable and writable.
+fn remove_files(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut folders = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        if entry.file_type()?.is_dir() {
+            fs::set_permissions(entry.path(), Permissions::from_mode(0o700))?;
+            folders.push(entry.path());
+        } else {
+            fs::remove_file(entry.path())?;
+        }
+    }
+    Ok(folders)
+}
+
+/// Removes a folder with all that it holds; see `empty_folder`.
+pub fn remove_folder(folder: &Path) -> io::Result<()> {
+    fs::remove_dir(folder).or_else(|_| {
+        fs::set_permissions(folder, Permissions::from_mode(0o700))?;
+        empty_folder(folder)?;
+        fs::remove_dir(folder)
+    })
 }
 
 /// Every regular file below `folder`, hidden ones too. It follows no link.

@@ -1,6 +1,7 @@
 //! Builds each recipe at most once, and only in a language that has passed its self-test.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::ask::Answers;
 use super::compile::{BuildOutcome, printed};
@@ -8,12 +9,21 @@ use super::crates::{self, Crates};
 use super::{BuildResult, Program, Recipe, Rejection, Toolchain, tree};
 use crate::cache::{Cache, CacheSection, Key};
 use crate::memo::Memo;
-use crate::model::{Course, Error, Language, Limits, Result};
+use crate::model::{Course, Error, Language, Limits, MIB, Result};
 use crate::sandbox::{Host, Role, RunInput, Sandbox};
 
 /// Built programs stay on disk for identical submissions. Past this number they come from the
 /// cache.
 const MAX_PROGRAMS_ON_DISK: usize = 500;
+/// The same for their total size, so that large programs do not fill the disk.
+const MAX_BYTES_ON_DISK: u64 = 256 * MIB;
+
+#[derive(Clone, Copy, PartialEq)]
+enum SelfTest {
+    Cached,
+    Fresh,
+    WithLibrary,
+}
 
 pub struct Builder {
     pub(super) host: Arc<Host>,
@@ -23,6 +33,7 @@ pub struct Builder {
     toolchains: Memo<Key, Arc<Toolchain>>,
     crates: Memo<Key, Arc<Crates>>,
     programs: Memo<Key, std::result::Result<Arc<Program>, Rejection>>,
+    bytes_on_disk: AtomicU64,
 }
 
 impl Builder {
@@ -35,6 +46,7 @@ impl Builder {
             toolchains: Memo::default(),
             crates: Memo::default(),
             programs: Memo::default(),
+            bytes_on_disk: AtomicU64::new(0),
         }
     }
 
@@ -50,6 +62,7 @@ impl Builder {
                 toolchain.readable
             );
             self.host.check_readable(toolchain.readable.iter().map(AsRef::as_ref))?;
+            toolchain.readable.iter().try_for_each(|path| self.host.check_reachable(path))?;
             toolchain.with_read_paths(&self.cache, &self.host.cancel).map(Arc::new)
         })
     }
@@ -67,8 +80,12 @@ impl Builder {
         }
         let toolchain = &recipe.toolchain;
         self.programs.limit(MAX_PROGRAMS_ON_DISK);
+        if self.bytes_on_disk.load(Ordering::Relaxed) > MAX_BYTES_ON_DISK {
+            self.bytes_on_disk.store(0, Ordering::Relaxed);
+            self.programs.limit(0);
+        }
         // One worker runs the self-test while the others already compile.
-        toolchain.self_test.try_get(|| self.run_self_test(toolchain, sandbox, true));
+        toolchain.self_test.try_get(|| self.run_self_test(toolchain, sandbox, SelfTest::Cached));
         let program = self.programs.get(recipe.key, || {
             let outcome = self.outcome(recipe, sandbox)?;
             Ok(self.install(recipe, outcome)?.map(Arc::new))
@@ -92,14 +109,28 @@ impl Builder {
 
     /// Shows that the language builds and runs a small program in the sandbox.
     pub fn self_test(&self, toolchain: &Arc<Toolchain>, sandbox: &mut Sandbox) -> Result<()> {
-        toolchain.self_test.get(|| self.run_self_test(toolchain, sandbox, true))
+        toolchain.self_test.get(|| self.run_self_test(toolchain, sandbox, SelfTest::Cached))
+    }
+
+    /// Shows that a Rust library can be built too. Other languages pass.
+    pub fn library_self_test(
+        &self,
+        toolchain: &Arc<Toolchain>,
+        sandbox: &mut Sandbox,
+    ) -> Result<()> {
+        if toolchain.language.name != "rust" {
+            return Ok(());
+        }
+        toolchain
+            .library_self_test
+            .get(|| self.run_self_test(toolchain, sandbox, SelfTest::WithLibrary))
     }
 
     fn run_self_test(
         &self,
         toolchain: &Arc<Toolchain>,
         sandbox: &mut Sandbox,
-        may_use_cache: bool,
+        kind: SelfTest,
     ) -> Result<()> {
         let name = &toolchain.language.name;
         let Some(source) = &toolchain.language.self_test else { return Ok(()) };
@@ -109,8 +140,8 @@ impl Builder {
                  in gavel.toml, and try `gavel doctor`\n{cause}"
             ))
         };
-        let recipe = self.self_test_recipe(toolchain, source)?;
-        let stored = may_use_cache.then(|| self.stored(&recipe)).flatten();
+        let recipe = self.self_test_recipe(toolchain, source, kind == SelfTest::WithLibrary)?;
+        let stored = (kind == SelfTest::Cached).then(|| self.stored(&recipe)).flatten();
         let is_new = stored.is_none();
         let outcome = stored.map_or_else(|| self.compile(&recipe, sandbox), Ok)?;
         if is_new && matches!(outcome, BuildOutcome::Built(_)) {
@@ -127,6 +158,8 @@ impl Builder {
         let printed = printed(&runner, &measured);
         if measured.succeeded() && printed.starts_with(b"42") {
             Ok(())
+        } else if let Some(shortage) = measured.shortage {
+            Err(Error::Judge(format!("{name} fails its self-test, because {}", shortage.message())))
         } else {
             Err(failed(&format!("{}: {}", measured.status, program.clean_output(&printed))))
         }
@@ -140,10 +173,13 @@ impl Builder {
         if !matches!(outcome, BuildOutcome::Built(_)) {
             // The linker may have broken since the self-test was cached, so test again before
             // blaming the source.
-            recipe
-                .toolchain
+            let toolchain = &recipe.toolchain;
+            toolchain
                 .fresh_self_test
-                .get(|| self.run_self_test(&recipe.toolchain, sandbox, false))?;
+                .get(|| self.run_self_test(toolchain, sandbox, SelfTest::Fresh))?;
+            if recipe.attempts.iter().any(|steps| steps.len() > 1) {
+                self.library_self_test(toolchain, sandbox)?;
+            }
         }
         if !matches!(outcome, BuildOutcome::Stopped(_)) {
             self.store(recipe, &outcome);
@@ -164,6 +200,7 @@ impl Builder {
     fn install(&self, recipe: &Recipe, outcome: BuildOutcome) -> BuildResult<Program> {
         match outcome {
             BuildOutcome::Built(packed) => {
+                self.bytes_on_disk.fetch_add(packed.len() as u64, Ordering::Relaxed);
                 Program::install(recipe, &tree::unpack(&packed).unwrap_or_default(), &self.host)
             }
             BuildOutcome::Rejected(rejection) | BuildOutcome::Stopped(rejection) => {

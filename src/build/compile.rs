@@ -7,12 +7,14 @@ use super::recipe::{BINARY, Step};
 use super::tree::{self, Tree};
 use super::{Builder, Recipe, Rejection, Toolchain};
 use crate::files;
-use crate::model::{Context, Error, Isolation, Language, MIB, Result, text};
-use crate::sandbox::{
-    Command, ExitStatus, Measurements, RunInput, Sandbox, SandboxLimits, StopReason,
-};
+use crate::model::{Context, Error, Language, MIB, Result, text};
+use crate::sandbox::{self, Command, Measurements, RunInput, Sandbox, SandboxLimits, StopReason};
 
 const MAX_PROGRAM_BYTES: u64 = 256 * MIB;
+/// Room for the largest program, the objects that it is linked from, and the sources.
+const MAX_BUILD_BYTES: u64 = 2 * MAX_PROGRAM_BYTES + 128 * MIB;
+/// What gcc and rustc print when one of their own programs was killed. A source can print it too.
+const KILLED_HELPER: [&str; 3] = ["Killed signal terminated program", "signal: 9", "signal 9"];
 
 /// How a build ended, in the form that the cache keeps.
 #[derive(serde::Serialize, serde::Deserialize)]
@@ -48,14 +50,15 @@ impl Builder {
         let time = language.build_time_limit.mul_f64(self.time_scale);
         SandboxLimits {
             stack: 64 * MIB,
+            scratch: MAX_BUILD_BYTES,
             ..SandboxLimits::for_tool(time, language.build_memory_limit, 64 * MIB)
         }
     }
 
     /// A command that runs a compiler, or another of the language's tools.
     pub(super) fn tool_command(&self, toolchain: &Toolchain, argv: Vec<String>) -> Command {
-        let (env, readable) = (toolchain.env(), toolchain.readable.clone());
-        Command { argv, env, readable, limits: self.build_limits(toolchain), alone: false }
+        let command = Command::new(argv, toolchain.readable.clone(), self.build_limits(toolchain));
+        Command { env: toolchain.env(), ..command }
     }
 
     fn run_steps(
@@ -77,13 +80,13 @@ impl Builder {
                 let path = format!("{}/{path}", sandbox.scratch()?);
                 command.env.push((name.clone(), path.trim_end_matches('/').to_owned()));
             }
-            let measured = sandbox.run(&command, RunInput::of_files(&built))?;
+            let measured = run_tool(sandbox, &command, &built)?;
             if !measured.succeeded() {
                 let rejection =
-                    self.rejection(&measured, &command.limits, &printed(sandbox, &measured))?;
-                return Ok(match measured.stopped {
-                    Some(_) => BuildOutcome::Stopped(rejection),
-                    None => BuildOutcome::Rejected(rejection),
+                    Rejection::of_tool(&measured, &command.limits, &printed(sandbox, &measured));
+                return Ok(match measured.stopped.is_some() || says_killed(&measured) {
+                    true => BuildOutcome::Stopped(rejection),
+                    false => BuildOutcome::Rejected(rejection),
                 });
             }
             let only = (needs_only_binary && index + 1 == steps.len()).then_some(BINARY);
@@ -98,41 +101,20 @@ impl Builder {
         }
         Ok(BuildOutcome::Built(tree::pack(&built)))
     }
+}
 
-    /// Why a tool failed on a source. It is a judge error if the fault is the host's.
-    pub(super) fn rejection(
-        &self,
+impl Rejection {
+    /// Why a tool failed on a source, in a run that `run_tool` gave.
+    pub(super) fn of_tool(
         measured: &Measurements,
         sandbox_limits: &SandboxLimits,
         printed: &[u8],
-    ) -> Result<Rejection> {
-        let workspace = self.host.workspace();
-        let is_disk_full = self.host.isolation != Isolation::Namespaces
-            && rustix::fs::statvfs(workspace)
-                .is_ok_and(|disk| disk.f_bavail * disk.f_frsize < 64 * MIB);
+    ) -> Rejection {
         let output = text::excerpt(printed, 200, 12 << 10);
         let limit = match measured.stopped {
-            None if is_disk_full => {
-                return Err(Error::Judge(format!(
-                    "the disk that holds {} is full; free some space, or set TMPDIR",
-                    files::folder_of(workspace).display()
-                )));
-            }
-            None if measured.status == ExitStatus::Signal(libc::SIGKILL)
-                || output.contains("Killed signal terminated program") =>
-            {
-                return Err(Error::Judge("the compiler was killed from outside, perhaps because memory ran out; try a lower -j".to_owned()));
-            }
-            None => {
-                return Ok(Rejection::Uncompilable {
-                    message: "it does not compile".to_owned(),
-                    output,
-                });
-            }
-            Some(StopReason::Starved | StopReason::Asked) => {
-                return Err(Error::Judge(
-                    "the machine was too busy to finish the build".to_owned(),
-                ));
+            None | Some(StopReason::Starved | StopReason::Asked | StopReason::NotStarted) => {
+                let message = "it does not compile".to_owned();
+                return Rejection::Uncompilable { message, output };
             }
             Some(StopReason::Cpu | StopReason::Wall) => {
                 format!("time limit of {}", text::duration(sandbox_limits.cpu))
@@ -146,8 +128,38 @@ impl Builder {
             Some(StopReason::Tasks) => "limit on processes".to_owned(),
             Some(StopReason::Scratch) => "limit on files".to_owned(),
         };
-        Ok(Rejection::Uncompilable { message: format!("the build exceeded its {limit}"), output })
+        Rejection::Uncompilable { message: format!("the build exceeded its {limit}"), output }
     }
+}
+
+fn says_killed(measured: &Measurements) -> bool {
+    let stderr = String::from_utf8_lossy(&measured.stderr);
+    KILLED_HELPER.iter().any(|words| stderr.contains(words))
+}
+
+/// Runs a compiler or the like on a submission's files. A failure that the host may have caused is
+/// tried once more, and it is a judge error if the host is again at fault.
+pub fn run_tool(sandbox: &mut Sandbox, command: &Command, files: &Tree) -> Result<Measurements> {
+    let mut run = || -> Result<(Measurements, Option<&str>)> {
+        let earlier_kills = sandbox::out_of_memory_kills();
+        let measured = sandbox.run(command, RunInput::of_files(files))?;
+        let cause = match measured.stopped {
+            _ if measured.succeeded() => None,
+            Some(StopReason::Starved | StopReason::Asked) => Some("the machine was too busy to finish the build"),
+            Some(StopReason::Cpu | StopReason::Wall) if measured.was_paused => Some("the machine was paused during the build"),
+            Some(_) => None,
+            None if measured.shortage.is_some() => measured.shortage.map(sandbox::Shortage::message),
+            None => (measured.was_killed() || earlier_kills != sandbox::out_of_memory_kills())
+                .then_some("the compiler was killed from outside, perhaps because memory ran out; try a lower -j"),
+        };
+        Ok((measured, cause))
+    };
+    let (mut measured, mut cause) = run()?;
+    if cause.is_some() || !measured.succeeded() && says_killed(&measured) {
+        log::debug!("the tool runs again, because its failure may be the host's: {cause:?}");
+        (measured, cause) = run()?;
+    }
+    cause.map_or(Ok(measured), |cause| Err(Error::Judge(cause.to_owned())))
 }
 
 /// The start of stdout, then stderr.

@@ -93,6 +93,7 @@ impl Builder {
         &self,
         toolchain: &Arc<Toolchain>,
         source: &str,
+        has_library: bool,
     ) -> Result<Recipe> {
         let language = &toolchain.language;
         let class = super::java::public_type(source.as_bytes()).filter(|_| language.name == "java");
@@ -100,10 +101,12 @@ impl Builder {
             format!("{}.{}", class.as_deref().unwrap_or("self_test"), language.extensions[0]);
         let submitted =
             Submitted { files: Tree::from([(name, source.into())]), ..Submitted::default() };
-        self.compose(
-            Arc::clone(toolchain),
-            StagedSources::of_file(submitted, language, Harness::default()),
-        )
+        let mut staged = StagedSources::of_file(submitted, language, Harness::default());
+        if has_library {
+            staged.submitted.files.insert("library.rs".to_owned(), b"pub fn nothing() {}\n".into());
+            staged.library = Some("library.rs".to_owned());
+        }
+        self.compose(Arc::clone(toolchain), staged)
     }
 
     fn compose(&self, toolchain: Arc<Toolchain>, staged: StagedSources) -> Result<Recipe> {

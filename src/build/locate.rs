@@ -5,7 +5,10 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use crate::files;
-use crate::sandbox::SYSTEM_PATHS;
+use crate::sandbox::is_system_path;
+
+/// The programs of a Rust toolchain that can build a source.
+const RUST_COMPILERS: [&str; 2] = ["rustc", "clippy-driver"];
 
 pub struct InstalledTool {
     pub path: PathBuf,
@@ -20,12 +23,12 @@ pub fn locate(name: &str, course: &Path) -> Option<InstalledTool> {
     let own_name = files::name_of(&found);
     let ask = |arguments: &[&str]| ask(&found, arguments, course).unwrap_or_default();
     let mut installations = Vec::new();
-    let real = if own_name == "rustc" {
+    let real = if RUST_COMPILERS.contains(&&*own_name) {
         let sysroot = rustup_sysroot(&found, course).unwrap_or_else(|| {
             PathBuf::from(ask(&["--print", "sysroot"]).lines().next().unwrap_or(""))
         });
         installations.push(sysroot.clone());
-        is_rustup_or_shim(&found).then(|| sysroot.join("bin/rustc"))
+        is_rustup_or_shim(&found).then(|| sysroot.join("bin").join(&own_name))
     } else if own_name.starts_with("python") || own_name.starts_with("pypy") {
         let answer =
             ask(&["-I", "-c", "import sys; print(sys.executable); print(sys.base_prefix)"]);
@@ -60,9 +63,7 @@ pub fn locate(name: &str, course: &Path) -> Option<InstalledTool> {
             _ => readable.push(folder.join(files::name_of(&hop))),
         }
     }
-    readable.retain(|path| {
-        path.exists() && !SYSTEM_PATHS.iter().any(|system| path.starts_with(system))
-    });
+    readable.retain(|path| path.exists() && !is_system_path(path));
     let folder = files::folder_of(&path).canonicalize().ok()?;
     Some(InstalledTool { path: folder.join(files::name_of(&path)), readable })
 }

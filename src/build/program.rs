@@ -1,6 +1,6 @@
 //! A built program, in a folder of its own.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::recipe::BINARY;
@@ -10,6 +10,9 @@ use super::{BuildResult, Recipe, Rejection, Toolchain, java};
 use crate::files;
 use crate::model::{GIB, Limits, MIB};
 use crate::sandbox::{Command, Host, SandboxLimits};
+
+/// A heap needs this much beyond its live data, for new objects. Java's `-Xmn` has the same value.
+const YOUNG_HEAP_MIB: u64 = 32;
 
 pub struct Program {
     pub toolchain: Arc<Toolchain>,
@@ -48,11 +51,12 @@ impl Program {
 
     /// The command that runs it as a solution, under a problem's limits adjusted for its language.
     pub fn as_solution(&self, limits: Limits) -> Command {
-        self.command(
-            &[],
-            limits.memory,
-            SandboxLimits::for_solution(self.toolchain.language.adjust(limits)),
-        )
+        let language = &self.toolchain.language;
+        let command =
+            self.command(&[], limits.memory, SandboxLimits::for_solution(language.adjust(limits)));
+        let is_own_file =
+            command.argv.first().is_some_and(|path| self.folder.join(BINARY) == Path::new(path));
+        Command { is_submitted_binary: is_own_file && language.self_test.is_some(), ..command }
     }
 
     /// The command that runs it as a checker, a generator or the like.
@@ -75,6 +79,7 @@ impl Program {
             ("dir", &folder),
             ("main_class", &self.main_class),
             ("memory_mib", &(heap / MIB).to_string()),
+            ("heap_mib", &(heap / MIB + YOUNG_HEAP_MIB).to_string()),
             ("stack_mib", &(stack / MIB).to_string()),
         ];
         let argv = fill(
@@ -90,6 +95,7 @@ impl Program {
             readable: [&self.toolchain.readable, std::slice::from_ref(&self.folder)].concat(),
             limits: sandbox_limits,
             alone: false,
+            is_submitted_binary: false,
         }
     }
 

@@ -64,6 +64,7 @@ impl Submitted {
             submitted.rename(&name, new_name);
         }
         submitted.name_java_files(&course.languages);
+        submitted.drop_files_that_are_folders_too();
         submitted
     }
 
@@ -89,6 +90,20 @@ impl Submitted {
             )
         };
         own_names.filter(|name| self.damaged.iter().any(|it| it == name)).map(note).collect()
+    }
+
+    /// Renaming can give a file the name of a folder, and the two could not be written together.
+    fn drop_files_that_are_folders_too(&mut self) {
+        let is_folder = |name: &&String| {
+            let start = format!("{name}/");
+            self.files
+                .range(start.clone()..)
+                .next()
+                .is_some_and(|(next, _)| next.starts_with(&start))
+        };
+        for name in Vec::from_iter(self.files.keys().filter(is_folder).cloned()) {
+            self.files.remove(&name);
+        }
     }
 
     fn decode(&mut self, course: &Course) {

@@ -20,6 +20,8 @@ pub struct Toolchain {
     pub(super) self_test: OnceResult<()>,
     /// The self-test without the cache. It runs before a compile error is blamed on a source.
     pub(super) fresh_self_test: OnceResult<()>,
+    /// The same for Rust with a library, which needs more of the sandbox.
+    pub(super) library_self_test: OnceResult<()>,
     pub(super) header: Header,
 }
 
@@ -98,6 +100,7 @@ impl Toolchain {
             readable,
             self_test: OnceResult::default(),
             fresh_self_test: OnceResult::default(),
+            library_self_test: OnceResult::default(),
             header: Header::default(),
         })
     }

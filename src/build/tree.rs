@@ -11,6 +11,9 @@ use crate::{files, litter};
 const MAX_BYTES: u64 = 32 * MIB;
 const MAX_FILES: usize = 4000;
 const MAX_DEPTH: usize = 32;
+/// Both leave room for the folders and the suffixes that a build adds.
+const MAX_PATH_BYTES: usize = 1024;
+const MAX_NAME_BYTES: usize = 253;
 
 /// Contents by relative path.
 pub type Tree = BTreeMap<String, Vec<u8>>;
@@ -42,9 +45,17 @@ pub fn read_some(
             "this is a link or a special file; only regular files are graded".to_owned(),
         );
     }
+    // A name that is not UTF-8 grows when it becomes text.
+    let fits = |file: &Path| {
+        let relative = file.strip_prefix(path).unwrap_or(file).to_string_lossy();
+        relative.len() <= MAX_PATH_BYTES && files::name_of(file).len() <= MAX_NAME_BYTES
+    };
     let walk = walkdir::WalkDir::new(path).sort_by_file_name().into_iter();
     let walk = walk.filter_entry(|entry| {
-        entry.depth() == 0 || need(entry.path()) != Need::Skipped && !litter::is_litter_entry(entry)
+        entry.depth() == 0
+            || fits(entry.path())
+                && need(entry.path()) != Need::Skipped
+                && !litter::is_litter_entry(entry)
     });
     let entries: Result<Vec<_>, _> = walk.take(MAX_FILES + 2).collect();
     let mut entries = entries.or_judge(&unreadable)?;

@@ -1,6 +1,7 @@
 //! Stage 4: grades the submissions, and saves each finished result in `kept/` beside the marks.
 //!
-//! Unlike the cache, `kept/` holds close timings too, so a repeated run gives the same marks.
+//! Unlike the cache, `kept/` also holds a pass that was close to the time limit, so a repeated run
+//! takes no mark away. A TLE near the limit is not kept, so the next run tries it again.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -110,6 +111,7 @@ impl<'a> Checkpoint<'a> {
                 && let Some(place) = &self.places[submission]
                 && result.complete
                 && result.verdict != Some(Verdict::Je)
+                && result.cases_near_limit().next().is_none()
                 && let Err(cause) = save(place, result)
             {
                 let folder = files::folder_of(place).display();

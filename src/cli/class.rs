@@ -74,6 +74,12 @@ pub fn run(arguments: &Arguments, command_line: &CommandLine) -> Result<Exit> {
     let (started, console) = (Instant::now(), arguments.outputs.console());
     let engine = arguments.running.start(course)?;
     [out, upload].iter().try_for_each(|secret| engine.host.keep_secret(secret))?;
+    arguments
+        .roster
+        .iter()
+        .chain(&arguments.adjust)
+        .try_for_each(|sheet| engine.host.check_private(sheet))?;
+    arguments.outputs.check_guarded(&engine.host)?;
     let request = Request { course, chosen, upload, skipped, roster: roster.as_ref(), decisions };
     let Intake { mut class, submissions, ungraded } = request.read_upload(&engine)?;
     (class.gradebook, class.out_of) = (gradebook, arguments.out_of);

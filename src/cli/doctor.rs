@@ -4,12 +4,12 @@ use std::path::Path;
 
 use super::console;
 use super::exit::Exit;
-use super::options::{self, RunOptions};
+use super::options::{self, Layer, RunOptions};
 use crate::cache::Cache;
 use crate::model::{Cancel, Course, Error, Isolation, Result, text};
 use crate::report::{BAD, BOLD, DIM, GOOD, WARN};
 use crate::run::{Engine, EngineOptions};
-use crate::sandbox::{self, Host};
+use crate::sandbox::{self, Host, Shortage};
 use crate::spec;
 
 #[derive(clap::Args)]
@@ -20,12 +20,25 @@ pub struct Arguments {
 
 /// Exits 3 if no sandbox works, or if a language is installed but broken.
 pub fn run(arguments: &Arguments) -> Result<Exit> {
+    let empty = tempfile::tempdir().ok();
+    let no_course = || match &empty {
+        Some(folder) => Course { root: folder.path().to_owned(), ..spec::without_problems() },
+        None => spec::without_problems(),
+    };
     let course = spec::find_root(Path::new("."))
-        .map_or_else(|_| Ok(spec::without_problems()), |root| spec::load(&root))?;
+        .map_or_else(|_| Ok(no_course()), |root| spec::load(&root))?;
     let cancel = options::catch_interrupts()?;
     heading("Isolation");
-    for isolation in [Isolation::Namespaces, Isolation::Landlock] {
-        let outcome = Host::open(Some(isolation), std::slice::from_ref(&course.root), &cancel);
+    let mut has_a_layer = false;
+    for isolation in Isolation::GUARDED {
+        // It asks for more of the user than the others do, and is of no use beside them.
+        if isolation == Isolation::User && has_a_layer && arguments.running.isolation != Layer::User
+        {
+            continue;
+        }
+        let secrets = Vec::from_iter(Cache::user_folder().into_iter().chain([course.root.clone()]));
+        let outcome = Host::open(Some(isolation), &secrets, &cancel);
+        has_a_layer |= outcome.is_ok();
         line(&isolation.to_string(), outcome.map(|_| "works".to_owned()), &cancel)?;
     }
 
@@ -54,6 +67,15 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         &cancel,
     )?;
     line("stack", stack(&course), &cancel)?;
+    let shortages = Vec::from_iter(sandbox::host_shortages().into_iter().map(Shortage::message));
+    let limits = match shortages.is_empty() {
+        true => Ok("no `ulimit` can affect a program".to_owned()),
+        false => Err(Error::Judge(format!(
+            "a program that meets one of these gets JE\n{}",
+            shortages.join("\n")
+        ))),
+    };
+    line("limits", limits, &cancel)?;
     line("cache", cache(), &cancel)?;
     Ok(exit)
 }
@@ -65,8 +87,10 @@ fn check_languages(engine: &Engine, course: &Course) -> Result<bool> {
     let mut all_work = true;
     for language in languages {
         let outcome = engine.builder.toolchain(course, language).and_then(|toolchain| {
-            let tested =
-                engine.with_worker(|worker| engine.builder.self_test(&toolchain, &mut worker.tool));
+            let tested = engine.with_worker(|worker| {
+                engine.builder.self_test(&toolchain, &mut worker.tool)?;
+                engine.builder.library_self_test(&toolchain, &mut worker.tool)
+            });
             all_work &= tested.is_ok();
             let remark = if language.self_test.is_some() {
                 ""

@@ -32,6 +32,7 @@ pub enum Layer {
     Auto,
     Namespaces,
     Landlock,
+    User,
     None,
 }
 
@@ -58,6 +59,7 @@ impl RunOptions {
                 Layer::Auto => None,
                 Layer::Namespaces => Some(Isolation::Namespaces),
                 Layer::Landlock => Some(Isolation::Landlock),
+                Layer::User => Some(Isolation::User),
                 Layer::None => Some(Isolation::None),
             },
             use_cache: !self.no_cache,
@@ -68,10 +70,23 @@ impl RunOptions {
     /// Starts the engine. From then on Ctrl-C cancels its work instead of ending the process.
     pub fn start(&self, course: &Course) -> Result<Engine> {
         let engine = Engine::start(&course.root, self.engine_options(), &catch_interrupts()?)?;
-        if engine.host.fallback.is_some() {
-            console::warn(
+        if engine.host.isolation == Isolation::User {
+            let named = course.problems.iter().flat_map(|problem| problem.files());
+            let mut outside = named.filter(|(_, path)| {
+                !path.canonicalize().is_ok_and(|real| real.starts_with(&course.root))
+            });
+            outside.try_for_each(|(_, path)| engine.host.check_private(path))?;
+        }
+        match engine.host.isolation {
+            _ if self.isolation != Layer::Auto => {}
+            Isolation::Landlock => console::warn(
                 "user namespaces are not available here, so programs run under `landlock` (Landlock and seccomp); see `gavel doctor`",
-            );
+            ),
+            Isolation::User => console::warn(
+                "neither user namespaces nor Landlock are available here, so programs run under `user`, \
+                 and can read whatever any user can; see `gavel doctor`",
+            ),
+            _ => {}
         }
         Ok(engine)
     }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::console::Console;
 use crate::model::{Context, Error, Report, Result};
 use crate::report::annotations::{self, Annotation};
+use crate::sandbox::Host;
 use crate::{files, report, spec};
 
 pub type Exporter<T> = fn(&T, &mut dyn Write) -> io::Result<()>;
@@ -51,6 +52,16 @@ impl Outputs {
 
     pub fn check(&self) -> Result<()> {
         self.destinations().check()
+    }
+
+    /// Fails if the sandbox would let a program change one of the reports.
+    pub fn check_guarded(&self, host: &Host) -> Result<()> {
+        let mut saved = self
+            .destinations()
+            .0
+            .into_iter()
+            .filter(|(path, _)| !is_stdout(path) && !is_stream(path));
+        saved.try_for_each(|(path, _)| host.check_not_writable(&resolved(path)))
     }
 
     pub fn write(&self, report: &Report) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use super::CaseVerdict;
 use crate::model::{Language, Limits, Verdict, is_near_limit, text};
-use crate::sandbox::{ExitStatus, Measurements, StopReason, stack_ceiling};
+use crate::sandbox::{ExitStatus, Measurements, Refusal, StopReason, stack_ceiling};
 
 /// Whether the run ended by itself over the limit, so that a quieter moment might let it pass.
 pub fn is_just_over(measured: &Measurements, limits: Limits) -> bool {
@@ -15,6 +15,73 @@ pub fn is_close(measured: &Measurements, limits: Limits) -> bool {
         && is_near_limit(measured.cpu.as_secs_f64(), limits.time.as_secs_f64())
 }
 
+/// Whether the run ended by itself over the limit, but so near that a slow spell could be the cause.
+pub fn may_have_met_a_slow_spell(measured: &Measurements, limits: Limits) -> bool {
+    measured.stopped.is_none()
+        && measured.cpu > limits.time
+        && measured.cpu <= limits.slow_spell_time()
+}
+
+/// Replaces a failure with a judge error if the host may have caused it.
+pub fn blame_host(check: &mut CaseVerdict, measured: &Measurements) {
+    let is_own_excess = matches!(
+        measured.stopped,
+        Some(StopReason::Output | StopReason::Memory | StopReason::Scratch)
+    );
+    let cause = match measured.shortage {
+        _ if check.verdict == Verdict::Ac || is_own_excess => return,
+        Some(shortage) => shortage.message(),
+        None if measured.was_paused && measured.stopped == Some(StopReason::Wall) => {
+            "the machine was paused in every run of this case; run it again"
+        }
+        None => return,
+    };
+    let detail = std::mem::take(&mut check.detail);
+    *check = CaseVerdict { detail, ..CaseVerdict::new(Verdict::Je, cause) };
+}
+
+/// Says what the sandbox refused a program that then failed. The refused call itself only fails.
+pub fn describe_refusal(
+    verdict: Verdict,
+    measured: &Measurements,
+    stderr: &str,
+) -> Option<&'static str> {
+    let has_crashed = verdict == Verdict::Re;
+    let last_words = |phrase: &str| has_crashed && stderr_ends_with(stderr, &[phrase.to_owned()]);
+    Some(match measured.refused {
+        _ if !matches!(verdict, Verdict::Wa | Verdict::Re | Verdict::Tle) => return None,
+        _ if matches!(measured.stopped, Some(StopReason::Tasks | StopReason::Scratch)) => {
+            return None;
+        }
+        Some(Refusal::Process) => {
+            "it tried to start another process, which is not allowed; use threads"
+        }
+        Some(Refusal::Thread) if verdict != Verdict::Tle => {
+            "it may have reached the limit on threads"
+        }
+        Some(Refusal::SharedSegment) => {
+            "it asked for a memfd or a System V segment, which is not allowed; use mmap"
+        }
+        Some(Refusal::Signal) => "it tried to signal another process, which is not allowed",
+        Some(Refusal::OutsideFile) => {
+            "it tried to change a file outside its scratch folder, which is not allowed"
+        }
+        Some(Refusal::ScratchSpace) => "it filled its scratch folder",
+        _ if last_words("No space left on device") => "it filled its scratch folder",
+        _ if last_words("Read-only file system") || last_words("Permission denied") => {
+            "it was refused a file, and it may write only in its working folder"
+        }
+        _ if last_words("Too many open files") => "it reached the limit on open files",
+        // Java looks for a network even when it only opens a file, so this comes last.
+        Some(Refusal::Network)
+            if has_crashed && !stderr.contains("\tat ") || last_words("SocketException") =>
+        {
+            "it tried to open a network socket, which is not allowed"
+        }
+        _ => return None,
+    })
+}
+
 /// The verdict for a run that crashed or exceeded a limit. Returns `None` if the run ended well,
 /// and then its output must be checked. `stderr` is already escaped.
 pub fn fault(
@@ -25,16 +92,15 @@ pub fn fault(
     is_interactive: bool,
 ) -> Option<CaseVerdict> {
     let died = measured.status != ExitStatus::Exit(0) && measured.stopped.is_none();
-    let segfaulted = matches!(measured.status, ExitStatus::Signal(libc::SIGSEGV | libc::SIGBUS));
+    let may_be_stack = matches!(measured.status, ExitStatus::Signal(libc::SIGSEGV | libc::SIGBUS))
+        || stderr.contains("has overflowed its stack");
     let said_out_of_memory = died && stderr_ends_with(stderr, &language.out_of_memory);
     let (verdict, message) = match measured.stopped {
         Some(StopReason::Output) => {
             (Verdict::Ole, "the program printed more than the output limit")
         }
         _ if measured.memory >= limits.memory || said_out_of_memory => {
-            let was_stack = measured.stack > measured.memory / 2
-                || segfaulted
-                || stderr.contains("has overflowed its stack");
+            let was_stack = measured.stack > measured.memory / 2 || may_be_stack;
             match was_stack {
                 true => (
                     Verdict::Mle,
@@ -57,13 +123,19 @@ pub fn fault(
         Some(StopReason::Scratch) => {
             (Verdict::Re, "the program wrote too much to its scratch folder")
         }
+        Some(StopReason::NotStarted) => {
+            (Verdict::Re, "what the build made is not a program that can be started")
+        }
         Some(_) => (Verdict::Je, "the machine was too busy to time the program; run it again"),
         None if !died => return None,
-        None if measured.status == ExitStatus::Signal(libc::SIGKILL) => (
+        None if measured.was_killed() && measured.may_have_signalled_itself => {
+            (Verdict::Re, "the program killed itself")
+        }
+        None if measured.was_killed() => (
             Verdict::Je,
             "the program was killed from outside, perhaps because memory ran out; try a lower -j",
         ),
-        None if segfaulted
+        None if may_be_stack
             && stack_ceiling() < limits.memory
             && measured.memory >= stack_ceiling() / 10 * 9 =>
         {
@@ -95,9 +167,6 @@ fn stderr_ends_with(stderr: &str, phrases: &[String]) -> bool {
 fn describe_crash(status: ExitStatus, stderr: &str) -> &'static str {
     match status {
         _ if stderr.contains("has overflowed its stack") => "a thread overflowed its stack",
-        _ if failed_to_start_a_process(stderr) => {
-            "the program tried to start or share memory with another process, which is not allowed; use threads"
-        }
         _ if stderr.contains("java.lang.StackOverflowError")
             || stderr.contains("RecursionError") =>
         {
@@ -128,23 +197,6 @@ fn describe_crash(status: ExitStatus, stderr: &str) -> &'static str {
     }
 }
 
-/// Whether the program died because the sandbox refused it a process. The sandbox only makes the call
-/// fail, so this is read from what the language's runtime printed.
-fn failed_to_start_a_process(stderr: &str) -> bool {
-    const PYTHON_PLACES: [&str; 5] =
-        ["/multiprocessing/", "/subprocess.py", "fork", "spawn", "popen"];
-    let last_line = stderr.lines().last().unwrap_or("");
-    let is_refusal = last_line.contains("Operation not permitted");
-    let in_python = stderr.rsplit_once("  File \"").is_some_and(|(_, frame)| {
-        // A pool of processes fails sooner, when it makes a lock in shared memory.
-        let is_lock = frame.contains("/multiprocessing/") && last_line.contains("[Errno ");
-        let starts_one = |place: &&str| frame.contains(place);
-        is_lock || is_refusal && PYTHON_PLACES.iter().any(starts_one)
-    });
-    let in_c = is_refusal && ["fork", "popen", "spawn"].iter().any(|it| last_line.contains(it));
-    in_python || in_c || stderr.contains("java.io.IOException: Cannot run program")
-}
-
 /// A Rust panic as one line: its place and its message.
 fn panic_in(stderr: &str) -> Option<String> {
     let mut lines = stderr.split_once(" panicked at ")?.1.lines();
@@ -158,17 +210,11 @@ mod tests {
 
     use std::time::Duration;
 
+    use crate::sandbox::Shortage;
+
     fn verdict(change: impl FnOnce(&mut Measurements)) -> Option<Verdict> {
-        let mut measured = Measurements {
-            status: ExitStatus::Exit(0),
-            stopped: None,
-            cpu: Limits::default().time,
-            wall: Duration::ZERO,
-            memory: 0,
-            stack: 0,
-            output: 0,
-            stderr: Vec::new(),
-        };
+        let blank = Measurements::of_status(ExitStatus::Exit(0));
+        let mut measured = Measurements { cpu: Limits::default().time, ..blank };
         change(&mut measured);
         fault(&measured, Limits::default(), &Language::new("any"), "", false).map(|it| it.verdict)
     }
@@ -188,20 +234,18 @@ mod tests {
     }
 
     #[test]
-    fn a_refused_process_is_told_from_other_errors() {
-        let python = |place: &str, error: &str| format!("  File \"{place}\", line 1\n{error}\n");
-        let refusal = "PermissionError: [Errno 1] Operation not permitted";
-        for stderr in [
-            python("/lib/subprocess.py", refusal),
-            python("/lib/multiprocessing/synchronize.py", "OSError: [Errno 30] Read-only"),
-            "fork: Operation not permitted\n".to_owned(),
-            "java.io.IOException: Cannot run program \"ls\"\n\tat Main\n".to_owned(),
-        ] {
-            assert!(describe_crash(ExitStatus::Exit(1), &stderr).contains("another process"));
-        }
-        for stderr in [python("sum.py", refusal), python("/lib/subprocess.py", "TypeError")] {
-            assert!(!failed_to_start_a_process(&stderr), "{stderr}");
-        }
+    fn a_shortage_turns_only_a_failure_that_it_could_cause_into_a_judge_error() {
+        let blamed = |verdict, stopped| {
+            let blank = Measurements::of_status(ExitStatus::Exit(0));
+            let measured = Measurements { shortage: Some(Shortage::Disk), stopped, ..blank };
+            let mut check = CaseVerdict::new(verdict, "");
+            blame_host(&mut check, &measured);
+            check.verdict
+        };
+        assert_eq!(blamed(Verdict::Ac, None), Verdict::Ac);
+        assert_eq!(blamed(Verdict::Wa, None), Verdict::Je);
+        assert_eq!(blamed(Verdict::Tle, Some(StopReason::Wall)), Verdict::Je);
+        assert_eq!(blamed(Verdict::Ole, Some(StopReason::Output)), Verdict::Ole);
     }
 
     #[test]

@@ -15,6 +15,7 @@ pub struct Skipping {
     pub after_failure: bool,
 }
 
+#[derive(Clone)]
 pub struct Ledger<'a> {
     problem: &'a Problem,
     /// The cases that were asked for, if not all. Then groups are ignored and there is no score.

@@ -7,7 +7,9 @@ mod ledger;
 mod ledger_tests;
 
 pub use check::{accepting_codes, by_comparison, by_program};
-pub use execution::{fault, is_close, is_just_over};
+pub use execution::{
+    blame_host, describe_refusal, fault, is_close, is_just_over, may_have_met_a_slow_spell,
+};
 pub use ledger::{Ledger, Skipping, case_worth, may_meet, meets};
 
 use crate::model::{Detail, Verdict};

@@ -58,6 +58,7 @@ impl Language {
         "static",
         "interpreter",
         "memory_mib",
+        "heap_mib",
         "stack_mib",
     ];
 

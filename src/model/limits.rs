@@ -33,6 +33,11 @@ impl Limits {
     pub fn kill_time(&self) -> Duration {
         self.time.mul_f64(1.0 + NOISE_BAND)
     }
+
+    /// The CPU time that a program within the limit may need while a shared machine is slow.
+    pub fn slow_spell_time(&self) -> Duration {
+        self.time * 2
+    }
 }
 
 impl Default for Limits {
@@ -41,19 +46,27 @@ impl Default for Limits {
     }
 }
 
-/// The layer of the sandbox. Each has all that the one before it has.
+/// The layer of the sandbox, from the weakest to the strongest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Isolation {
     None,
+    User,
     Landlock,
     Namespaces,
+}
+
+impl Isolation {
+    /// The layers that `auto` tries, in its order.
+    pub const GUARDED: [Isolation; 3] =
+        [Isolation::Namespaces, Isolation::Landlock, Isolation::User];
 }
 
 impl fmt::Display for Isolation {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.pad(match self {
             Isolation::None => "none",
+            Isolation::User => "user",
             Isolation::Landlock => "landlock",
             Isolation::Namespaces => "namespaces",
         })

@@ -80,9 +80,12 @@ pub struct CaseResult {
     pub wall_ms: f64,
     pub memory_kib: u64,
     pub cached: bool,
-    /// The first run was just over the time limit, so it was run again alone.
+    /// The first run was over the time limit but near it, so the case was run again.
     #[serde(default)]
     pub rerun: bool,
+    /// This TLE ended within twice the limit, so a slow spell of the machine may have caused it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub near_limit: bool,
     /// gavel's own fixed words, with nothing from the case, the program or the checker.
     pub message: String,
     pub detail: Option<Box<Detail>>,
@@ -173,6 +176,7 @@ impl CaseResult {
             memory_kib: 0,
             cached: false,
             rerun: false,
+            near_limit: false,
             message: message.to_owned(),
             detail: None,
         }
@@ -210,6 +214,11 @@ impl SubmissionResult {
     pub fn deciding_case(&self) -> Option<&CaseResult> {
         let verdict = self.verdict.filter(|verdict| *verdict != Verdict::Ac)?;
         self.cases.iter().find(|case| case.verdict == verdict)
+    }
+
+    /// The cases whose TLE may be due to a slow spell of the machine.
+    pub fn cases_near_limit(&self) -> impl Iterator<Item = &CaseResult> {
+        self.cases.iter().filter(|case| case.near_limit)
     }
 
     pub fn outcome(&self) -> Outcome {

@@ -81,7 +81,7 @@ fn remarks(result: &SubmissionResult) -> Vec<String> {
         (cached, all) => remarks.push(format!("{cached} of {all} cached")),
     }
     if tried().any(|case| case.rerun) {
-        remarks.push("close: timed again alone".to_owned());
+        remarks.push("close: timed again".to_owned());
     }
     remarks
 }

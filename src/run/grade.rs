@@ -3,9 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Instant;
 
 use super::job::{self, Job, OpenError};
 use super::queue::{InFlight, Queue, Task};
+use super::slow_spells::Deferred;
 use super::{Engine, PreparedProblem, Selection, Worker};
 use crate::build::{Doubts, Rejection};
 use crate::judge::{self, Ledger};
@@ -38,14 +40,19 @@ impl Engine {
             observe,
             results: Mutex::new(vec![None; submissions.len()]),
             languages: Mutex::default(),
+            deferred: Mutex::default(),
         };
         let queue = Queue::new(submissions.len());
-        let panic = self.run_workers(&run, &queue);
-        if panic.is_none() {
-            for (index, flight) in queue.into_unfinished() {
-                run.finish(index, flight);
-            }
-        }
+        let panic = self.run_workers(&run, &queue).or_else(|| {
+            let finish = || {
+                queue
+                    .into_unfinished()
+                    .into_iter()
+                    .for_each(|(index, flight)| run.finish(index, flight));
+                run.finish_deferred(self);
+            };
+            catch_unwind(AssertUnwindSafe(finish)).err().map(|payload| Error::of_panic(&*payload))
+        });
         let results = std::mem::take(&mut *lock(&run.results));
         let unreached = |submission: &Submission| {
             let mut result = run.blank(submission);
@@ -110,6 +117,7 @@ struct GradingRun<'a> {
     observe: &'a (dyn Fn(Event<'_>) + Sync),
     results: Mutex<Vec<Option<SubmissionResult>>>,
     languages: Mutex<BTreeMap<String, LanguageInfo>>,
+    deferred: Mutex<Vec<Mutex<Deferred<'a>>>>,
 }
 
 impl<'a> GradingRun<'a> {
@@ -179,8 +187,7 @@ impl<'a> GradingRun<'a> {
             });
         match job {
             Ok(job) => {
-                let ledger =
-                    Ledger::new(prepared.problem, chosen.as_deref(), self.selection.skipping());
+                let ledger = self.new_ledger(index);
                 let mut waiting: Vec<usize> = (0..ledger.positions()).rev().collect();
                 waiting.sort_by_key(|position| {
                     self.selection
@@ -208,10 +215,43 @@ impl<'a> GradingRun<'a> {
         None
     }
 
+    fn new_ledger(&self, index: usize) -> Ledger<'a> {
+        let (prepared, chosen) = &self.problems[&self.submissions[index].problem];
+        Ledger::new(prepared.problem, chosen.as_deref(), self.selection.skipping())
+    }
+
     fn finish(&self, index: usize, flight: InFlight<'a>) {
         let InFlight { job, ledger, mut result, .. } = flight;
-        job.save_to_cache();
         ledger.close(&mut result);
+        if result.cases_near_limit().next().is_none() {
+            return self.publish_run(index, &job, result);
+        }
+        job.save_to_cache();
+        let (empty_ledger, last_run, retried) =
+            (self.new_ledger(index), Instant::now(), BTreeSet::new());
+        lock(&self.deferred).push(Mutex::new(Deferred {
+            index,
+            job,
+            empty_ledger,
+            result,
+            last_run,
+            retried,
+        }));
+    }
+
+    fn finish_deferred(&self, engine: &Engine) {
+        let all = std::mem::take(&mut *lock(&self.deferred));
+        if let Err(cause) = engine.retry_near_limit(&all) {
+            log::debug!("the later attempts ended early: {cause}");
+        }
+        for deferred in &all {
+            let Deferred { index, job, result, .. } = &*lock(deferred);
+            self.publish_run(*index, job, result.clone());
+        }
+    }
+
+    fn publish_run(&self, index: usize, job: &Job<'a>, mut result: SubmissionResult) {
+        job.save_to_cache();
         result.doubt = job.recipe.doubts.about(&result);
         job::trim_details(&mut result.cases);
         self.publish(index, result);

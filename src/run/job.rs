@@ -1,9 +1,11 @@
 //! One submission on its way through a run.
 
 use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
 use super::judged_run::JudgedRun;
+use super::reruns::Attempt;
 use super::{PreparedProblem, Worker};
 use crate::build::{Program, Recipe, Rejection};
 use crate::cache::{CacheSection, Key};
@@ -15,13 +17,16 @@ use crate::model::{CaseResult, Detail, Error, Result, Verdict};
 const MAX_DETAILED: usize = 5;
 
 pub struct Job<'a> {
-    prepared: &'a PreparedProblem<'a>,
+    pub prepared: &'a PreparedProblem<'a>,
     pub recipe: Recipe,
     program: OnceResult<Arc<Program>>,
     /// All of a submission's results share one cache entry: a file a case would cost as much as the run.
     entry: Key,
     cached_runs: BTreeMap<String, JudgedRun>,
     new_runs: Mutex<BTreeMap<String, JudgedRun>>,
+    /// The latest case was far over the time limit. The next one then gets no room beyond the usual,
+    /// so an endless loop pays for that room only once.
+    is_far_too_slow: AtomicBool,
 }
 
 /// Why a submission has no cases to run.
@@ -51,35 +56,59 @@ impl<'a> Job<'a> {
                 .map_err(OpenError::Rejected)?;
             program.try_get(|| Ok(built));
         }
-        Ok(Job { prepared, recipe, program, entry, cached_runs, new_runs: Mutex::default() })
+        let (new_runs, is_far_too_slow) = Default::default();
+        Ok(Job { prepared, recipe, program, entry, cached_runs, new_runs, is_far_too_slow })
     }
 
     /// Fails only if it is interrupted.
     pub fn run_case(&self, index: usize, worker: &mut Worker) -> Result<CaseResult> {
         let case = &self.prepared.problem.cases[index];
-        let mut result = match self.cached_or_run(index, worker) {
-            Ok((judged, cached)) => CaseResult {
-                cached,
-                ..judged.into_result(&case.name, judge::case_worth(self.prepared.problem, index))
-            },
-            Err(Error::Interrupted) => return Err(Error::Interrupted),
-            Err(cause) => CaseResult {
-                detail: Detail::for_staff(cause),
-                ..CaseResult::unmeasured(
-                    &case.name,
-                    case.sample,
-                    Verdict::Je,
-                    "the case could not be judged",
-                )
-            },
-        };
-        if let Some(detail) = &mut result.detail {
-            [&mut detail.stderr, &mut detail.crash]
-                .into_iter()
-                .flatten()
-                .for_each(|text| self.recipe.restore_names(text));
+        match self.cached_or_run(index, worker) {
+            Ok((judged, cached)) => Ok(CaseResult { cached, ..self.result_of(index, judged) }),
+            Err(Error::Interrupted) => Err(Error::Interrupted),
+            Err(cause) => {
+                let message = "the case could not be judged";
+                let blank = CaseResult::unmeasured(&case.name, case.sample, Verdict::Je, message);
+                Ok(CaseResult { detail: Detail::for_staff(cause), ..blank })
+            }
         }
-        Ok(result)
+    }
+
+    /// Runs a case again whose TLE was near the limit. The lowest time stands, and nothing is cached.
+    pub fn retry_case(
+        &self,
+        index: usize,
+        result: &mut CaseResult,
+        alone: bool,
+        worker: &mut Worker,
+    ) -> Result<()> {
+        let (data, program) = (self.prepared.case(index, worker)?, self.program(worker)?);
+        let later = Attempt::Later { alone };
+        let judged = self.prepared.attempt(later, &program, (&data, result.sample), worker)?;
+        if judged.improves_on(result.cpu_ms) {
+            *result = self.result_of(index, judged);
+        }
+        result.rerun = true;
+        Ok(())
+    }
+
+    fn result_of(&self, index: usize, judged: JudgedRun) -> CaseResult {
+        let problem = self.prepared.problem;
+        let mut result =
+            judged.into_result(&problem.cases[index].name, judge::case_worth(problem, index));
+        if let Some(detail) = &mut result.detail {
+            for text in [&mut detail.stderr, &mut detail.crash].into_iter().flatten() {
+                self.recipe.restore_names(text);
+            }
+        }
+        result
+    }
+
+    fn program(&self, worker: &mut Worker) -> Result<Arc<Program>> {
+        self.program.get(|| {
+            let built = self.prepared.engine.builder.build(&self.recipe, &mut worker.tool)?;
+            built.map_err(|cause| Error::Judge(format!("it built before, but now {cause}")))
+        })
     }
 
     /// Also says whether it came from the cache.
@@ -95,11 +124,12 @@ impl<'a> Job<'a> {
         if let Some(judged) = cached {
             return Ok((judged.clone(), true));
         }
-        let program = self.program.get(|| {
-            let built = prepared.engine.builder.build(&self.recipe, &mut worker.tool)?;
-            built.map_err(|cause| Error::Judge(format!("it built before, but now {cause}")))
-        })?;
-        let judged = prepared.run_and_judge(&program, &data, sample, worker)?;
+        let program = self.program(worker)?;
+        let has_room = !self.is_far_too_slow.load(Ordering::Relaxed);
+        let attempt = if has_room { Attempt::FirstWithRoom } else { Attempt::First };
+        let judged = prepared.attempt(attempt, &program, (&data, sample), worker)?;
+        let is_far_over = judged.result.verdict == Verdict::Tle && !judged.result.near_limit;
+        self.is_far_too_slow.store(is_far_over, Ordering::Relaxed);
         if !judged.is_repeatable {
             log::debug!("case {name} is not cached: it is JE, or its time is near the limit");
         }

@@ -25,7 +25,7 @@ const FEEDBACK: &str = "feedback";
 /// A judged run, in the form that the cache keeps. Its result has no name yet.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct JudgedRun {
-    result: CaseResult,
+    pub(super) result: CaseResult,
     /// A checker's score in points, which becomes a share once the case's worth is known.
     points: Option<f64>,
     /// Whether another run would surely end the same way.
@@ -66,31 +66,23 @@ struct SolutionRun {
 }
 
 impl PreparedProblem<'_> {
-    /// Runs a solution on a case and judges it. A run just over the time limit is repeated alone.
-    pub fn run_and_judge(
+    /// Runs `command`, which is one of `program`'s, once on a case and judges it. A SIGKILL can be
+    /// the program's own only if the count of `out_of_memory_kills` is still `earlier_kills`.
+    pub(super) fn judge_one_run(
         &self,
-        program: &Program,
-        data: &CaseData,
-        sample: bool,
+        (program, command): (&Program, &Command),
+        (data, sample): (&CaseData, bool),
+        earlier_kills: Option<u64>,
         worker: &mut Worker,
-    ) -> Result<JudgedRun> {
+    ) -> Result<(JudgedRun, Measurements)> {
         let language = &program.toolchain.language;
         let limits = language.adjust(self.limits());
-        let command = program.as_solution(self.limits());
-        let mut run = self.run(program, &command, data, worker)?;
-        let first = &run.output.measured;
-        let rerun = judge::is_just_over(first, limits) && first.memory < limits.memory;
-        if rerun {
-            log::debug!("{:?} is just over the time limit, so it runs again alone", first.cpu);
-            let second = self.run(program, &Command { alone: true, ..command }, data, worker)?;
-            if second.output.measured.cpu < first.cpu {
-                run = second;
-            } else {
-                // The second run has overwritten the output of the first.
-                run.output.stdout = second.output.stdout;
-            }
+        worker.solution.announce_case(sample)?;
+        let SolutionRun { mut output, check, check_came_first } =
+            self.run(program, command, data, worker)?;
+        if output.measured.was_killed() && earlier_kills != Some(sandbox::out_of_memory_kills()) {
+            output.measured.may_have_signalled_itself = false;
         }
-        let SolutionRun { output, check, check_came_first } = run;
         let RunOutput { measured, stdout, stderr } = &output;
         let fault = judge::fault(measured, limits, language, stderr, self.problem.is_interactive());
         let mut check = match (fault, check) {
@@ -108,6 +100,7 @@ impl PreparedProblem<'_> {
         {
             return Err(Error::Judge(cause));
         }
+        judge::blame_host(&mut check, measured);
         if check.verdict != Verdict::Ac || sample {
             self.add_excerpts(&mut check.detail, data, &output, sample);
         } else {
@@ -118,9 +111,16 @@ impl PreparedProblem<'_> {
         judged.result.cpu_ms = milliseconds(measured.cpu);
         judged.result.wall_ms = milliseconds(measured.wall);
         judged.result.memory_kib = measured.memory / KIB;
-        judged.result.rerun = rerun;
-        judged.is_repeatable &= !rerun && !judge::is_close(measured, limits);
-        Ok(judged)
+        let verdict = judged.result.verdict;
+        if let Some(refusal) = judge::describe_refusal(verdict, measured, stderr) {
+            judged.result.message += &format!("; {refusal}");
+        }
+        judged.result.near_limit =
+            verdict == Verdict::Tle && judge::may_have_met_a_slow_spell(measured, limits);
+        let was_disturbed = measured.was_paused && verdict != Verdict::Ac;
+        judged.is_repeatable &=
+            !(judged.result.near_limit || was_disturbed || judge::is_close(measured, limits));
+        Ok((judged, output.measured))
     }
 
     /// Describes the fault if a program cannot print this case's answer within the output limit.

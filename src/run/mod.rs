@@ -10,8 +10,10 @@ mod judged_run;
 mod parallel;
 mod prepared;
 mod queue;
+mod reruns;
 mod saved;
 mod selection;
+mod slow_spells;
 mod validate;
 
 pub use blob::Blob;

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::os::unix::fs::FileExt;
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
@@ -15,7 +15,7 @@ use rustix::event::{PollFd, PollFlags};
 use super::wire::{self, Reply, Request, Setup};
 use super::{Command, Host, LAUNCHER_ARGUMENT, Measurements, Role, os};
 use crate::files;
-use crate::model::{Context, Error, MIB, Result};
+use crate::model::{Context, Error, Isolation, MIB, Result};
 
 /// How often a waiting worker looks for Ctrl-C.
 pub(super) const CANCEL_TICK: Duration = Duration::from_millis(10);
@@ -48,9 +48,17 @@ pub struct Sandbox {
 struct LauncherProcess {
     process: Child,
     socket: UnixStream,
+    folder: PathBuf,
     /// The scratch folder, as the program sees it and as the grader reaches it.
     scratch_inside: PathBuf,
     scratch_outside: PathBuf,
+    /// Keeps `scratch_outside` valid where it leads through a descriptor.
+    scratch_handle: Option<OwnedFd>,
+    /// The user that programs run as, if it is not the grader's.
+    owner: Option<u32>,
+    /// What the launcher is prepared to let a program read. `None` if its scratch folder is used.
+    prepared_for: Option<Vec<PathBuf>>,
+    has_seen_hidden_input: bool,
     /// The stdout of the latest run. Programs never hold this file.
     spool: Arc<File>,
     spooled: u64,
@@ -75,7 +83,6 @@ impl Sandbox {
 
     /// The working folder of the next run, as that program will see it.
     pub fn scratch(&mut self) -> Result<String> {
-        self.clear();
         Ok(self.launcher()?.scratch_inside.to_string_lossy().into_owned())
     }
 
@@ -98,27 +105,27 @@ impl Sandbox {
         fds: &[BorrowedFd<'_>],
     ) -> Result<()> {
         self.host.cancel.check()?;
-        self.clear();
         let launcher = self.launcher()?;
+        launcher.prepare(&command.readable)?;
         if launcher.spooled > MIB {
             launcher.spool.set_len(0).or_judge("cannot discard an output")?;
         }
         launcher.spooled = 0;
-        for (name, mut content) in run_input.files {
-            files::place(&launcher.scratch_outside, &name, &mut content, 0o777)
-                .or_judge(format_args!("cannot write {name} in the scratch folder"))?;
-        }
+        launcher.place(run_input.files)?;
         log::debug!("run {:?} as {:?} with {:?}", command.argv, self.role, command.limits);
         self.send(&Request::Run(command.clone()), fds)
     }
 
-    /// Empties the scratch folder. If that fails, the next run gets a new launcher and a new folder.
-    fn clear(&mut self) {
-        if let Some(launcher) = &self.launcher
-            && files::empty_folder(&launcher.scratch_outside).is_err()
-        {
+    /// Says whether the next run is on a sample. A program could carry a hidden input into a
+    /// sample's feedback through a launcher's counters, such as its process ids. So a sample never
+    /// follows a hidden case in the same namespaces.
+    pub fn announce_case(&mut self, is_sample: bool) -> Result<()> {
+        if is_sample && self.launcher.as_ref().is_some_and(|old| old.has_seen_hidden_input) {
             self.close();
         }
+        let has_own_counters = self.host.isolation == Isolation::Namespaces;
+        self.launcher()?.has_seen_hidden_input |= has_own_counters && !is_sample;
+        Ok(())
     }
 
     /// Ends the launcher, and with it whatever is running.
@@ -136,14 +143,19 @@ impl Sandbox {
 
     pub(super) fn receive(&mut self) -> Result<Reply> {
         let launcher = self.launcher()?;
-        let reply = receive(&launcher.socket)?;
-        if let Reply::Finished(measured) = &reply {
+        let (reply, _) = receive(&launcher.socket)?;
+        if let Reply::Finished { measured, is_used_up } = &reply {
             let Measurements { status, stopped, cpu, wall, memory, output, .. } = measured;
+            let Measurements { refused, shortage, was_paused, .. } = measured;
             log::debug!(
                 "ended with {status}: stopped {stopped:?}, cpu {cpu:?}, wall {wall:?}, \
-                 memory {memory} B, output {output} B"
+                 memory {memory} B, output {output} B, refused {refused:?}, short of {shortage:?}, \
+                 paused {was_paused}"
             );
             launcher.spooled = *output;
+            if *is_used_up {
+                launcher.prepared_for = None;
+            }
         }
         Ok(reply)
     }
@@ -154,7 +166,7 @@ impl Sandbox {
             let mut fds = [PollFd::new(self.socket()?, PollFlags::IN)];
             wire::wait(&mut fds, CANCEL_TICK).or_judge("cannot wait for the launcher")?;
             if !fds[0].revents().is_empty()
-                && let Reply::Finished(measured) = self.receive()?
+                && let Reply::Finished { measured, .. } = self.receive()?
             {
                 return Ok(measured);
             }
@@ -170,16 +182,17 @@ impl Sandbox {
     }
 }
 
-fn receive(socket: &UnixStream) -> Result<Reply> {
-    match wire::receive(socket).or_judge("the launcher has gone")?.0 {
-        Reply::Failed(cause) => Err(Error::Judge(cause)),
+fn receive(socket: &UnixStream) -> Result<(Reply, Vec<OwnedFd>)> {
+    match wire::receive(socket).or_judge("the launcher has gone")? {
+        (Reply::Failed(cause), _) => Err(Error::Judge(cause)),
         reply => Ok(reply),
     }
 }
 
 impl LauncherProcess {
     fn start(host: &Host, role: Role) -> Result<LauncherProcess> {
-        let (scratch, root) = (host.new_folder("scratch")?, host.new_folder("root")?);
+        let (folder, system_paths) = (host.new_folder("sandbox")?, host.system_paths.clone());
+        let setup = Setup { isolation: host.isolation, role, folder, system_paths };
         let spool =
             tempfile::tempfile_in(host.workspace()).or_judge("cannot make a file for output")?;
         let (socket, far_end) = UnixStream::pair().or_judge("cannot make a socket")?;
@@ -192,26 +205,65 @@ impl LauncherProcess {
             .stderr(Stdio::null())
             .spawn()
             .or_judge("cannot start a launcher")?;
-        let mut launcher = LauncherProcess {
+        let launcher = LauncherProcess {
             process,
             socket,
-            scratch_inside: scratch.clone(),
-            scratch_outside: scratch.clone(),
+            folder: setup.folder.clone(),
+            scratch_inside: setup.scratch(),
+            scratch_outside: setup.scratch(),
+            scratch_handle: None,
+            owner: None,
+            prepared_for: None,
+            has_seen_hidden_input: false,
             spool: Arc::new(spool),
             spooled: 0,
         };
-        let setup = Setup { isolation: host.isolation, role, scratch, root };
         wire::send(&launcher.socket, &setup, &[launcher.spool.as_fd()])
             .or_judge("the launcher has gone")?;
-        while let Reply::Unshared = receive(&launcher.socket)? {
-            let pid = launcher.process.id();
-            let run_as = os::map_ids(pid).or_judge("cannot map user ids")?;
-            launcher.scratch_outside =
-                format!("/proc/{pid}/root{}", setup.scratch.display()).into();
+        while let (Reply::Unshared, _) = receive(&launcher.socket)? {
+            let run_as = os::map_ids(launcher.process.id()).or_judge("cannot map user ids")?;
             wire::send(&launcher.socket, &Request::Mapped { run_as }, &[])
                 .or_judge("the launcher has gone")?;
         }
         Ok(launcher)
+    }
+
+    /// Makes sure that the scratch folder is new, and that a program can read `readable`.
+    fn prepare(&mut self, readable: &[PathBuf]) -> Result<()> {
+        if self.prepared_for.as_deref() == Some(readable) {
+            return Ok(());
+        }
+        self.scratch_handle = None;
+        wire::send(&self.socket, &Request::Prepare(readable.to_vec()), &[])
+            .or_judge("the launcher has gone")?;
+        let (Reply::Prepared { owner }, mut fds) = receive(&self.socket)? else {
+            return Err(Error::Judge("the launcher gave an unexpected reply".to_owned()));
+        };
+        (self.owner, self.scratch_handle) = (owner, fds.pop());
+        if let Some(handle) = &self.scratch_handle {
+            self.scratch_outside =
+                format!("{}/{}/", os::DESCRIPTOR_FOLDER, handle.as_raw_fd()).into();
+        }
+        self.prepared_for = Some(readable.to_vec());
+        Ok(())
+    }
+
+    /// Writes files into the scratch folder, and gives them to the program's user.
+    fn place(&mut self, given: Vec<(String, Box<dyn Read + '_>)>) -> Result<()> {
+        if given.is_empty() {
+            return Ok(());
+        }
+        self.prepared_for = None;
+        for (name, mut content) in given {
+            files::place(&self.scratch_outside, &name, &mut content, 0o777)
+                .or_judge(format_args!("cannot write {name} in the scratch folder"))?;
+        }
+        let placed = walkdir::WalkDir::new(&self.scratch_outside).min_depth(1).into_iter();
+        for entry in placed.flatten().take_while(|_| self.owner.is_some()) {
+            std::os::unix::fs::lchown(entry.path(), self.owner, self.owner)
+                .or_judge("cannot hand over a file in the scratch folder")?;
+        }
+        Ok(())
     }
 }
 
@@ -220,6 +272,7 @@ impl Drop for LauncherProcess {
         // A launcher that loses its grader kills its program and exits.
         let _ = self.socket.shutdown(std::net::Shutdown::Both);
         let _ = self.process.wait();
+        let _ = files::remove_folder(&self.folder);
     }
 }
 

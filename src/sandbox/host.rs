@@ -4,19 +4,21 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, RwLock};
 
-use super::command::{Command, SYSTEM_PATHS};
+use super::os::IdRange;
 use super::workspace::Workspace;
+use super::{Command, system_paths};
 use crate::files;
 use crate::memo::lock;
 use crate::model::{Cancel, Context, Error, Isolation, MIB, Result};
 
 pub struct Host {
     pub isolation: Isolation,
-    /// Why `auto` could not have a stronger layer.
-    pub fallback: Option<String>,
     pub cancel: Cancel,
     /// Folders that no program may be allowed to read.
     secrets: Mutex<Vec<PathBuf>>,
+    pub(super) system_paths: Vec<PathBuf>,
+    /// The ids that programs run with, under the layer `user`.
+    ids: Option<IdRange>,
     workspace: Workspace,
     /// Ordinary runs share this lock. A run that must be alone takes it exclusively.
     exclusive_run_lock: RwLock<()>,
@@ -26,23 +28,26 @@ impl Host {
     /// A host whose layer has not been tested yet. `Host::open` gives a tested one.
     pub(super) fn new(
         isolation: Isolation,
-        fallback: Option<String>,
         secrets: &[PathBuf],
         cancel: &Cancel,
     ) -> Result<Arc<Host>> {
-        let workspace = Workspace::create().or_judge(format_args!(
+        let ids = (isolation == Isolation::User).then(IdRange::choose).transpose()?;
+        let workspace = Workspace::create(ids).or_judge(format_args!(
             "cannot make a work folder in {}; set TMPDIR to a folder with free space",
             std::env::temp_dir().display()
         ))?;
+        let mut all_secrets = Vec::from_iter(secrets.iter().map(|path| real_path(path)));
+        all_secrets.push(workspace.path().to_owned());
         let host = Arc::new(Host {
             isolation,
-            fallback,
             cancel: cancel.clone(),
-            secrets: Mutex::new(vec![workspace.path().to_owned()]),
+            system_paths: system_paths::on_this_machine(&all_secrets),
+            secrets: Mutex::new(all_secrets),
+            ids,
             workspace,
             exclusive_run_lock: RwLock::new(()),
         });
-        secrets.iter().try_for_each(|secret| host.keep_secret(secret))?;
+        host.check_readable(host.system_paths.iter().map(AsRef::as_ref))?;
         Ok(host)
     }
 
@@ -74,10 +79,26 @@ impl Host {
         )
     }
 
-    /// Makes sure that no toolchain found from now on lets a program read `path`.
+    /// Makes sure that no program can read `path`, with any toolchain that is found from now on.
     pub fn keep_secret(&self, path: &Path) -> Result<()> {
-        lock(&self.secrets).push(path.canonicalize().unwrap_or(path.to_owned()));
-        self.check_readable(SYSTEM_PATHS.iter().map(Path::new))
+        lock(&self.secrets).push(real_path(path));
+        self.check_readable(self.system_paths.iter().map(AsRef::as_ref))?;
+        self.check_private(path)
+    }
+
+    /// Under the layer `user`, fails if permissions let a program read or change `path`.
+    pub fn check_private(&self, path: &Path) -> Result<()> {
+        self.ids.map_or(Ok(()), |ids| ids.check_private(&real_path(path)))
+    }
+
+    /// Under the layer `user`, fails if permissions let a program change the file `path`.
+    pub fn check_not_writable(&self, path: &Path) -> Result<()> {
+        self.ids.map_or(Ok(()), |ids| ids.check_not_writable(&real_path(path)))
+    }
+
+    /// Under the layer `user`, fails if permissions keep a program from `path`, which it needs.
+    pub fn check_reachable(&self, path: &Path) -> Result<()> {
+        self.ids.map_or(Ok(()), |ids| ids.check_reachable(path))
     }
 
     /// Refuses to let a program read a folder that holds the course or the cache.
@@ -98,4 +119,8 @@ impl Host {
         }
         Ok(())
     }
+}
+
+fn real_path(path: &Path) -> PathBuf {
+    path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or(path.to_owned())
 }

@@ -8,8 +8,9 @@ use rustix::event::{PollFd, PollFlags};
 
 use super::client::CANCEL_TICK;
 use super::streams::read_some;
+use super::wall_clock::MIN_PAUSE;
 use super::wire::{self, Reply, Request};
-use super::{Command, ExitStatus, Measurements, RunInput, Sandbox, StopReason};
+use super::{Command, ExitStatus, Measurements, RunInput, Sandbox, StopReason, os};
 use crate::model::{Context, Result};
 
 /// The bytes buffered for a side that does not read. When the buffer is full, the other side
@@ -20,6 +21,9 @@ const TRANSCRIPT_TAIL: usize = 1 << 10;
 /// After this many reports in a row that the interactor is waiting for input, it has nothing more
 /// to print.
 const QUIET_REPORTS: u32 = 3;
+/// The time that one exchange may lose to waking the processes, which the kernel does not record.
+const EXCHANGE_DELAY: Duration = Duration::from_micros(500);
+const EXCUSE_TICK: Duration = Duration::from_millis(2);
 
 pub struct InteractiveRun {
     pub program: Measurements,
@@ -83,7 +87,7 @@ impl Relay {
             Option<Measurements>,
         ) = (None, None);
         let (mut quiet_reports, mut saw_eof, mut overflowed) = (0, false, false);
-        let mut last_pause = Instant::now();
+        let mut delays = Delays::new();
         let mut buffer = vec![0; 64 << 10];
         loop {
             program.host.cancel.check()?;
@@ -100,16 +104,20 @@ impl Relay {
             let answered = self.answers.advance(&mut buffer).or_judge("cannot relay")?;
             self.transcript.record(b'<', &buffer[..answered]);
             let mut is_active = asked + answered > 0;
+            delays.note_traffic(asked, answered);
 
             if ready[0]
-                && let Reply::Finished(measured) = program.receive()?
+                && let Reply::Finished { measured, .. } = program.receive()?
             {
                 program_usage = Some(measured);
             }
             match ready[1].then(|| interactor.receive()).transpose()? {
-                Some(Reply::Listening(true)) if self.questions.is_finished() => quiet_reports += 1,
-                Some(Reply::Listening(false)) => is_active = true,
-                Some(Reply::Finished(measured)) => {
+                Some(Reply::Listening(is_listening)) => {
+                    delays.note_report(is_listening);
+                    quiet_reports += u32::from(is_listening && self.questions.is_finished());
+                    is_active |= !is_listening;
+                }
+                Some(Reply::Finished { measured, .. }) => {
                     if !matches!(measured.status, ExitStatus::Exit(code) if accept.contains(&code))
                     {
                         program.send(&Request::Stop, &[])?;
@@ -120,10 +128,9 @@ impl Relay {
             }
             if is_active {
                 quiet_reports = 0;
-                if last_pause.elapsed() > Duration::from_millis(2) {
-                    last_pause = Instant::now();
-                    program.send(&Request::PauseWallClock, &[])?;
-                }
+            }
+            if let Some(delay) = delays.take().filter(|_| program_usage.is_none()) {
+                program.send(&Request::Excuse(delay), &[])?;
             }
             if self.questions.total > max_output && !overflowed {
                 overflowed = true;
@@ -146,6 +153,7 @@ impl Relay {
                 if overflowed {
                     program.stopped = Some(StopReason::Output);
                 }
+                program.was_paused |= delays.was_paused || interactor.was_paused;
                 return Ok(InteractiveRun {
                     program: program.clone(),
                     interactor: interactor.clone(),
@@ -154,6 +162,61 @@ impl Relay {
                 });
             }
         }
+    }
+}
+
+/// Adds up the time that the program waits through no fault of its own. Mere traffic earns it
+/// nothing, or it could stay alive for ever by printing a byte now and then.
+struct Delays {
+    unsent: Duration,
+    is_question_open: bool,
+    last_report: Instant,
+    last_turn: Instant,
+    last_sent: Instant,
+    relay_time: Duration,
+    /// The grader was stopped, and so nothing was relayed.
+    was_paused: bool,
+}
+
+impl Delays {
+    fn new() -> Delays {
+        let now = Instant::now();
+        Delays {
+            unsent: Duration::ZERO,
+            is_question_open: false,
+            last_report: now,
+            last_turn: now,
+            last_sent: now,
+            relay_time: os::own_busy_time(),
+            was_paused: false,
+        }
+    }
+
+    fn note_traffic(&mut self, asked: usize, answered: usize) {
+        self.is_question_open |= asked > 0;
+        if answered > 0 && std::mem::take(&mut self.is_question_open) {
+            self.unsent += EXCHANGE_DELAY;
+        }
+    }
+
+    fn note_report(&mut self, is_listening: bool) {
+        let interval = std::mem::replace(&mut self.last_report, Instant::now()).elapsed();
+        // The reports are only samples, so a busy one counts double.
+        if !is_listening {
+            self.unsent += interval * 2;
+        }
+    }
+
+    /// Call it in each turn of the relay. Every few milliseconds it gives the new delay.
+    fn take(&mut self) -> Option<Duration> {
+        let now = Instant::now();
+        self.was_paused |= now - std::mem::replace(&mut self.last_turn, now) >= MIN_PAUSE;
+        if now - self.last_sent < EXCUSE_TICK {
+            return None;
+        }
+        self.last_sent = now;
+        let earlier = std::mem::replace(&mut self.relay_time, os::own_busy_time());
+        Some(std::mem::take(&mut self.unsent) + self.relay_time.saturating_sub(earlier))
     }
 }
 

@@ -4,15 +4,17 @@ use std::fs::File;
 use std::io;
 use std::os::fd::{AsFd, FromRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::errors::step;
-use super::rlimits::set_shared_limits;
+use super::rlimits::{HostLimits, set_shared_limits};
+use super::scratch::Scratch;
 use super::spawn::spawn;
 use super::streams::Streams;
 use super::supervise::{Launcher, Supervisor};
 use super::wire::{self, Reply, Request, Setup};
-use super::{Command, Measurements, os};
+use super::{Command, ExitStatus, Measurements, Role, StopReason, os};
 
 pub fn launcher_main() -> ExitCode {
     // SAFETY: descriptor 0 is open, and nothing else in a launcher uses or closes it.
@@ -31,22 +33,27 @@ fn serve(socket: &UnixStream) -> io::Result<()> {
     let (exits, exit_writer) = UnixStream::pair()?;
     exits.set_nonblocking(true)?;
     exit_writer.set_nonblocking(true)?;
+    let (host_limits, max_tasks) = (HostLimits::read(), Role::max_tasks());
     step("set limits", set_shared_limits(setup.role))?;
-    let max_tasks = setup.role.max_tasks();
-    let jail = os::Jail::enter(&setup, socket, max_tasks)?;
+    let jail = os::Jail::enter(&setup, socket, host_limits, max_tasks)?;
     signal_hook::low_level::pipe::register(libc::SIGCHLD, exit_writer)?;
-    let mut launcher = Launcher { socket, setup, spool, exits, jail, max_tasks };
+    let mut launcher = Launcher { socket, setup, spool, exits, jail, host_limits, max_tasks };
     wire::send(socket, &Reply::Ready, &[])?;
+    let mut scratch = None;
     loop {
-        // Any other request was meant for a run that has already ended.
-        if let (Request::Run(command), fds) = wire::receive(socket)? {
-            let measured = launcher.run(&command, fds)?;
-            wire::send(socket, &Reply::Finished(measured), &[])?;
+        match (wire::receive(socket)?, &mut scratch) {
+            ((Request::Prepare(readable), _), _) => scratch = Some(launcher.prepare(&readable)?),
+            ((Request::Run(command), fds), Some(scratch)) => {
+                wire::send(socket, &launcher.run(&command, fds, scratch)?, &[])?;
+            }
+            ((Request::Run(_), _), None) => return Err(io::ErrorKind::InvalidInput.into()),
+            // Any other request was meant for a run that has already ended.
+            _ => {}
         }
     }
 }
 
-/// Leaves the terminal, closes inherited descriptors, and restores the default signal actions.
+/// Leaves the terminal, closes inherited descriptors, and restores the default umask and signals.
 fn reset_inherited_state() -> io::Result<()> {
     step("leave the terminal", rustix::process::setsid())?;
     let listing = step("list descriptors", std::fs::read_dir(os::DESCRIPTOR_FOLDER))?;
@@ -60,12 +67,30 @@ fn reset_inherited_state() -> io::Result<()> {
         // SAFETY: the default action runs none of our code.
         unsafe { libc::signal(signal, libc::SIG_DFL) };
     }
+    // SAFETY: zero bytes are the empty set, and the call only reads it.
+    unsafe { libc::sigprocmask(libc::SIG_SETMASK, &std::mem::zeroed(), std::ptr::null_mut()) };
+    rustix::process::umask(rustix::fs::Mode::from_raw_mode(0o022));
     Ok(())
 }
 
 impl Launcher<'_> {
-    fn run(&mut self, command: &Command, fds: Vec<OwnedFd>) -> io::Result<Measurements> {
-        self.jail.allow(&self.setup, &command.readable)?;
+    fn prepare(&mut self, readable: &[PathBuf]) -> io::Result<Scratch> {
+        let owner = self.jail.run_as();
+        let scratch = self.jail.prepare(&self.setup, readable)?;
+        let scratch = step("hand over the scratch folder", scratch.hand_over(owner))?;
+        let folder =
+            scratch.has_own_file_system().then(|| File::open(&scratch.path)).transpose()?;
+        let fds = Vec::from_iter(folder.as_ref().map(AsFd::as_fd));
+        wire::send(self.socket, &Reply::Prepared { owner }, &fds)?;
+        Ok(scratch)
+    }
+
+    fn run(
+        &mut self,
+        command: &Command,
+        fds: Vec<OwnedFd>,
+        scratch: &mut Scratch,
+    ) -> io::Result<Reply> {
         let mut fds = fds.into_iter();
         let stdin = fds.next().ok_or(io::ErrorKind::InvalidInput)?;
         let given_stdout = fds.next();
@@ -73,9 +98,23 @@ impl Launcher<'_> {
         let (streams, stdout, stderr) =
             Streams::open(&self.spool, given_stdout, command.limits.output)?;
         let stdio = [stdin, stdout, stderr];
-        let started = std::time::Instant::now();
+        self.jail.begin_run();
+        let start = (std::time::Instant::now(), scratch.free_space());
         let child = spawn(command, &self.setup, stdio.each_ref().map(AsFd::as_fd), &mut self.jail)?;
         drop(stdio);
-        Supervisor::new(self, child, started, command.limits, streams, is_interactive).watch()
+        let (measured, is_untouched) = match child {
+            Ok(child) => {
+                let limits = command.limits;
+                Supervisor::new(self, scratch, child, start, limits, streams, is_interactive)
+                    .watch()?
+            }
+            Err(errno) => {
+                let stderr = format!("{errno}\n").into_bytes();
+                let blank = Measurements::of_status(ExitStatus::Exit(127));
+                (Measurements { stopped: Some(StopReason::NotStarted), stderr, ..blank }, true)
+            }
+        };
+        let is_worn = self.jail.end_run()?;
+        Ok(Reply::Finished { measured, is_used_up: is_worn || !is_untouched })
     }
 }

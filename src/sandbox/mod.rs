@@ -1,7 +1,7 @@
 //! Runs one command under limits and returns measurements. All `unsafe` code is here.
 //!
 //! The grader never starts a program itself. Each `Sandbox` talks to a launcher: this binary,
-//! executed again, small and single-threaded, which keeps the costly namespaces between runs.
+//! executed again and kept small, which keeps the costly namespaces and filters between runs.
 
 mod choose_layer;
 mod client;
@@ -10,22 +10,27 @@ mod errors;
 mod host;
 mod interactive;
 mod launcher;
+mod measurements;
 #[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "portable.rs")]
 mod os;
 mod rlimits;
+mod scratch;
 mod spawn;
 mod streams;
 mod supervise;
+mod system_paths;
+mod wall_clock;
 mod wire;
 mod workspace;
 
 pub use client::{RunInput, Sandbox, Stdout};
-pub use command::{
-    Command, ExitStatus, Measurements, Role, SYSTEM_PATHS, SandboxLimits, StopReason,
-};
+pub use command::{Command, Role, SandboxLimits};
 pub use host::Host;
 pub use interactive::run_interactive;
 pub use launcher::launcher_main;
-pub use rlimits::stack_ceiling;
+pub use measurements::{ExitStatus, Measurements, Refusal, Shortage, StopReason};
+pub use os::out_of_memory_kills;
+pub use rlimits::{host_shortages, stack_ceiling};
+pub use system_paths::is_system_path;
 pub use wire::LAUNCHER_ARGUMENT;

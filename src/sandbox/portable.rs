@@ -6,15 +6,19 @@ use std::fs::File;
 use std::io::{self, Read, Seek};
 use std::os::fd::BorrowedFd;
 use std::os::unix::net::UnixStream;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use rustix::io::Errno;
 use rustix::process::Pid;
 
-use super::command::Sample;
 use super::errors::SpawnError;
+use super::measurements::{CallRecord, Sample, UnnamedFiles};
+use super::rlimits::HostLimits;
+use super::scratch::Scratch;
+use super::wall_clock::Activity;
 use super::wire::Setup;
-use crate::model::Isolation;
+use crate::model::{Error, Isolation};
 
 pub const DESCRIPTOR_FOLDER: &str = "/dev/fd";
 pub const MAXRSS_UNIT: u64 = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
@@ -34,23 +38,97 @@ pub fn map_ids(_launcher: u32) -> io::Result<Option<u32>> {
     Err(io::ErrorKind::Unsupported.into())
 }
 
+/// # Safety
+///
+/// The child must not take a lock that another thread may hold.
+pub unsafe fn fork(_key: u64) -> libc::pid_t {
+    // SAFETY: the caller keeps the child from using locks.
+    unsafe { libc::fork() }
+}
+
+pub fn is_bad_loader(_errno: Errno) -> bool {
+    false
+}
+
+pub fn out_of_memory_kills() -> u64 {
+    0
+}
+
+pub fn own_busy_time() -> Duration {
+    Duration::ZERO
+}
+
+/// The layer `user` needs seccomp, so there is never a value of this type.
+#[derive(Clone, Copy)]
+pub enum IdRange {}
+
+impl IdRange {
+    pub fn choose() -> Result<IdRange, Error> {
+        Err(Error::Judge("this system is not Linux, so only `--isolation none` works".to_owned()))
+    }
+
+    pub fn nth(self, _number: u32) -> u32 {
+        match self {}
+    }
+
+    pub fn check_private(self, _path: &Path) -> Result<(), Error> {
+        match self {}
+    }
+
+    pub fn check_not_writable(self, _path: &Path) -> Result<(), Error> {
+        match self {}
+    }
+
+    pub fn check_reachable(self, _path: &Path) -> Result<(), Error> {
+        match self {}
+    }
+}
+
 pub struct Jail;
 
 impl Jail {
-    pub fn enter(setup: &Setup, _socket: &UnixStream, _most_tasks: u64) -> io::Result<Jail> {
+    pub fn enter(
+        setup: &Setup,
+        _: &UnixStream,
+        _: HostLimits,
+        _max_tasks: u64,
+    ) -> io::Result<Jail> {
         if setup.isolation != Isolation::None {
             return Err(io::Error::other("this system is not Linux"));
         }
-        std::env::set_current_dir(&setup.scratch)?;
         Ok(Jail)
     }
 
-    pub fn allow(&mut self, _setup: &Setup, _readable: &[PathBuf]) -> io::Result<()> {
-        Ok(())
+    pub fn prepare(&mut self, setup: &Setup, _readable: &[PathBuf]) -> io::Result<Scratch> {
+        let scratch = Scratch::on_disk(&setup.scratch())?;
+        std::env::set_current_dir(&scratch.path)?;
+        Ok(scratch)
     }
+
+    pub fn run_as(&self) -> Option<u32> {
+        None
+    }
+
+    pub fn fork_key(&self) -> u64 {
+        0
+    }
+
+    pub fn begin_run(&mut self) {}
 
     pub fn confine(&mut self, _stdio: [BorrowedFd<'_>; 3]) -> Result<(), SpawnError> {
         Ok(())
+    }
+
+    pub fn calls(&self) -> Option<CallRecord> {
+        None
+    }
+
+    pub fn files_elsewhere(&self) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    pub fn end_run(&mut self) -> io::Result<bool> {
+        Ok(false)
     }
 }
 
@@ -61,24 +139,24 @@ impl ProcessMonitor {
         ProcessMonitor
     }
 
-    pub fn sample(&mut self) -> Sample {
+    pub fn sample(&mut self, _calls: CallRecord, _is_thorough: bool) -> Sample {
         Sample::default()
     }
 
-    pub fn waited_for_a_core(&mut self) -> Duration {
+    pub fn new_wait_for_a_core(&mut self) -> Duration {
         Duration::ZERO
     }
 
-    pub fn wants_a_core(&self) -> bool {
-        false
+    pub fn activity(&self) -> Activity {
+        Activity::Sleeping
     }
 
     pub fn is_listening(&self) -> bool {
         true
     }
 
-    pub fn unlinked_bytes(&self) -> u64 {
-        0
+    pub fn unnamed_files(&self) -> UnnamedFiles {
+        UnnamedFiles::default()
     }
 
     pub fn kill_strays(&self) {}

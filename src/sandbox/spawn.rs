@@ -14,30 +14,52 @@ use super::rlimits::resource_limits;
 use super::wire::Setup;
 use super::{Command, os};
 
+const EXECUTE: &str = "execute";
+/// What `execve` gives for a file that is no program, or that names a bad loader.
+const BAD_BINARY: [Errno; 8] = [
+    Errno::NOEXEC,
+    Errno::NOENT,
+    Errno::ACCESS,
+    Errno::INVAL,
+    Errno::IO,
+    Errno::NOTDIR,
+    Errno::NAMETOOLONG,
+    Errno::LOOP,
+];
+
+/// The inner error is the reason why the kernel could not execute a submitted binary.
 pub fn spawn(
     command: &Command,
     setup: &Setup,
     stdio: [BorrowedFd<'_>; 3],
     jail: &mut os::Jail,
-) -> io::Result<Pid> {
-    let home = setup.scratch.to_string_lossy();
-    let basics =
-        [("PATH", "/usr/bin:/bin"), ("LANG", "C.UTF-8"), ("HOME", &home), ("TMPDIR", &home)];
+) -> io::Result<Result<Pid, Errno>> {
+    let scratch = setup.scratch();
+    let home = scratch.to_string_lossy();
+    let basics = [
+        ("PATH", "/usr/bin:/bin"),
+        ("LANG", "C.UTF-8"),
+        ("HOME", &home),
+        ("TMPDIR", &home),
+        ("USER", "gavel"),
+        // The search for leaks starts a process and traces the program, and both are refused.
+        ("ASAN_OPTIONS", "detect_leaks=0"),
+    ];
     let own = command.env.iter().map(|(name, value)| (name.as_str(), value.as_str()));
     let variables: BTreeMap<&str, &str> = basics.into_iter().chain(own).collect();
     let env = c_strings(variables.iter().map(|(name, value)| format!("{name}={value}")))?;
     let argv = c_strings(command.argv.iter().cloned())?;
     let (argv_pointers, env_pointers) = (pointers(&argv), pointers(&env));
-    let limits = resource_limits(&command.limits, setup.role);
-    // Everything is prepared before the fork, because the child's work counts as the program's
-    // time.
+    let limits = resource_limits(&command.limits);
+    let fork_key = jail.fork_key();
+    // Everything is prepared before the fork, because the child must not allocate.
     let mut exec_program = || -> Result<(), SpawnError> {
         rustix::process::setpgid(None, None).map_err(|errno| ("make a process group", errno))?;
         rustix::stdio::dup2_stdin(stdio[0])
             .and_then(|()| rustix::stdio::dup2_stdout(stdio[1]))
             .and_then(|()| rustix::stdio::dup2_stderr(stdio[2]))
             .map_err(|errno| ("connect the streams", errno))?;
-        for (resource, limit) in limits {
+        for &(resource, limit) in &limits {
             setrlimit(resource, limit).map_err(|errno| ("set a limit", errno))?;
         }
         // SAFETY: the default action runs none of our code.
@@ -45,12 +67,19 @@ pub fn spawn(
         jail.confine(stdio)?;
         // SAFETY: both arrays end with a null pointer, and point into strings that outlive the call.
         unsafe { libc::execve(argv_pointers[0], argv_pointers.as_ptr(), env_pointers.as_ptr()) };
-        Err(("execute", last_errno()))
+        Err((EXECUTE, last_errno()))
     };
     let mut tries_left = 200;
     loop {
-        match fork(&mut exec_program)? {
-            Ok(child) => return Ok(child),
+        match fork(fork_key, &mut exec_program)? {
+            Ok(child) => return Ok(Ok(child)),
+            Err((name, errno))
+                if name == EXECUTE
+                    && command.is_submitted_binary
+                    && (BAD_BINARY.contains(&errno) || os::is_bad_loader(errno)) =>
+            {
+                return Ok(Err(errno));
+            }
             // Another thread of the grader forked while the binary was still open for writing.
             Err((_, Errno::TXTBSY)) if tries_left > 0 => {
                 tries_left -= 1;
@@ -74,15 +103,16 @@ pub fn spawn(
 ///
 /// `vfork` is quicker, but then the program's peak memory would start from the launcher's.
 fn fork(
+    fork_key: u64,
     body: &mut dyn FnMut() -> Result<(), SpawnError>,
 ) -> io::Result<Result<Pid, (String, Errno)>> {
     let (mut reader, mut writer) = io::pipe()?;
-    // SAFETY: the launcher has one thread, so the child's copy of it holds no lock.
-    let forked = unsafe { libc::fork() };
+    // SAFETY: the child only makes system calls, so it needs no lock that another thread may hold.
+    let forked = unsafe { os::fork(fork_key) };
     if forked == 0 {
         if let Err((name, errno)) = body() {
-            let _ =
-                writer.write_all(&[&errno.raw_os_error().to_le_bytes(), name.as_bytes()].concat());
+            let _ = writer.write_all(&errno.raw_os_error().to_le_bytes());
+            let _ = writer.write_all(name.as_bytes());
         }
         // SAFETY: `_exit` ends the child without running the launcher's clean-up twice.
         unsafe { libc::_exit(127) };

@@ -8,11 +8,14 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags};
 use rustix::process::{Pid, Signal, WaitOptions, kill_process, kill_process_group};
 
-use super::command::Sample;
+use super::measurements::Sample;
+use super::rlimits::HostLimits;
+use super::scratch::{FreeSpace, Scratch, ScratchState, Usage};
 use super::streams::Streams;
+use super::wall_clock::{MIN_PAUSE, WallClock};
 use super::wire::{self, Reply, Request, Setup};
-use super::{ExitStatus, Measurements, Role, SandboxLimits, StopReason, os};
-use crate::model::Isolation;
+use super::{ExitStatus, Measurements, Refusal, Role, SandboxLimits, Shortage, StopReason, os};
+use crate::model::{Isolation, MIB};
 
 /// Often enough to stop a program that fills memory within a few percent of its limit.
 const TICK: Duration = Duration::from_millis(5);
@@ -20,8 +23,6 @@ const TICK: Duration = Duration::from_millis(5);
 const TOOL_TICK: Duration = Duration::from_millis(25);
 /// For the costly measurements: the scratch folder and each thread's wait for a core.
 const SLOW_TICK: Duration = Duration::from_millis(50);
-/// How long one `Request::PauseWallClock` pauses the wall clock.
-const PAUSE_LENGTH: Duration = Duration::from_millis(25);
 /// The wait between reads. Waking the reader for every line would cost the program CPU time.
 const READ_DELAY: Duration = Duration::from_millis(1);
 /// After a read of this size there is no wait, so that the pipe does not fill.
@@ -35,11 +36,15 @@ pub(super) struct Launcher<'a> {
     /// Readable whenever a child may have ended.
     pub exits: UnixStream,
     pub jail: os::Jail,
+    pub host_limits: HostLimits,
     pub max_tasks: u64,
 }
 
 pub struct Supervisor<'a> {
     launcher: &'a Launcher<'a>,
+    scratch: &'a mut Scratch,
+    free_at_start: FreeSpace,
+    lowest_free_bytes: u64,
     child: Pid,
     reaped: bool,
     limits: SandboxLimits,
@@ -50,8 +55,8 @@ pub struct Supervisor<'a> {
     started: Instant,
     last_tick: Instant,
     last_slow_tick: Instant,
-    paused_until: Instant,
-    paused: Duration,
+    clock: WallClock,
+    was_paused: bool,
     peak: Sample,
     stopped: Option<StopReason>,
 }
@@ -59,8 +64,9 @@ pub struct Supervisor<'a> {
 impl<'a> Supervisor<'a> {
     pub fn new(
         launcher: &'a Launcher<'a>,
+        scratch: &'a mut Scratch,
         child: Pid,
-        started: Instant,
+        (started, free_at_start): (Instant, FreeSpace),
         limits: SandboxLimits,
         streams: Streams<'a>,
         is_interactive: bool,
@@ -68,6 +74,9 @@ impl<'a> Supervisor<'a> {
         let is_tool = launcher.setup.role == Role::Tool;
         Supervisor {
             launcher,
+            scratch,
+            free_at_start,
+            lowest_free_bytes: free_at_start.bytes,
             child,
             reaped: false,
             limits,
@@ -81,14 +90,15 @@ impl<'a> Supervisor<'a> {
             started,
             last_tick: started,
             last_slow_tick: started,
-            paused_until: started,
-            paused: Duration::ZERO,
+            clock: WallClock::default(),
+            was_paused: false,
             peak: Sample::default(),
             stopped: None,
         }
     }
 
-    pub fn watch(mut self) -> io::Result<Measurements> {
+    /// Also says whether the scratch folder is as it was.
+    pub fn watch(mut self) -> io::Result<(Measurements, bool)> {
         let mut next_read = self.started + 2 * READ_DELAY;
         let (status, resources) = loop {
             let now = Instant::now();
@@ -103,6 +113,11 @@ impl<'a> Supervisor<'a> {
                 fds.extend(self.streams.open_pipes().map(|pipe| PollFd::new(pipe, PollFlags::IN)));
             }
             wire::wait(&mut fds, wake.saturating_duration_since(now))?;
+            let asleep = now.elapsed();
+            if asleep >= MIN_PAUSE {
+                self.clock.suspended += asleep;
+                self.was_paused = true;
+            }
             let is_ready = |fd: &PollFd<'_>| !fd.revents().is_empty();
             let (has_request, may_have_ended) = (is_ready(&fds[0]), is_ready(&fds[1]));
             let has_output = fds[2..].iter().any(is_ready);
@@ -112,7 +127,10 @@ impl<'a> Supervisor<'a> {
             }
             if has_request {
                 match wire::receive(self.launcher.socket)?.0 {
-                    Request::PauseWallClock => self.paused_until = Instant::now() + PAUSE_LENGTH,
+                    Request::Excuse(time) => {
+                        self.clock.excused =
+                            (self.clock.excused + time).min(self.started.elapsed());
+                    }
                     _ => self.stop(StopReason::Asked),
                 }
             }
@@ -131,12 +149,14 @@ impl<'a> Supervisor<'a> {
 
     fn measure(&mut self) -> io::Result<()> {
         let now = Instant::now();
-        self.paused += self.paused_until.min(now).saturating_duration_since(self.last_tick);
+        let (interval, calls) = (now - self.last_tick, self.launcher.jail.calls());
+        let is_slow_tick = now - self.last_slow_tick >= SLOW_TICK;
         self.last_tick = now;
-        let sample = self.monitor.sample();
+        let sample = self.monitor.sample(calls.unwrap_or_default(), is_slow_tick);
         self.peak.memory = self.peak.memory.max(sample.memory);
         self.peak.stack = self.peak.stack.max(sample.stack);
         self.peak.cpu = self.peak.cpu.max(sample.cpu);
+        self.peak.tasks = self.peak.tasks.max(sample.tasks);
         if sample.memory >= self.limits.memory {
             self.stop(StopReason::Memory);
         } else if sample.cpu >= self.limits.cpu {
@@ -144,49 +164,56 @@ impl<'a> Supervisor<'a> {
         } else if sample.tasks > self.launcher.max_tasks {
             self.stop(StopReason::Tasks);
         }
+        if sample.is_stopped && calls.is_some_and(|calls| !calls.prepared_a_signal) {
+            self.clock.kept_waiting += interval;
+            self.was_paused = true;
+        }
         if self.is_interactor {
             let is_listening = self.monitor.is_listening();
             if is_listening {
-                self.paused_until = now + PAUSE_LENGTH;
+                self.clock.suspended += interval;
             }
             wire::send(self.launcher.socket, &Reply::Listening(is_listening), &[])?;
         }
-        if now - self.last_slow_tick >= SLOW_TICK {
+        if is_slow_tick {
             self.last_slow_tick = now;
-            self.check_wall_and_scratch(now - self.started);
+            self.clock.kept_waiting += self.monitor.new_wait_for_a_core();
+            let activity = || self.monitor.activity();
+            if let Some(reason) = self.clock.check(now - self.started, self.limits.wall, activity) {
+                self.stop(reason);
+            } else if self.scratch_usage().exceeds(self.limits.scratch, self.launcher.setup.role) {
+                self.stop(StopReason::Scratch);
+            }
         }
         Ok(())
     }
 
-    fn check_wall_and_scratch(&mut self, elapsed: Duration) {
-        let charged = elapsed.saturating_sub(self.paused + self.monitor.waited_for_a_core());
-        // The kernel records a wait for a core only when the wait ends, so a thread that is ready
-        // to run is not stopped.
-        if charged > self.limits.wall && !self.monitor.wants_a_core() {
-            self.stop(StopReason::Wall);
-        } else if elapsed > self.limits.ceiling() {
-            self.stop(StopReason::Starved);
-        } else if self.launcher.setup.isolation != Isolation::Namespaces && self.scratch_is_full() {
-            self.stop(StopReason::Scratch);
-        }
+    fn scratch_usage(&mut self) -> Usage {
+        self.lowest_free_bytes = self.lowest_free_bytes.min(self.scratch.free_space().bytes);
+        let unnamed = if self.reaped { Default::default() } else { self.monitor.unnamed_files() };
+        self.scratch.usage(&self.launcher.jail.files_elsewhere(), unnamed, self.free_at_start)
     }
 
-    fn scratch_is_full(&self) -> bool {
-        let setup = &self.launcher.setup;
-        let mut bytes = self.monitor.unlinked_bytes();
-        for (files, entry) in (0..).zip(walkdir::WalkDir::new(&setup.scratch)) {
-            match entry.and_then(|entry| entry.metadata()) {
-                Ok(metadata) => bytes += metadata.len(),
-                Err(cause)
-                    if cause.io_error().is_some_and(|io| io.kind() == io::ErrorKind::NotFound) => {}
-                // A folder that cannot be looked into could hide any amount.
-                Err(_) => return true,
-            }
-            if files > Role::MAX_SCRATCH_FILES || bytes > setup.role.scratch_bytes() + (1 << 20) {
-                return true;
-            }
-        }
-        false
+    /// Whether the host's disk may have had too little room for this run.
+    fn lacked_disk(&self, usage: Option<&Usage>) -> bool {
+        let needed = Role::Solution.scratch_bytes();
+        let has_little_left = |usage: &Usage| {
+            let room = self
+                .free_at_start
+                .bytes
+                .min(self.scratch.free_space().bytes.saturating_add(usage.bytes));
+            room < needed || !self.scratch.can_write()
+        };
+        !self.scratch.has_own_file_system()
+            && (self.lowest_free_bytes < MIB || usage.is_some_and(has_little_left))
+    }
+
+    /// A limit that the program may have met. Where the kernel enforces it, the launcher sees only
+    /// how near the program came.
+    fn refusal_by_the_kernel(&self) -> Option<Refusal> {
+        let is_near_task_limit = self.peak.tasks * 4 >= self.launcher.max_tasks * 3;
+        let is_full = self.scratch.has_own_file_system() && self.lowest_free_bytes < MIB;
+        is_near_task_limit.then_some(Refusal::Thread).or(is_full.then_some(Refusal::ScratchSpace))
     }
 
     fn stop(&mut self, reason: StopReason) {
@@ -213,7 +240,11 @@ impl<'a> Supervisor<'a> {
         }
     }
 
-    fn finish(&mut self, status: i32, resources: &libc::rusage) -> io::Result<Measurements> {
+    fn finish(
+        &mut self,
+        status: i32,
+        resources: &libc::rusage,
+    ) -> io::Result<(Measurements, bool)> {
         let wall = self.started.elapsed();
         self.kill_remaining();
         // Bounded, since without a sandbox some stray process may still be writing.
@@ -226,21 +257,42 @@ impl<'a> Supervisor<'a> {
             self.stopped = Some(StopReason::Output);
         }
         let (output, stderr) = self.streams.finish();
+        let (state, calls) = (self.scratch.inspect(), self.launcher.jail.calls());
+        let wrote_files = state == ScratchState::Written
+            || calls.is_some_and(|calls| calls.unnamed_files > 0)
+            || !self.launcher.jail.files_elsewhere().is_empty();
+        let usage = wrote_files.then(|| self.scratch_usage());
+        if usage
+            .as_ref()
+            .is_some_and(|usage| usage.exceeds(self.limits.scratch, self.launcher.setup.role))
+        {
+            self.stopped.get_or_insert(StopReason::Scratch);
+        }
         let duration =
             |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
-        Ok(Measurements {
+        let cpu = self.peak.cpu.max(duration(resources.ru_utime) + duration(resources.ru_stime));
+        let disk = self.lacked_disk(usage.as_ref()).then_some(Shortage::Disk);
+        let cpu_at_signal = libc::WIFSIGNALED(status).then_some(cpu);
+        let host_limit =
+            self.launcher.host_limits.shortage(calls, &self.limits, cpu_at_signal, wrote_files);
+        let measured = Measurements {
             status: match libc::WIFEXITED(status) {
                 true => ExitStatus::Exit(libc::WEXITSTATUS(status)),
                 false => ExitStatus::Signal(libc::WTERMSIG(status)),
             },
             stopped: self.stopped,
-            cpu: self.peak.cpu.max(duration(resources.ru_utime) + duration(resources.ru_stime)),
+            cpu,
             wall,
             memory: self.peak.memory.max(resources.ru_maxrss as u64 * os::MAXRSS_UNIT),
             stack: self.peak.stack,
             output,
             stderr,
-        })
+            refused: calls.and_then(|calls| calls.refused).max(self.refusal_by_the_kernel()),
+            shortage: disk.or(host_limit),
+            was_paused: self.was_paused,
+            may_have_signalled_itself: calls.is_none_or(|calls| calls.prepared_a_signal),
+        };
+        Ok((measured, state == ScratchState::Untouched))
     }
 
     /// Ends whatever the program left running.

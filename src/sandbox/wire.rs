@@ -5,6 +5,7 @@ use std::mem::MaybeUninit;
 use std::os::fd::{BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use rustix::io::{FdFlags, fcntl_setfd, retry_on_intr};
 use rustix::net::{
@@ -25,9 +26,20 @@ pub const LAUNCHER_ARGUMENT: &str = "--be-a-launcher";
 pub struct Setup {
     pub isolation: Isolation,
     pub role: Role,
-    pub scratch: PathBuf,
-    /// An empty folder on which the launcher may mount the program's root.
-    pub root: PathBuf,
+    /// An empty folder of the launcher's own, for the program's root or its scratch folder.
+    pub folder: PathBuf,
+    /// What every program may read.
+    pub system_paths: Vec<PathBuf>,
+}
+
+impl Setup {
+    /// The working folder, as the program sees it.
+    pub fn scratch(&self) -> PathBuf {
+        match self.isolation {
+            Isolation::Namespaces => "/tmp/gavel-scratch".into(),
+            _ => self.folder.join("work"),
+        }
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -36,10 +48,12 @@ pub enum Request {
     Mapped {
         run_as: Option<u32>,
     },
+    /// Asks for a new scratch folder, and sets what the next programs may read.
+    Prepare(Vec<PathBuf>),
     /// Carries stdin and, in an interactive run, stdout.
     Run(Command),
-    /// The program is waiting for the interactor, so its wall clock is paused for a moment.
-    PauseWallClock,
+    /// The program has waited this long for the interactor, which its wall clock must not count.
+    Excuse(Duration),
     Stop,
 }
 
@@ -48,9 +62,17 @@ pub enum Reply {
     /// The launcher has entered a user namespace and needs its ids mapped.
     Unshared,
     Ready,
+    /// Carries the scratch folder, if the grader cannot reach it by its path.
+    Prepared {
+        owner: Option<u32>,
+    },
     /// Sent every few milliseconds for an interactor: whether it is waiting for the other side.
     Listening(bool),
-    Finished(Measurements),
+    Finished {
+        measured: Measurements,
+        /// The next run needs a `Request::Prepare`.
+        is_used_up: bool,
+    },
     /// The launcher's own failure, with the step and the errno. It is never the program's.
     Failed(String),
 }
@@ -66,11 +88,13 @@ pub fn send(
     let mut frame = postcard::to_extend(message, vec![0; 4]).map_err(io::Error::other)?;
     let length = frame.len() as u32 - 4;
     frame[..4].copy_from_slice(&length.to_le_bytes());
+    // A launcher's own filter may refuse `sendmsg`.
+    if fds.is_empty() {
+        return socket.write_all(&frame);
+    }
     let mut space = [MaybeUninit::uninit(); CONTROL_BYTES];
     let mut control = SendAncillaryBuffer::new(&mut space);
-    if !fds.is_empty() {
-        control.push(SendAncillaryMessage::ScmRights(fds));
-    }
+    control.push(SendAncillaryMessage::ScmRights(fds));
     let slices = [IoSlice::new(&frame)];
     let sent = retry_on_intr(|| sendmsg(socket, &slices, &mut control, SendFlags::empty()))?;
     socket.write_all(&frame[sent..])
@@ -99,7 +123,7 @@ pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<(T, V
 }
 
 /// `poll` that takes a signal as an early wake-up.
-pub fn wait(fds: &mut [rustix::event::PollFd<'_>], timeout: std::time::Duration) -> io::Result<()> {
+pub fn wait(fds: &mut [rustix::event::PollFd<'_>], timeout: Duration) -> io::Result<()> {
     let timeout = timeout.try_into().map_err(io::Error::other)?;
     match rustix::event::poll(fds, Some(&timeout)) {
         Ok(_) | Err(rustix::io::Errno::INTR) => Ok(()),

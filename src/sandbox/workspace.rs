@@ -3,8 +3,9 @@
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU32, Ordering};
 
+use super::os::IdRange;
 use crate::files;
 
 const PREFIX: &str = "gavel-work-";
@@ -12,18 +13,20 @@ const LOCK: &str = "lock";
 
 pub struct Workspace {
     path: PathBuf,
-    folders_made: AtomicUsize,
+    folders_made: AtomicU32,
+    /// Under the layer `user`, the ids that its folders and programs get.
+    ids: Option<IdRange>,
     /// Locked while this process lives, so that a later process can recognise an abandoned
     /// workspace.
     _lock: File,
 }
 
 impl Workspace {
-    pub fn create() -> io::Result<Self> {
+    pub fn create(ids: Option<IdRange>) -> io::Result<Self> {
         let parent = std::env::temp_dir().canonicalize()?;
         remove_abandoned(&parent);
         let path = tempfile::Builder::new().prefix(PREFIX).tempdir_in(parent)?.keep();
-        files::make_folder(&path, 0o700)?;
+        files::make_folder(&path, if ids.is_some() { 0o711 } else { 0o700 })?;
         let lock = tempfile::NamedTempFile::new_in(&path)?;
         // If the file system has no locks, the file gets no name. No other process then takes the
         // workspace for abandoned.
@@ -31,7 +34,7 @@ impl Workspace {
             Ok(()) => lock.persist(path.join(LOCK))?,
             Err(_) => lock.into_file(),
         };
-        Ok(Workspace { path, folders_made: AtomicUsize::new(0), _lock: lock })
+        Ok(Workspace { path, folders_made: AtomicU32::new(0), ids, _lock: lock })
     }
 
     pub fn path(&self) -> &Path {
@@ -41,20 +44,23 @@ impl Workspace {
     /// A new folder that a sandbox can be allowed to read.
     pub fn new_folder(&self, purpose: &str) -> io::Result<PathBuf> {
         let number = self.folders_made.fetch_add(1, Ordering::Relaxed);
-        let folder = self.path.join(format!("{purpose}-{number}"));
-        files::make_folder(&folder, 0o755)?;
+        let Some(ids) = &self.ids else {
+            let folder = self.path.join(format!("{purpose}-{number}"));
+            return files::make_folder(&folder, 0o755).map(|()| folder);
+        };
+        // Only permissions keep programs apart here. So each folder has a group of its own, which
+        // a program gets if it may read the folder. Ids can repeat, so the name is random too.
+        let folder = self.path.join(format!("{purpose}-{number}-{:x}", fastrand::u64(..)));
+        files::make_folder(&folder, 0o750)?;
+        std::os::unix::fs::chown(&folder, None, Some(ids.nth(number)))?;
         Ok(folder)
     }
 }
 
 impl Drop for Workspace {
     fn drop(&mut self) {
-        remove(&self.path);
+        let _ = files::remove_folder(&self.path);
     }
-}
-
-fn remove(workspace: &Path) {
-    let _ = files::empty_folder(workspace).and_then(|()| fs::remove_dir(workspace));
 }
 
 /// Clears up after this user's graders that were killed.
@@ -66,7 +72,7 @@ fn remove_abandoned(parent: &Path) {
             && entry.metadata().is_ok_and(|found| found.is_dir() && found.uid() == user);
         if is_ours && File::open(entry.path().join(LOCK)).is_ok_and(|lock| lock.try_lock().is_ok())
         {
-            remove(&entry.path());
+            let _ = files::remove_folder(&entry.path());
         }
     }
 }

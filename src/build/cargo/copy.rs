@@ -9,11 +9,12 @@ use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
 use super::layout::{self, MANIFEST, is_manifest};
+use crate::build::compile::run_tool;
 use crate::build::tree::{self, Tree};
 use crate::build::{Builder, Rejection, Toolchain, locate};
 use crate::cache::Key;
 use crate::model::{Error, MIB, Result, paths, text};
-use crate::sandbox::{RunInput, Sandbox};
+use crate::sandbox::Sandbox;
 
 /// The folders of the copy: the student's files, and the stand-ins.
 pub const PROJECT: &str = "project";
@@ -182,7 +183,7 @@ impl Builder {
             command
                 .env
                 .extend([("CARGO_HOME".to_owned(), scratch.clone()), ("RUSTC".to_owned(), rustc)]);
-            let measured = sandbox.run(&command, RunInput::of_files(files))?;
+            let measured = run_tool(sandbox, &command, files)?;
             let mut stdout = Vec::new();
             let _ = sandbox.output().take(16 * MIB).read_to_end(&mut stdout);
             let answer = read(&stdout, &scratch, sandbox.scratch_path()?);
@@ -192,7 +193,7 @@ impl Builder {
             let printed = String::from_utf8_lossy(&measured.stderr);
             let printed =
                 printed.replace(&format!("{scratch}/"), "").replace(&format!("{PROJECT}/"), "");
-            let mut rejection = self.rejection(&measured, &command.limits, printed.as_bytes())?;
+            let mut rejection = Rejection::of_tool(&measured, &command.limits, printed.as_bytes());
             if let (Rejection::Uncompilable { message, .. }, None) =
                 (&mut rejection, measured.stopped)
             {

@@ -4,12 +4,13 @@ use std::io::Read;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use crate::build::compile::run_tool;
 use crate::build::toolchain::fill;
 use crate::build::tree::{self, Tree};
 use crate::build::{Builder, Toolchain};
 use crate::files;
 use crate::model::{MIB, Result};
-use crate::sandbox::{RunInput, Sandbox};
+use crate::sandbox::Sandbox;
 
 const MAX_ANSWER_BYTES: u64 = 16 * MIB;
 
@@ -68,7 +69,7 @@ impl<'a> Session<'a> {
         let shell = ["/bin/sh", "-c", &script, &folder.to_string_lossy()].map(str::to_owned);
         let mut command = self.builder.tool_command(self.toolchain, [&shell, argv].concat());
         command.readable.push(folder.clone());
-        let measured = self.sandbox.run(&command, RunInput::default())?;
+        let measured = run_tool(self.sandbox, &command, &Tree::new())?;
         self.time_left = self.time_left.saturating_sub(measured.cpu.max(measured.wall / 20));
         let mut stdout = Vec::new();
         let _ = self.sandbox.output().take(MAX_ANSWER_BYTES).read_to_end(&mut stdout);

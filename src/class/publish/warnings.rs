@@ -22,6 +22,11 @@ pub fn of_run(report: &Report, class: &ClassInfo, marks: &[Marks]) -> Vec<String
             class.flagged_cases(report),
         ),
         with_list(
+            "these got TLE near the time limit, perhaps because the machine was slow; they are marked, \
+             and the same command tries them again",
+            class.near_time_limit(report),
+        ),
+        with_list(
             "the work of these students was marked, but it is a draft that they never submitted",
             drafts.collect(),
         ),

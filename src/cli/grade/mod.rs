@@ -28,6 +28,7 @@ pub fn run(arguments: &Arguments, command_line: &CommandLine) -> Result<Exit> {
         Some(joined) => joined,
         None => arguments.sharding.grade_share(command_line, course, submissions, |share| {
             let engine = arguments.running.start(course)?;
+            arguments.outputs.check_guarded(&engine.host)?;
             let progress = Progress::new(course, share, Some(console));
             let observe = |event: Event<'_>| progress.observe(event);
             let mut report = engine.grade(course, share, selection, &observe);

@@ -43,6 +43,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     arguments.outputs.check()?;
     let bare = Course { root, ..spec::without_problems() };
     let (engine, console) = (arguments.running.start(&bare)?, arguments.outputs.console());
+    arguments.outputs.check_guarded(&engine.host)?;
     let mut saves = Saves::new(&engine.host.cancel)?;
     let mut session = Session {
         arguments,

@@ -1,15 +1,38 @@
-//! Finds the cases that may be wrong themselves.
+//! Finds the cases that may be wrong themselves, and the results that the machine may have decided.
 
 use std::collections::{HashMap, HashSet};
 
 use super::ClassInfo;
-use crate::model::{Report, Verdict};
+use crate::model::{Report, SubmissionResult, Verdict, text};
 
 /// If fewer students than this ran a case, their failures say little about it.
 const MIN_STUDENTS: usize = 3;
 const MIN_PERCENT_FAILED: usize = 80;
 
 impl ClassInfo {
+    /// A line for each submission with a TLE so near the limit that it may pass on another run.
+    pub fn near_time_limit(&self, report: &Report) -> Vec<String> {
+        let labels: HashMap<&str, String> =
+            self.students.iter().map(|it| (&*it.id, it.label())).collect();
+        let line = |result: &SubmissionResult| {
+            let nearest = result.cases_near_limit().min_by(|a, b| a.cpu_ms.total_cmp(&b.cpu_ms))?;
+            let student = result.student.as_deref().and_then(|id| labels.get(id));
+            let others = match result.cases_near_limit().count() - 1 {
+                0 => String::new(),
+                count => format!(", and {}", text::count(count, "more case")),
+            };
+            Some(format!(
+                "{}, {}: case {} took {} of {}{others}",
+                student.unwrap_or(&result.submission),
+                result.problem,
+                nearest.name,
+                text::time(nearest.cpu_ms),
+                text::time(result.time_limit_ms?),
+            ))
+        };
+        report.results.iter().filter_map(line).collect()
+    }
+
     /// A sentence for each case that the reference fails, and then for each that nearly everyone
     /// fails.
     pub fn flagged_cases(&self, report: &Report) -> Vec<String> {

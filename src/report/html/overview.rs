@@ -125,6 +125,14 @@ fn warnings(report: &Report) -> Vec<String> {
         let more = text::count(flagged.len() - MAX_CASES, "more case");
         warnings.push(format!("The same is true of {more}."));
     }
+    let near = report.class.as_ref().map(|class| class.near_time_limit(report)).unwrap_or_default();
+    if !near.is_empty() {
+        warnings.push(format!(
+            "These got TLE near the time limit, perhaps because the machine was slow. Grading again \
+             tries them again. {}.",
+            text::one_line(&near.join("; "))
+        ));
+    }
     let ownerless_files = report.class.as_ref().map_or(0, |class| class.ownerless_files().count());
     if ownerless_files > 0 {
         warnings.push(format!(

@@ -4,18 +4,30 @@ use std::ffi::CString;
 use std::io;
 use std::os::fd::{BorrowedFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::MetadataExt;
 use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
 
 use rustix::io::Errno;
-use rustix::process::{Gid, Resource, Signal, Uid};
+use rustix::process::{Gid, Resource, Signal, Uid, setrlimit};
+use rustix::rand::GetRandomFlags;
 use rustix::thread::{CapabilitySet, CapabilitySets};
 
-use super::{landlock, namespaces, seccomp};
+use super::calls::{self, SharedRecord};
+use super::mounts::{self, Mounts};
+use super::proc_files::is_kernel_at_least;
+use super::{landlock, namespaces, seccomp, user};
+use crate::files;
+use crate::memo::lock;
 use crate::model::Isolation;
 use crate::sandbox::errors::{SpawnError, step};
-use crate::sandbox::rlimits::at_most;
+use crate::sandbox::measurements::CallRecord;
+use crate::sandbox::rlimits::{HostLimits, at_most};
+use crate::sandbox::scratch::Scratch;
 use crate::sandbox::wire::Setup;
+
+/// Under `landlock` each run adds a rule to the ruleset, so it is made anew after this many.
+const MAX_RUNS_OF_A_RULESET: u32 = 64;
 
 pub struct Jail {
     isolation: Isolation,
@@ -23,68 +35,141 @@ pub struct Jail {
     root: CString,
     /// The unprivileged id that root changes to.
     run_as: Option<u32>,
-    /// What the mounts and the ruleset were made for. Runs of one program share them.
-    allowed: Option<Vec<PathBuf>>,
+    /// Under `user`, the groups that open the folders which the program may read.
+    groups: Vec<Gid>,
+    max_tasks: u64,
+    mounts: Mounts,
+    /// False once the kernel has shown that it has no Landlock that this layer can use.
+    may_have_landlock: bool,
     ruleset: Option<OwnedFd>,
-    filter: Option<seccomp::RunFilter>,
+    runs_of_ruleset: u32,
+    fork_key: u64,
+    /// Where there are filters, exactly one of these two is set.
+    calls: Option<SharedRecord>,
+    run_filter: Option<seccomp::RunFilter>,
 }
 
 impl Jail {
-    pub fn enter(setup: &Setup, socket: &UnixStream, max_tasks: u64) -> io::Result<Jail> {
-        let mut run_as = None;
-        if setup.isolation == Isolation::Namespaces {
-            run_as = namespaces::enter(setup, socket)?;
-            // The count is this namespace's own, and includes the launcher's two processes.
-            rustix::process::setrlimit(Resource::Nproc, at_most(Resource::Nproc, max_tasks))?;
+    pub fn enter(
+        setup: &Setup,
+        socket: &UnixStream,
+        host: HostLimits,
+        max_tasks: u64,
+    ) -> io::Result<Jail> {
+        let run_as = match setup.isolation {
+            Isolation::Namespaces => namespaces::enter(socket)?,
+            Isolation::User => Some(setup.folder.metadata()?.gid()),
+            _ => None,
+        };
+        // The count includes the launcher's own tasks. Before Linux 5.14 it also includes all the
+        // user's others, so there the poll alone keeps the limit.
+        if setup.isolation == Isolation::Namespaces && is_kernel_at_least(5, 14) {
+            setrlimit(Resource::Nproc, at_most(Resource::Nproc, max_tasks))?;
         }
         step(
             "adopt orphans",
             rustix::process::set_child_subreaper(Some(rustix::process::getpid())),
         )?;
-        let mut filter = None;
-        if setup.isolation != Isolation::None {
-            filter = Some(seccomp::RunFilter::compile(setup.role)?);
-            step("install the seccomp filter", seccomp::install_shared(setup.role))?;
-        }
+        let mut fork_key = [0; 8];
+        rustix::rand::getrandom(&mut fork_key, GetRandomFlags::empty())?;
+        let fork_key = u64::from_ne_bytes(fork_key);
+        let is_filtered = setup.isolation != Isolation::None;
+        let calls = if is_filtered { calls::install_filters(setup, host, fork_key)? } else { None };
+        let needs_run_filter = is_filtered && calls.is_none();
         Ok(Jail {
             isolation: setup.isolation,
-            scratch: CString::new(setup.scratch.as_os_str().as_bytes())?,
-            root: CString::new(setup.root.as_os_str().as_bytes())?,
+            scratch: CString::new(setup.scratch().as_os_str().as_bytes())?,
+            root: CString::new(setup.folder.as_os_str().as_bytes())?,
             run_as,
-            allowed: None,
+            groups: Vec::new(),
+            max_tasks,
+            mounts: Mounts::default(),
+            may_have_landlock: true,
             ruleset: None,
-            filter,
+            runs_of_ruleset: 0,
+            fork_key,
+            calls,
+            run_filter: needs_run_filter.then(|| seccomp::RunFilter::compile(setup)).transpose()?,
         })
     }
 
-    /// Sets what the next programs may read.
-    pub fn allow(&mut self, setup: &Setup, readable: &[PathBuf]) -> io::Result<()> {
-        if self.isolation == Isolation::None || self.allowed.as_deref() == Some(readable) {
-            return Ok(());
-        }
-        let system = crate::sandbox::SYSTEM_PATHS.iter().map(PathBuf::from);
-        let paths: Vec<PathBuf> =
-            system.chain(readable.iter().cloned()).filter(|path| path.exists()).collect();
-        self.ruleset =
-            step("make the Landlock ruleset", landlock::ruleset(&paths, &setup.scratch))?;
+    /// Makes a new scratch folder, and sets what the next programs may read.
+    pub fn prepare(&mut self, setup: &Setup, readable: &[PathBuf]) -> io::Result<Scratch> {
+        let own = readable.iter().filter(|path| path.exists());
+        let mut paths: Vec<PathBuf> = setup.system_paths.iter().chain(own).cloned().collect();
+        (self.ruleset, self.runs_of_ruleset) = (None, 0);
         if self.isolation == Isolation::Namespaces {
-            // The mounts hide everything else, so this layer works even on a kernel without
-            // Landlock.
-            namespaces::mount_root(setup, &paths)?;
-        } else if self.ruleset.is_none() {
-            return Err(io::Error::other("the kernel has no Landlock"));
+            let scratch = self.mounts.prepare(setup, &paths)?;
+            // The mounts hide everything else, so this layer does not depend on Landlock.
+            if self.may_have_landlock {
+                paths.push("/proc".into());
+                let ruleset = landlock::ruleset(&paths, &mounts::temporary_folder(setup), true);
+                self.ruleset = step("make the Landlock ruleset", ruleset)?;
+                self.may_have_landlock = self.ruleset.is_some();
+            }
+            return Ok(scratch);
         }
-        self.allowed = Some(readable.to_vec());
-        Ok(())
+        let scratch = step("make the scratch folder", Scratch::on_disk(&setup.scratch()))?;
+        if self.isolation == Isolation::Landlock {
+            let ruleset = landlock::ruleset(&paths, &scratch.path, false);
+            self.ruleset =
+                Some(step("make the Landlock ruleset", ruleset)?.ok_or_else(no_landlock)?);
+        } else if self.isolation == Isolation::User {
+            let workspace = files::folder_of(&setup.folder);
+            let folders = paths.iter().filter(|path| path.parent() == Some(workspace));
+            let groups = folders.map(|folder| Ok(Gid::from_raw(folder.metadata()?.gid())));
+            self.groups = groups.collect::<io::Result<_>>()?;
+        }
+        Ok(scratch)
     }
 
-    /// Called in the child, just before it executes the program.
+    pub fn run_as(&self) -> Option<u32> {
+        self.run_as
+    }
+
+    pub fn fork_key(&self) -> u64 {
+        self.fork_key
+    }
+
+    pub fn begin_run(&mut self) {
+        self.runs_of_ruleset += 1;
+        if let Some(record) = &self.calls {
+            *lock(record) = CallRecord::default();
+        }
+    }
+
+    /// What the current run's system calls have shown. `None` if they cannot be seen.
+    pub fn calls(&self) -> Option<CallRecord> {
+        self.calls.as_ref().map(|record| *lock(record))
+    }
+
+    /// The program's files outside its scratch folder, which only `user` lets it have.
+    pub fn files_elsewhere(&self) -> Vec<PathBuf> {
+        self.own_user().map(user::files_of).unwrap_or_default()
+    }
+
+    fn own_user(&self) -> Option<u32> {
+        self.run_as.filter(|_| self.isolation == Isolation::User)
+    }
+
+    /// Clears up after a run. Returns whether the next one needs `prepare`.
+    pub fn end_run(&mut self) -> io::Result<bool> {
+        step("remove a program's files", self.own_user().map_or(Ok(()), user::remove_files_of))?;
+        Ok(self.isolation == Isolation::Landlock && self.runs_of_ruleset >= MAX_RUNS_OF_A_RULESET)
+    }
+
+    /// Called in the child, just before it executes the program. It must not allocate.
     pub fn confine(&mut self, stdio: [BorrowedFd<'_>; 3]) -> Result<(), SpawnError> {
         let during = |step: &'static str| move |errno: Errno| (step, errno);
         if self.isolation == Isolation::Namespaces {
             rustix::process::chroot(&*self.root).map_err(during("change the root"))?;
         }
         rustix::process::chdir(&*self.scratch).map_err(during("enter the scratch folder"))?;
+        if self.isolation == Isolation::User {
+            rustix::thread::set_thread_groups(&self.groups).map_err(during("change the groups"))?;
+            setrlimit(Resource::Nproc, at_most(Resource::Nproc, self.max_tasks))
+                .map_err(during("set a limit"))?;
+        }
         if let Some(id) = self.run_as {
             // Without this, the new user could not open `/dev/stdout` and similar paths.
             for fd in stdio {
@@ -94,7 +179,8 @@ impl Jail {
             rustix::thread::set_thread_res_gid(gid, gid, gid)
                 .map_err(during("change the group"))?;
             rustix::thread::set_thread_res_uid(uid, uid, uid).map_err(during("change the user"))?;
-        } else if self.isolation != Isolation::None {
+        }
+        if self.isolation != Isolation::None {
             // With `no_new_privs` set, not even uid 0 gets them back by executing.
             let none = CapabilitySet::empty();
             let sets = CapabilitySets { effective: none, permitted: none, inheritable: none };
@@ -103,11 +189,23 @@ impl Jail {
         rustix::process::set_parent_process_death_signal(Some(Signal::KILL))
             .map_err(during("tie the program to its launcher"))?;
         if let Some(ruleset) = &self.ruleset {
+            if self.isolation == Isolation::Landlock {
+                landlock::allow_own_process(ruleset).map_err(during("allow /proc/self"))?;
+            }
             landlock::restrict_self(ruleset).map_err(during("apply Landlock"))?;
         }
-        if let Some(filter) = &mut self.filter {
+        if let Some(filter) = &mut self.run_filter {
             filter.install(rustix::process::getpid()).map_err(during("apply seccomp"))?;
         }
         Ok(())
     }
+}
+
+fn no_landlock() -> io::Error {
+    io::Error::other(match is_kernel_at_least(5, 13) {
+        true => {
+            "Landlock is not in the kernel's `lsm=` list, or the container hides it, as Docker did before version 23"
+        }
+        false => "Landlock needs Linux 5.13 or later",
+    })
 }

@@ -5,9 +5,10 @@ use std::os::fd::{AsRawFd, OwnedFd};
 use std::path::{Path, PathBuf};
 
 use landlock::{
-    ABI, Access, AccessFs, AccessNet, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError,
-    Scope, path_beneath_rules,
+    ABI, Access, AccessFs, AccessNet, CompatLevel, Compatible, Ruleset, RulesetAttr,
+    RulesetCreatedAttr, RulesetError, Scope, path_beneath_rules,
 };
+use rustix::fs::{Mode, OFlags};
 use rustix::io::Errno;
 
 use crate::sandbox::errors::last_errno;
@@ -15,11 +16,21 @@ use crate::sandbox::errors::last_errno;
 /// An older kernel gets the part that it knows. The seccomp filter covers the rest.
 const NEWEST: ABI = ABI::V6;
 
-/// `None` if the kernel has no Landlock.
-pub fn ruleset(readable: &[PathBuf], scratch: &Path) -> io::Result<Option<OwnedFd>> {
+/// `None` if the kernel has no Landlock. With `must_allow_moves`, it is also `None` on the first
+/// ABI, which refuses every move of a file between folders.
+pub fn ruleset(
+    readable: &[PathBuf],
+    writable: &Path,
+    must_allow_moves: bool,
+) -> io::Result<Option<OwnedFd>> {
     let special_files = AccessFs::MakeChar | AccessFs::MakeBlock | AccessFs::MakeSock;
+    let moves =
+        if must_allow_moves { CompatLevel::SoftRequirement } else { CompatLevel::BestEffort };
     let build = || -> Result<Option<OwnedFd>, RulesetError> {
         let ruleset = Ruleset::default()
+            .set_compatibility(moves)
+            .handle_access(AccessFs::Refer)?
+            .set_compatibility(CompatLevel::BestEffort)
             .handle_access(AccessFs::from_all(NEWEST))?
             .handle_access(AccessNet::from_all(NEWEST))?
             .scope(Scope::from_all(NEWEST))?
@@ -27,12 +38,32 @@ pub fn ruleset(readable: &[PathBuf], scratch: &Path) -> io::Result<Option<OwnedF
             .add_rules(path_beneath_rules(readable, AccessFs::from_read(NEWEST)))?
             .add_rules(path_beneath_rules(["/dev/null"], AccessFs::ReadFile | AccessFs::WriteFile))?
             .add_rules(path_beneath_rules(
-                [scratch],
+                [writable],
                 AccessFs::from_all(NEWEST) & !special_files,
             ))?;
         Ok(ruleset.into())
     };
     build().map_err(io::Error::other)
+}
+
+/// Lets the calling process read its own folder in `/proc`. Unlike the crate, it does not allocate.
+pub fn allow_own_process(ruleset: &OwnedFd) -> Result<(), Errno> {
+    #[repr(C, packed)]
+    struct PathBeneath {
+        access: u64,
+        folder: i32,
+    }
+    const PATH_BENEATH: libc::c_int = 1;
+    let folder = rustix::fs::open(c"/proc/self", OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?;
+    let access = (AccessFs::ReadFile | AccessFs::ReadDir).bits();
+    let rule = PathBeneath { access, folder: folder.as_raw_fd() };
+    // SAFETY: the kernel only reads the struct, which has the layout that this kind of rule needs.
+    match unsafe {
+        libc::syscall(libc::SYS_landlock_add_rule, ruleset.as_raw_fd(), PATH_BENEATH, &rule, 0)
+    } {
+        0 => Ok(()),
+        _ => Err(last_errno()),
+    }
 }
 
 /// The crate's own call consumes the ruleset, and we use one for many runs.

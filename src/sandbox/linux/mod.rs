@@ -1,10 +1,17 @@
 //! The parts of the sandbox that need Linux. `portable.rs` has the same items for other systems.
 
+mod calls;
+mod file_calls;
 mod jail;
 mod landlock;
 mod monitor;
+mod mounts;
 mod namespaces;
+mod proc_files;
 mod seccomp;
+mod shared_memory;
+mod syscalls;
+mod user;
 
 use std::fs::File;
 use std::io::{self, Read, Seek};
@@ -15,6 +22,9 @@ use rustix::fs::{MemfdFlags, SealFlags};
 pub use jail::Jail;
 pub use monitor::ProcessMonitor;
 pub use namespaces::map_ids;
+pub use proc_files::{out_of_memory_kills, own_busy_time};
+pub use seccomp::fork;
+pub use user::IdRange;
 
 pub const DESCRIPTOR_FOLDER: &str = "/proc/self/fd";
 pub const MAXRSS_UNIT: u64 = 1024;
@@ -24,6 +34,11 @@ pub fn own_binary() -> std::process::Command {
     let mut command = std::process::Command::new("/proc/self/exe");
     command.arg0("gavel");
     command
+}
+
+/// Whether `execve` failed because the loader that a binary names is no loader.
+pub fn is_bad_loader(errno: rustix::io::Errno) -> bool {
+    errno == rustix::io::Errno::LIBBAD
 }
 
 /// A sealed file in memory: a program can seek in it and map it, but not change it or learn its path.

@@ -1,50 +1,66 @@
 //! Looks at running programs through `/proc`.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs;
-use std::os::unix::fs::MetadataExt;
+use std::os::unix::fs::{FileTypeExt, MetadataExt};
 use std::time::Duration;
 
 use rustix::process::{Pid, Signal, WaitOptions};
 
+use super::proc_files::{self, children_of, read, scheduling_times, stat_fields, tasks_of};
+use super::shared_memory::{SharedMemory, unnamed_mappings};
 use crate::model::KIB;
-use crate::sandbox::command::Sample;
+use crate::sandbox::measurements::{CallRecord, Sample, UnnamedFiles};
+use crate::sandbox::wall_clock::Activity;
+
+/// About what the kernel lets one socket hold. It does not say how much one does hold.
+const SOCKET_BYTES: u64 = 256 * KIB;
 
 pub struct ProcessMonitor {
     child: i32,
     may_fork: bool,
-    /// Nanoseconds by thread, kept after the thread has ended.
-    waits: HashMap<String, u64>,
-    launcher_wait_at_start: Option<u64>,
+    /// How long each thread had waited for a core at the latest look.
+    waits: HashMap<String, Duration>,
+    launcher_wait: Option<Duration>,
+    shared: SharedMemory,
+    /// As of the latest thorough sample.
+    sockets: u64,
+    unnamed: UnnamedFiles,
 }
 
-/// Reads a file in `/proc`. It is empty for a process that has just ended.
-fn read(path: String) -> String {
-    fs::read(path).map(|bytes| String::from_utf8_lossy(&bytes).into_owned()).unwrap_or_default()
+/// The memory of one process, from its `status` file.
+#[derive(Default)]
+struct Status {
+    total: u64,
+    anonymous: u64,
+    shared: u64,
+    stack: u64,
+    threads: u64,
 }
 
-/// The fields of a `stat` file after the name, which the program chooses and could fill with digits.
-fn stat_fields(stat: &str) -> impl Iterator<Item = &str> {
-    stat.rsplit_once(')').unwrap_or_default().1.split_whitespace()
-}
-
-fn run_queue_wait(task: &str) -> Option<u64> {
-    read(format!("{task}/schedstat")).split_whitespace().nth(1)?.parse().ok()
-}
-
-fn tasks_of(process: &str) -> impl Iterator<Item = String> + use<> {
-    let listing = fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten();
-    listing.map(|task| task.path().display().to_string())
-}
-
-fn children_of(process: &str) -> Vec<i32> {
-    let lists: Vec<String> =
-        tasks_of(process).map(|task| read(format!("{task}/children"))).collect();
-    lists
-        .iter()
-        .flat_map(|list| list.split_whitespace())
-        .filter_map(|pid| pid.parse().ok())
-        .collect()
+impl Status {
+    /// Also returns the folder that it was read from. Once the main thread has exited, only the
+    /// other threads show the memory.
+    fn of(process: i32) -> Option<(String, Status)> {
+        let others = std::iter::once(process).flat_map(|process| tasks_of(&process.to_string()));
+        let (task, text) = std::iter::once(format!("/proc/{process}"))
+            .chain(others)
+            .map(|task| (read(&format!("{task}/status")), task))
+            .find_map(|(text, task)| text.contains("\nVmRSS:").then_some((task, text)))?;
+        let mut status = Status::default();
+        for (name, value) in text.lines().filter_map(|line| line.split_once(':')) {
+            let number = || value.trim().trim_end_matches(" kB").parse::<u64>().unwrap_or(0);
+            match name {
+                "VmRSS" | "VmSwap" | "VmPTE" => status.total += number() * KIB,
+                "RssAnon" => status.anonymous = number() * KIB,
+                "RssShmem" => status.shared = number() * KIB,
+                "VmStk" => status.stack = number() * KIB,
+                "Threads" => status.threads = number(),
+                _ => {}
+            }
+        }
+        Some((task, status))
+    }
 }
 
 impl ProcessMonitor {
@@ -53,7 +69,10 @@ impl ProcessMonitor {
             child: child.as_raw_pid(),
             may_fork,
             waits: HashMap::new(),
-            launcher_wait_at_start: None,
+            launcher_wait: None,
+            shared: SharedMemory::default(),
+            sockets: 0,
+            unnamed: UnnamedFiles::default(),
         }
     }
 
@@ -75,57 +94,100 @@ impl ProcessMonitor {
         self.processes().into_iter().flat_map(|process| tasks_of(&process.to_string()))
     }
 
-    pub fn sample(&mut self) -> Sample {
+    /// A thorough sample also looks at the open files and the mappings, which costs more.
+    pub fn sample(&mut self, calls: CallRecord, is_thorough: bool) -> Sample {
         let mut sample = Sample::default();
+        if is_thorough {
+            (self.sockets, self.unnamed) = Default::default();
+        }
         for process in self.processes() {
+            let stat = read(&format!("/proc/{process}/stat"));
+            let fields: Vec<&str> = stat_fields(&stat).take(15).collect();
+            let sum = |places: &[usize]| -> u64 {
+                places.iter().filter_map(|place| fields.get(*place)?.parse::<u64>().ok()).sum()
+            };
             // Its own user and system time, then that of the children it has waited for.
-            let stat = read(format!("/proc/{process}/stat"));
-            let ticks: u64 = stat_fields(&stat)
-                .skip(11)
-                .take(4)
-                .filter_map(|field| field.parse::<u64>().ok())
-                .sum();
+            let ticks = sum(&[11, 12, 13, 14]);
             sample.cpu +=
                 Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second());
+            sample.is_stopped |= fields.first() == Some(&"T");
 
-            // Once the main thread has exited, only the other threads show the memory.
-            let statuses = std::iter::once(format!("/proc/{process}"))
-                .chain(std::iter::once(process).flat_map(|process| tasks_of(&process.to_string())))
-                .map(|task| read(format!("{task}/status")));
-            let status =
-                statuses.into_iter().find(|status| status.contains("\nVmRSS:")).unwrap_or_default();
-            for (name, value) in status.lines().filter_map(|line| line.split_once(':')) {
-                let number = || value.trim().trim_end_matches(" kB").parse::<u64>().unwrap_or(0);
-                match name {
-                    "VmRSS" | "VmSwap" | "VmPTE" => sample.memory += number() * KIB,
-                    "VmStk" => sample.stack += number() * KIB,
-                    "Threads" => sample.tasks += number(),
-                    _ => {}
-                }
+            let Some((task, status)) = Status::of(process) else { continue };
+            let open_inodes = is_thorough.then(|| self.look_at_open_files(&task));
+            if process == self.child && (is_thorough || calls.shared_bytes > 0) {
+                self.look_at_mappings(&task, calls.shared_bytes, open_inodes);
             }
+            if process == self.child {
+                // Shared memory that was never touched is free, and each touch was a page fault.
+                let touched = sum(&[7, 9]) * rustix::param::page_size() as u64;
+                let shared = self.shared.bytes().min(touched.saturating_sub(status.anonymous));
+                sample.memory += shared.saturating_sub(status.shared);
+            }
+            sample.memory += status.total;
+            sample.stack += status.stack;
+            sample.tasks += status.threads;
         }
+        sample.memory += self.sockets * SOCKET_BYTES;
         sample
     }
 
-    /// The time spent waiting for a core. It includes the launcher's wait, during which a program
-    /// may be blocked on a full pipe.
-    pub fn waited_for_a_core(&mut self) -> Duration {
-        for task in self.tasks() {
-            if let Some(wait) = run_queue_wait(&task) {
-                self.waits.insert(task, wait);
+    /// Counts the sockets and the removed files. Returns the inodes of those files.
+    fn look_at_open_files(&mut self, task: &str) -> HashSet<u64> {
+        let mut inodes = HashSet::new();
+        for fd in fs::read_dir(format!("{task}/fd")).into_iter().flatten().flatten() {
+            let Ok(file) = fs::metadata(fd.path()) else { continue };
+            self.sockets += u64::from(file.file_type().is_socket());
+            let is_input = || {
+                fs::read_link(fd.path())
+                    .is_ok_and(|name| name.to_string_lossy().starts_with("/memfd:"))
+            };
+            if file.is_file() && file.nlink() == 0 && !is_input() && inodes.insert(file.ino()) {
+                self.unnamed.open_bytes += file.len().min(file.blocks() * 512);
             }
         }
-        let launcher_wait = run_queue_wait("/proc/self").unwrap_or(0);
-        let since_start =
-            launcher_wait.saturating_sub(*self.launcher_wait_at_start.get_or_insert(launcher_wait));
-        Duration::from_nanos(self.waits.values().sum::<u64>() + since_start)
+        inodes
     }
 
-    /// Whether a thread is ready to run, or is waiting for the disk.
-    pub fn wants_a_core(&self) -> bool {
-        self.tasks().any(|task| {
-            matches!(stat_fields(&read(format!("{task}/stat"))).next(), Some("R" | "D"))
-        })
+    fn look_at_mappings(&mut self, task: &str, requested: u64, open_inodes: Option<HashSet<u64>>) {
+        let maps = read(&format!("{task}/maps"));
+        let is_cut = maps.len() as u64 >= proc_files::MAX_BYTES;
+        if is_cut {
+            self.shared.assume_all_is_held(requested);
+        } else {
+            self.shared.update(&maps, requested);
+        }
+        if let Some(mut known) = open_inodes {
+            let removed = unnamed_mappings(&maps).filter(|mapping| mapping.is_of_a_removed_file());
+            let count = removed.filter(|mapping| known.insert(mapping.inode)).count() as u64;
+            self.unnamed.mapped = if is_cut { u64::MAX } else { count };
+        }
+    }
+
+    /// The time spent waiting for a core since the last call. It includes the launcher's wait,
+    /// during which a program may be blocked on a full pipe.
+    ///
+    /// Of the threads only the longest wait counts, because they also wait for each other.
+    pub fn new_wait_for_a_core(&mut self) -> Duration {
+        let wait_of = |task: &str| scheduling_times(task).map(|[_, wait]| wait);
+        let waits: HashMap<String, Duration> =
+            self.tasks().filter_map(|task| wait_of(&task).map(|wait| (task, wait))).collect();
+        let earlier = std::mem::replace(&mut self.waits, waits);
+        let new_waits = self.waits.iter().map(|(task, wait)| {
+            wait.saturating_sub(earlier.get(task).copied().unwrap_or_default())
+        });
+        let launcher_wait = wait_of("/proc/self").unwrap_or_default();
+        let launcher_before = self.launcher_wait.replace(launcher_wait).unwrap_or(launcher_wait);
+        new_waits.max().unwrap_or_default() + launcher_wait.saturating_sub(launcher_before)
+    }
+
+    /// What the busiest thread is doing.
+    pub fn activity(&self) -> Activity {
+        let of_task = |task: String| match stat_fields(&read(&format!("{task}/stat"))).next() {
+            Some("R") => Activity::ReadyToRun,
+            Some("D") => Activity::WaitingForTheDisk,
+            _ => Activity::Sleeping,
+        };
+        self.tasks().map(of_task).max().unwrap_or(Activity::Sleeping)
     }
 
     /// Whether a thread is blocked on a stream, as opposed to working or sleeping.
@@ -145,27 +207,19 @@ impl ProcessMonitor {
             #[cfg(target_arch = "x86_64")]
             libc::SYS_epoll_wait,
         ];
-        self.tasks().any(|task| match read(format!("{task}/syscall")).split_whitespace().next() {
+        self.tasks().any(|task| match read(&format!("{task}/syscall")).split_whitespace().next() {
             Some(call) => call.parse().is_ok_and(|number| BLOCKING_CALLS.contains(&number)),
             // A host that forbids tracing hides the call, and then any sleep must count.
-            None => stat_fields(&read(format!("{task}/stat"))).next() == Some("S"),
+            None => stat_fields(&read(&format!("{task}/stat"))).next() == Some("S"),
         })
     }
 
-    /// The size of the files that are open but no longer in any folder.
-    pub fn unlinked_bytes(&self) -> u64 {
-        let listings = self
-            .processes()
-            .into_iter()
-            .flat_map(|process| fs::read_dir(format!("/proc/{process}/fd")));
-        let files = listings.flatten().flatten().filter_map(|fd| {
-            let is_input = fs::read_link(fd.path()).ok()?.to_string_lossy().starts_with("/memfd:");
-            fs::metadata(fd.path()).ok().filter(|_| !is_input)
-        });
-        files.filter(|file| file.is_file() && file.nlink() == 0).map(|file| file.len()).sum()
+    /// As of the latest thorough sample.
+    pub fn unnamed_files(&self) -> UnnamedFiles {
+        self.unnamed
     }
 
-    /// Ends the descendants that left the program's process group, which only `none` allows.
+    /// Ends the descendants that left the program's process group, which a solution cannot have.
     pub fn kill_strays(&self) {
         while self.may_fork
             && let Some(stray) = children_of("self").into_iter().find_map(Pid::from_raw)

@@ -1,154 +1,125 @@
 //! seccomp: which system calls a program may make.
 //!
-//! Installing a long filter costs as much as a short run. So the launcher installs the long ones
-//! on itself, once, and each program adds only a short one for what the launcher still needs.
+//! Installing a filter costs a good part of a short run. So the launcher installs them on itself,
+//! once, and its programs inherit them. Calls that need a decision go to `calls.rs`. Where the
+//! kernel cannot pass them on, each program adds a short filter that refuses them.
 
 use std::collections::BTreeMap;
 use std::io;
+use std::os::fd::{FromRawFd, OwnedFd};
 
 use libc::*;
 use rustix::io::Errno;
 use rustix::process::Pid;
+use seccompiler::SeccompCmpOp::{self, Eq, Ne};
 use seccompiler::{
-    BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter,
-    SeccompRule,
+    BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCondition, SeccompFilter, SeccompRule,
 };
 
+use super::syscalls::{self, arch};
+use crate::model::Isolation;
 use crate::sandbox::Role;
 use crate::sandbox::errors::last_errno;
+use crate::sandbox::rlimits::HostLimits;
+use crate::sandbox::wire::Setup;
 
-#[rustfmt::skip]
-const ALLOWED: &[c_long] = &[
-    // Streams and files.
-    SYS_read, SYS_write, SYS_readv, SYS_writev, SYS_pread64, SYS_pwrite64, SYS_preadv, SYS_pwritev,
-    SYS_openat, SYS_close, SYS_close_range, SYS_lseek, SYS_dup, SYS_dup3, SYS_pipe2, SYS_fstat,
-    SYS_newfstatat, SYS_statx, SYS_statfs, SYS_fstatfs, SYS_faccessat, SYS_faccessat2,
-    SYS_readlinkat, SYS_getdents64, SYS_getcwd, SYS_chdir, SYS_fchdir, SYS_mkdirat, SYS_unlinkat,
-    SYS_renameat2, SYS_linkat, SYS_symlinkat, SYS_ftruncate, SYS_fsync, SYS_fdatasync, SYS_flock,
-    SYS_umask, SYS_copy_file_range, SYS_splice, SYS_sendmsg, SYS_recvmsg, SYS_sendto, SYS_recvfrom,
-    SYS_shutdown, SYS_getsockopt,
-    // Memory.
-    SYS_brk, SYS_mmap, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_madvise, SYS_msync, SYS_mincore,
-    SYS_membarrier,
-    // Threads and processes.
-    SYS_clone, SYS_execve, SYS_exit, SYS_exit_group, SYS_wait4, SYS_waitid, SYS_futex,
-    SYS_set_tid_address, SYS_set_robust_list, SYS_rseq, SYS_sched_yield, SYS_sched_getaffinity,
-    SYS_sched_getparam, SYS_sched_getscheduler, SYS_sched_get_priority_max,
-    SYS_sched_get_priority_min, SYS_getpriority, SYS_prlimit64,
-    // Signals and time.
-    SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_rt_sigpending, SYS_rt_sigsuspend,
-    SYS_rt_sigtimedwait, SYS_sigaltstack, SYS_restart_syscall, SYS_kill, SYS_tkill, SYS_tgkill,
-    SYS_nanosleep, SYS_clock_nanosleep, SYS_clock_gettime, SYS_clock_getres, SYS_gettimeofday,
-    SYS_times, SYS_getitimer, SYS_setitimer, SYS_timer_create, SYS_timer_settime,
-    SYS_timer_gettime, SYS_timer_delete, SYS_ppoll, SYS_pselect6, SYS_epoll_create1, SYS_epoll_ctl,
-    SYS_epoll_pwait, SYS_eventfd2,
-    // Queries about the process itself.
-    SYS_getpid, SYS_getppid, SYS_gettid, SYS_getpgid, SYS_getsid, SYS_getuid, SYS_geteuid,
-    SYS_getgid, SYS_getegid, SYS_getresuid, SYS_getresgid, SYS_getgroups, SYS_getrusage,
-    SYS_getcpu, SYS_getrandom, SYS_uname, SYS_sysinfo,
-    // Calls that the launcher needs. They are harmless in a program: it lacks the capability, or
-    // only restricts itself, or `RunFilter` refuses them.
-    SYS_mount, SYS_umount2, SYS_mount_setattr, SYS_chroot, SYS_setresuid, SYS_setresgid, SYS_capset,
-    SYS_seccomp, SYS_landlock_create_ruleset, SYS_landlock_add_rule, SYS_landlock_restrict_self,
-    SYS_setpgid, SYS_fchmod,
-];
+/// The argument of `clone` that carries the launcher's key. The kernel does not use it.
+const KEY_ARGUMENT: u8 = 5;
 
-/// Answered with EPERM. Any call on no list gets ENOSYS, so that a newer libc falls back.
-#[rustfmt::skip]
-const REFUSED: &[c_long] = &[
-    SYS_socket, SYS_connect, SYS_bind, SYS_io_uring_setup, SYS_ptrace, SYS_keyctl, SYS_add_key,
-    SYS_request_key, SYS_unshare, SYS_setns, SYS_setsid, SYS_fchmodat, SYS_fchown, SYS_fchownat,
-    SYS_utimensat, SYS_truncate, SYS_memfd_create, SYS_shmget,
-];
+/// A test of one argument: its position, its width, a comparison and a value.
+type Condition = (u8, SeccompCmpArgLen, SeccompCmpOp, u64);
 
-#[cfg(target_arch = "x86_64")]
-mod legacy {
-    use libc::*;
-    #[rustfmt::skip]
-    pub const ALLOWED: &[c_long] = &[
-        SYS_open, SYS_creat, SYS_stat, SYS_lstat, SYS_access, SYS_readlink, SYS_getdents, SYS_mkdir,
-        SYS_rmdir, SYS_unlink, SYS_rename, SYS_renameat, SYS_link, SYS_symlink, SYS_pipe, SYS_dup2,
-        SYS_poll, SYS_select, SYS_epoll_create, SYS_epoll_wait, SYS_pause, SYS_alarm, SYS_time,
-        SYS_arch_prctl, SYS_getpgrp, SYS_getrlimit, SYS_setrlimit, SYS_sendfile, SYS_fadvise64,
-    ];
-    pub const REFUSED: &[c_long] = &[SYS_chmod, SYS_chown, SYS_lchown];
-    pub const FORKS: &[c_long] = &[SYS_fork, SYS_vfork];
-    /// Each with the position of its flags.
-    pub const OPENS: &[(c_long, u8)] = &[(SYS_open, 1)];
+/// For each call, the alternatives under which it matches. Each is a list of conditions that must
+/// all hold. `None` always matches.
+#[derive(Default)]
+struct Rules(BTreeMap<c_long, Option<Vec<Vec<Condition>>>>);
+
+impl Rules {
+    fn always<'a>(&mut self, calls: impl IntoIterator<Item = &'a c_long>) {
+        self.0.extend(calls.into_iter().map(|call| (*call, None)));
+    }
+
+    fn when(&mut self, call: c_long, conditions: &[Condition]) {
+        if let Some(alternatives) = self.0.entry(call).or_insert(Some(Vec::new())) {
+            alternatives.push(conditions.to_vec());
+        }
+    }
+
+    fn when_one_of(&mut self, call: c_long, argument: u8, values: &[c_int]) {
+        values.iter().for_each(|value| self.when(call, &[int(argument, Eq, *value)]));
+    }
+
+    fn compile(self, on_match: SeccompAction, otherwise: SeccompAction) -> io::Result<BpfProgram> {
+        let condition = |(argument, width, test, value): Condition| {
+            SeccompCondition::new(argument, width, test, value)
+        };
+        let rule = |conditions: Vec<Condition>| {
+            SeccompRule::new(conditions.into_iter().map(condition).collect::<Result<_, _>>()?)
+        };
+        let build = || {
+            let mut compiled = BTreeMap::new();
+            for (call, alternatives) in self.0 {
+                let rules = alternatives.into_iter().flatten().map(rule);
+                compiled.insert(call, rules.collect::<Result<_, _>>()?);
+            }
+            SeccompFilter::new(compiled, otherwise, on_match, std::env::consts::ARCH.try_into()?)?
+                .try_into()
+        };
+        build().map_err(|cause: seccompiler::BackendError| io::Error::other(cause))
+    }
+
+    fn failing_with(self, errno: c_int) -> io::Result<BpfProgram> {
+        self.compile(SeccompAction::Errno(errno as u32), SeccompAction::Allow)
+    }
 }
 
-#[cfg(not(target_arch = "x86_64"))]
-mod legacy {
-    use libc::c_long;
-    /// `renameat` and `sendfile`, which the `libc` crate does not name everywhere.
-    pub const ALLOWED: &[c_long] = &[38, 71];
-    pub const REFUSED: &[c_long] = &[];
-    pub const FORKS: &[c_long] = &[];
-    pub const OPENS: &[(c_long, u8)] = &[];
+fn int(argument: u8, test: SeccompCmpOp, value: c_int) -> Condition {
+    (argument, SeccompCmpArgLen::Dword, test, value as u32 as u64)
 }
 
-/// For each call, the alternatives under which it matches. With none, it always does.
-type Rules = BTreeMap<c_long, Vec<Condition>>;
-
-/// An argument's position, a test and a value.
-type Condition = (u8, SeccompCmpOp, c_int);
-
-fn always<'a>(calls: impl IntoIterator<Item = &'a c_long>) -> Rules {
-    calls.into_iter().map(|call| (*call, Vec::new())).collect()
-}
-
-fn one_of(argument: u8, values: &[c_int]) -> Vec<Condition> {
-    values.iter().map(|value| (argument, SeccompCmpOp::Eq, *value)).collect()
+fn long(argument: u8, test: SeccompCmpOp, value: u64) -> Condition {
+    (argument, SeccompCmpArgLen::Qword, test, value)
 }
 
 fn masked(argument: u8, mask: c_int, value: c_int) -> Condition {
-    (argument, SeccompCmpOp::MaskedEq(mask as u32 as u64), value)
+    int(argument, SeccompCmpOp::MaskedEq(mask as u32 as u64), value)
 }
 
-fn compile(
-    rules: Rules,
-    on_match: SeccompAction,
-    otherwise: SeccompAction,
-) -> io::Result<BpfProgram> {
-    let rule = |(argument, test, value): Condition| {
-        SeccompRule::new(vec![SeccompCondition::new(
-            argument,
-            SeccompCmpArgLen::Dword,
-            test,
-            value as u32 as u64,
-        )?])
-    };
-    let build = || {
-        let mut compiled = BTreeMap::new();
-        for (call, conditions) in rules {
-            compiled.insert(call, conditions.into_iter().map(rule).collect::<Result<_, _>>()?);
-        }
-        SeccompFilter::new(compiled, otherwise, on_match, std::env::consts::ARCH.try_into()?)?
-            .try_into()
-    };
-    build().map_err(|cause: seccompiler::BackendError| io::Error::other(cause))
+fn has(argument: u8, flags: c_int) -> Condition {
+    masked(argument, flags, flags)
 }
 
-fn refusing(rules: Rules) -> io::Result<BpfProgram> {
-    compile(rules, SeccompAction::Errno(EPERM as u32), SeccompAction::Allow)
-}
-
-/// Installs, in the launcher, the filters that all its programs inherit.
-pub fn install_shared(role: Role) -> io::Result<()> {
-    let mut allowed = always(ALLOWED.iter().chain(legacy::ALLOWED));
-    let harmless_ioctls = [TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX];
-    allowed.insert(SYS_ioctl, one_of(1, &harmless_ioctls.map(|request| request as c_int)));
-    // Not F_SETOWN, which signals any process, nor leases, nor larger pipes.
-    let harmless_fcntls =
-        [F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_GETLK, F_SETLK, F_SETLKW];
-    allowed.insert(SYS_fcntl, one_of(1, &harmless_fcntls));
-    allowed.insert(
-        SYS_prctl,
-        one_of(0, &[PR_SET_NAME, PR_GET_NAME, PR_SET_PDEATHSIG, PR_SET_NO_NEW_PRIVS]),
+fn known_calls() -> Rules {
+    let mut known = Rules::default();
+    known.always(
+        [syscalls::ALLOWED, arch::ALLOWED, arch::FORKS, syscalls::SHARED_SEGMENTS].concat().iter(),
     );
+    known.always(syscalls::changes_to_metadata().chain(syscalls::changes_to_names()));
+    known.always(syscalls::SIGNALS.iter().map(|(call, _)| call).chain(&[SYS_socket]));
+    let harmless_ioctls = [TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX];
+    known.when_one_of(SYS_ioctl, 1, &harmless_ioctls.map(|request| request as c_int));
+    // Not F_SETOWN, which signals any process, nor leases, nor larger pipes.
+    known.when_one_of(
+        SYS_fcntl,
+        1,
+        &[F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_GETPIPE_SZ],
+    );
+    known.when_one_of(
+        SYS_fcntl,
+        1,
+        &[F_GETLK, F_SETLK, F_SETLKW, F_OFD_GETLK, F_OFD_SETLK, F_OFD_SETLKW],
+    );
+    // Not SO_SNDBUF, because a socket is counted as memory with its usual size.
+    known.when_one_of(SYS_setsockopt, 2, &[SO_RCVTIMEO, SO_SNDTIMEO]);
+    known.when_one_of(SYS_prctl, 0, &[PR_SET_NAME, PR_GET_NAME, PR_SET_NO_NEW_PRIVS]);
+    known.when(SYS_prctl, &[int(0, Eq, PR_SET_PDEATHSIG), int(1, Eq, SIGKILL)]);
+    known
+}
 
-    let mut refused = always(REFUSED.iter().chain(legacy::REFUSED));
-    let new_namespaces = [
+fn refused_calls(setup: &Setup) -> Rules {
+    let mut refused = Rules::default();
+    refused.always(syscalls::REFUSED);
+    for flag in [
         CLONE_NEWUSER,
         CLONE_NEWNS,
         CLONE_NEWPID,
@@ -156,39 +127,141 @@ pub fn install_shared(role: Role) -> io::Result<()> {
         CLONE_NEWIPC,
         CLONE_NEWUTS,
         CLONE_NEWCGROUP,
-    ];
-    refused.insert(SYS_clone, new_namespaces.map(|flag| masked(0, flag, flag)).to_vec());
-    refused.insert(SYS_prlimit64, vec![(0, SeccompCmpOp::Ne, 0)]);
-    for (call, flags) in [(SYS_openat, 2)].iter().chain(legacy::OPENS) {
+    ] {
+        refused.when(SYS_clone, &[has(0, flag)]);
+    }
+    // A thread with descriptors of its own would hide them from the poll.
+    refused.when(SYS_clone, &[masked(0, CLONE_THREAD | CLONE_FILES, CLONE_THREAD)]);
+    refused.when(SYS_close_range, &[has(2, CLOSE_RANGE_UNSHARE as c_int)]);
+    for (call, argument) in
+        [(SYS_prlimit64, 0), (SYS_sched_setaffinity, 0), (SYS_setpgid, 0), (SYS_setpgid, 1)]
+    {
+        refused.when(call, &[int(argument, Ne, 0)]);
+    }
+    // The C library asks the name service through a local socket, which is not worth a remark.
+    refused.when(SYS_socket, &[int(0, Ne, AF_INET), int(0, Ne, AF_INET6)]);
+    refused.when(SYS_socketpair, &[int(0, Ne, AF_UNIX)]);
+    for (call, flags) in arch::OPENS {
         // Before Linux 6.2, Landlock lets a file be truncated by an open that does not write.
-        let modes = [O_RDONLY, O_WRONLY | O_RDWR];
-        refused.insert(
-            *call,
-            modes.map(|mode| masked(*flags, O_ACCMODE | O_TRUNC, mode | O_TRUNC)).to_vec(),
-        );
+        for mode in [O_RDONLY, O_WRONLY | O_RDWR] {
+            refused.when(*call, &[masked(*flags, O_ACCMODE | O_TRUNC, mode | O_TRUNC)]);
+        }
     }
-    if role == Role::Tool {
-        allowed.extend(always(legacy::FORKS));
-        // Linkers are started through such a pair. A datagram pair could reach any named socket.
-        allowed.insert(
-            SYS_socketpair,
-            [SOCK_STREAM, SOCK_SEQPACKET].map(|kind| masked(1, 0xf, kind)).to_vec(),
-        );
-    } else {
-        refused.extend(always(legacy::FORKS.iter().chain(&[SYS_socketpair])));
-        // Shared memory can be filled and then dropped from the resident count.
-        let shared = MAP_SHARED | MAP_ANONYMOUS;
-        refused.insert(SYS_mmap, vec![masked(3, shared, shared)]);
+    // With an address, one end of a datagram pair can reach any named socket. `sendmsg` keeps its
+    // address where a filter cannot look, and it can also hide open files inside a socket.
+    refused.when(SYS_sendto, &[long(4, Ne, 0)]);
+    if setup.role == Role::Tool {
+        for kind in [SOCK_DGRAM, SOCK_RAW] {
+            refused.when(SYS_socketpair, &[masked(1, 0xf, kind)]);
+        }
+    } else if setup.isolation != Isolation::Namespaces {
+        refused.always(&[SYS_sendmsg]);
     }
-    // Of two filters that both answer with an errno, the later one wins.
-    let known = compile(allowed, SeccompAction::Allow, SeccompAction::Errno(ENOSYS as u32))?;
-    for filter in [known, refusing(refused)?] {
-        seccompiler::apply_filter(&filter).map_err(io::Error::other)?;
-    }
-    Ok(())
+    refused
 }
 
-/// A filter that refuses the calls that only the launcher needs, and signals to other processes.
+/// Installs, in the calling thread, the filters that need no decision.
+pub fn install_shared(setup: &Setup) -> io::Result<()> {
+    let mut unsupported = Rules::default();
+    unsupported.always(syscalls::EXTENDED_ATTRIBUTES);
+    if setup.isolation != Isolation::Namespaces {
+        // It could take the whole disk between two polls. The C library then writes zeros instead.
+        unsupported.always(&[SYS_fallocate]);
+    }
+    // Of two filters that both answer with an errno, the later one wins.
+    let filters = [
+        known_calls().compile(SeccompAction::Allow, SeccompAction::Errno(ENOSYS as u32))?,
+        refused_calls(setup).failing_with(EPERM)?,
+        unsupported.failing_with(EOPNOTSUPP)?,
+    ];
+    filters
+        .iter()
+        .try_for_each(|filter| seccompiler::apply_filter(filter).map_err(io::Error::other))
+}
+
+/// The calls that are refused unless `calls.rs` decides otherwise. Signals are not among them.
+fn guarded_calls(setup: &Setup) -> Rules {
+    let mut guarded = Rules::default();
+    guarded.always(syscalls::SHARED_SEGMENTS.iter().chain(&[SYS_socket]));
+    if setup.role == Role::Solution {
+        guarded.always(arch::FORKS);
+    }
+    if setup.isolation == Isolation::Landlock {
+        guarded.always(syscalls::changes_to_metadata());
+    }
+    guarded
+}
+
+/// A filter that passes calls to a listener.
+pub struct ListeningFilter(BpfProgram);
+
+impl ListeningFilter {
+    /// A fork that carries `fork_key` is the launcher's own, and is let through.
+    pub fn compile(setup: &Setup, host: HostLimits, fork_key: u64) -> io::Result<ListeningFilter> {
+        let mut passed = guarded_calls(setup);
+        passed.always(syscalls::SIGNALS.iter().map(|(call, _)| call).chain(&[SYS_timer_create]));
+        for (call, resource) in arch::LIMIT_SETTERS {
+            passed
+                .when(*call, &[int(*resource, Eq, RLIMIT_CPU as c_int), long(resource + 1, Ne, 0)]);
+        }
+        let is_not_ours = long(KEY_ARGUMENT, Ne, fork_key);
+        if host.has_few_tasks {
+            passed.when(SYS_clone, std::slice::from_ref(&is_not_ours));
+            passed.always(arch::FORKS);
+        }
+        if setup.role == Role::Solution {
+            passed.when(SYS_clone, &[masked(0, CLONE_THREAD, 0), is_not_ours]);
+            passed.when(SYS_mmap, &[has(3, MAP_SHARED | MAP_ANONYMOUS)]);
+        }
+        if host.address_space.is_some() {
+            passed.always(&[SYS_mmap]);
+        }
+        if setup.isolation == Isolation::Landlock {
+            passed.always(syscalls::changes_to_names());
+            for (call, flags) in arch::OPENS {
+                passed.when(*call, &[has(*flags, O_TMPFILE)]);
+                passed.when(*call, &[has(*flags, O_CREAT | O_EXCL)]);
+            }
+        }
+        // The crate has no action for a listener, so another one stands in for it.
+        let stand_in = SeccompAction::Trace(0);
+        let mut program = passed.compile(stand_in.clone(), SeccompAction::Allow)?;
+        let returns = program.iter_mut().filter(|step| u32::from(step.code) == BPF_RET | BPF_K);
+        for step in returns.filter(|step| step.k == u32::from(stand_in.clone())) {
+            step.k = SECCOMP_RET_USER_NOTIF;
+        }
+        Ok(ListeningFilter(program))
+    }
+
+    /// Installs it in the calling thread. `None` if the kernel refuses, as it does when a container
+    /// already has a listener.
+    pub fn install(&self) -> Option<OwnedFd> {
+        let program =
+            sock_fprog { len: self.0.len() as u16, filter: self.0.as_ptr().cast_mut().cast() };
+        // With this flag, from Linux 5.19, a signal cannot interrupt a call that is being answered.
+        [SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV, 0].into_iter().find_map(|flag| {
+            let flags = SECCOMP_FILTER_FLAG_NEW_LISTENER | flag;
+            // SAFETY: the kernel only reads the program, whose steps have the layout of `sock_filter`.
+            let fd = unsafe { syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &program) };
+            // SAFETY: the descriptor is new, and nothing else owns it.
+            (fd >= 0).then(|| unsafe { OwnedFd::from_raw_fd(fd as c_int) })
+        })
+    }
+}
+
+/// Forks with the key that the filter lets through. A program cannot learn the key, because it can
+/// read neither the filter nor the launcher's memory.
+///
+/// # Safety
+///
+/// The child must only make system calls, because the C library does not know of the fork.
+pub unsafe fn fork(key: u64) -> pid_t {
+    let none: c_long = 0;
+    // SAFETY: with these flags the kernel reads no pointer, and the caller restricts the child.
+    unsafe { syscall(SYS_clone, SIGCHLD as c_long, none, none, none, none, key) as pid_t }
+}
+
+/// The filter that each program adds when there is no listener.
 pub struct RunFilter {
     program: BpfProgram,
     /// The instructions that compare with the program's own pid.
@@ -196,21 +269,16 @@ pub struct RunFilter {
 }
 
 impl RunFilter {
-    pub fn compile(role: Role) -> io::Result<RunFilter> {
+    pub fn compile(setup: &Setup) -> io::Result<RunFilter> {
         const OWN_PID: c_int = 0x7ea5_1d00;
-        let mut refused = always(&[SYS_setpgid, SYS_fchmod]);
-        for (call, signal) in [(SYS_kill, 1), (SYS_tkill, 1), (SYS_tgkill, 2)] {
-            // SIGKILL is refused too, so a death by SIGKILL must have been caused by the host.
-            refused.insert(
-                call,
-                vec![(0, SeccompCmpOp::Ne, OWN_PID), (signal, SeccompCmpOp::Eq, SIGKILL)],
-            );
+        let mut refused = guarded_calls(setup);
+        for (call, _) in syscalls::SIGNALS {
+            refused.when(*call, &[int(0, Ne, OWN_PID)]);
         }
-        refused.insert(SYS_prctl, one_of(0, &[PR_SET_PDEATHSIG]));
-        if role == Role::Solution {
-            refused.insert(SYS_clone, vec![masked(0, CLONE_THREAD, 0)]);
+        if setup.role == Role::Solution {
+            refused.when(SYS_clone, &[masked(0, CLONE_THREAD, 0)]);
         }
-        let program = refusing(refused)?;
+        let program = refused.failing_with(EPERM)?;
         let pid_slots =
             (0..program.len()).filter(|slot| program[*slot].k == OWN_PID as u32).collect();
         Ok(RunFilter { program, pid_slots })

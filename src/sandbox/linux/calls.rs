@@ -1,0 +1,182 @@
+//! Answers the system calls that the filter passes on, and records what they show.
+//!
+//! This runs in a second thread of the launcher, which starts before the filters and so has none.
+//! A call that is let through is decided by its registers alone, which the program cannot change
+//! meanwhile, or else Landlock still checks it.
+
+use std::io;
+use std::os::fd::{AsRawFd, OwnedFd};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock};
+
+use libc::{c_int, c_long, seccomp_notif, seccomp_notif_addfd, seccomp_notif_resp};
+use rustix::io::Errno;
+
+use super::file_calls::{self, Answer, Caller};
+use super::proc_files;
+use super::seccomp::{self, ListeningFilter};
+use super::syscalls::{self, arch};
+use crate::memo::lock;
+use crate::model::MIB;
+use crate::sandbox::errors::{last_errno, step};
+use crate::sandbox::measurements::CallRecord;
+use crate::sandbox::rlimits::HostLimits;
+use crate::sandbox::wire::Setup;
+use crate::sandbox::{Refusal, Role};
+
+/// Each semaphore holds a page of memory.
+const MAX_UNNAMED_FILES: u64 = 10_000;
+const KILLING_OR_STOPPING: [c_int; 5] =
+    [libc::SIGKILL, libc::SIGSTOP, libc::SIGTSTP, libc::SIGTTIN, libc::SIGTTOU];
+
+/// The record of the current run.
+pub type SharedRecord = Arc<Mutex<CallRecord>>;
+
+struct Listener {
+    role: Role,
+    scratch: PathBuf,
+    address_space: Option<u64>,
+    record: SharedRecord,
+}
+
+/// Installs the filters in the calling thread. Returns `None` if this host allows no listener.
+pub fn install_filters(
+    setup: &Setup,
+    host: HostLimits,
+    fork_key: u64,
+) -> io::Result<Option<SharedRecord>> {
+    let record = SharedRecord::default();
+    let (role, scratch, address_space) = (setup.role, setup.scratch(), host.address_space);
+    let listener = Listener { role, scratch, address_space, record: Arc::clone(&record) };
+    let handed_over: Arc<OnceLock<Option<OwnedFd>>> = Arc::default();
+    let received = Arc::clone(&handed_over);
+    let serve = move || {
+        if let Some(fd) = received.wait() {
+            listener.serve(fd);
+            // With no one to answer, the launcher's own calls would wait for ever.
+            std::process::exit(1);
+        }
+    };
+    let thread = std::thread::Builder::new().stack_size(256 << 10).spawn(serve);
+    step("start a thread", thread)?;
+    step("install the seccomp filter", seccomp::install_shared(setup))?;
+    let filter = ListeningFilter::compile(setup, host, fork_key)?;
+    // Before Linux 5.9, a listener cannot both let a call through and hand over a file.
+    let fd = proc_files::is_kernel_at_least(5, 9).then(|| filter.install()).flatten();
+    Ok(handed_over.get_or_init(|| fd).is_some().then_some(record))
+}
+
+impl Listener {
+    /// Returns only if the descriptor stops working.
+    fn serve(&self, fd: &OwnedFd) {
+        let launcher = std::process::id();
+        loop {
+            // SAFETY: the struct is plain integers, and the kernel requires it to be zero.
+            let mut call: seccomp_notif = unsafe { std::mem::zeroed() };
+            // SAFETY: this request writes one `seccomp_notif`.
+            if unsafe { libc::ioctl(fd.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, &mut call) } < 0
+            {
+                // These mean a signal, or a caller that has died.
+                if [Errno::INTR, Errno::NOENT].contains(&last_errno()) {
+                    continue;
+                }
+                return;
+            }
+            let answer = if call.pid == launcher { Answer::Proceed } else { self.decide(&call) };
+            self.send(fd, call.id, answer);
+        }
+    }
+
+    fn note(&self, change: impl FnOnce(&mut CallRecord)) {
+        change(&mut lock(&self.record));
+    }
+
+    fn decide(&self, call: &seccomp_notif) -> Answer {
+        let (number, arguments) = (c_long::from(call.data.nr), call.data.args);
+        if let Some((_, signal)) = syscalls::SIGNALS.iter().find(|(known, _)| *known == number) {
+            let (target, signal) =
+                (arguments[0] as c_int, arguments[usize::from(*signal)] as c_int);
+            if !Path::new(&format!("/proc/{}/task/{target}", call.pid)).exists() {
+                return Answer::Refuse(Refusal::Signal);
+            }
+            self.note(|record| record.prepared_a_signal |= KILLING_OR_STOPPING.contains(&signal));
+        } else if number == libc::SYS_timer_create
+            || arch::LIMIT_SETTERS.iter().any(|(known, _)| *known == number)
+        {
+            self.note(|record| record.prepared_a_signal = true);
+        } else if number == libc::SYS_clone || arch::FORKS.contains(&number) {
+            let is_thread =
+                number == libc::SYS_clone && arguments[0] as c_int & libc::CLONE_THREAD != 0;
+            if self.role == Role::Solution && !is_thread {
+                return Answer::Refuse(Refusal::Process);
+            }
+            self.note(|record| record.started_a_task = true);
+        } else if number == libc::SYS_mmap {
+            self.note_mapping(call.pid, arguments[1], arguments[3] as c_int);
+        } else if number == libc::SYS_socket {
+            return Answer::Refuse(Refusal::Network);
+        } else if syscalls::SHARED_SEGMENTS.contains(&number) {
+            return Answer::Refuse(Refusal::SharedSegment);
+        } else {
+            return file_calls::answer(
+                &Caller { thread: call.pid, scratch: &self.scratch },
+                number,
+                arguments,
+            );
+        }
+        Answer::Proceed
+    }
+
+    fn note_mapping(&self, thread: u32, length: u64, flags: c_int) {
+        const SHARED: c_int = libc::MAP_SHARED | libc::MAP_ANONYMOUS;
+        let shared = if flags & SHARED == SHARED { length } else { 0 };
+        let is_too_large = self.address_space.is_some_and(|limit| {
+            let sizes = proc_files::read(&format!("/proc/{thread}/statm"));
+            let pages: u64 = sizes.split(' ').next().and_then(|it| it.parse().ok()).unwrap_or(0);
+            // The margin is for the stack and the heap, which grow with no such call.
+            (pages * rustix::param::page_size() as u64).saturating_add(length)
+                > limit.saturating_sub(16 * MIB)
+        });
+        self.note(|record| {
+            record.shared_bytes = record.shared_bytes.saturating_add(shared);
+            record.lacked_address_space |= is_too_large;
+        });
+    }
+
+    fn send(&self, fd: &OwnedFd, id: u64, answer: Answer) {
+        let mut response = seccomp_notif_resp { id, val: 0, error: 0, flags: 0 };
+        let outcome = match answer {
+            Answer::Proceed => {
+                response.flags = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32;
+                Ok(0)
+            }
+            Answer::Refuse(refusal) => {
+                self.note(|record| record.refused = record.refused.max(Some(refusal)));
+                Err(Errno::PERM)
+            }
+            Answer::Done(outcome) => outcome.map(|()| 0),
+            Answer::Opened(file) => file.and_then(|file| self.hand_over(fd, id, &file)),
+        };
+        match outcome {
+            Ok(value) => response.val = value.into(),
+            Err(errno) => response.error = -errno.raw_os_error(),
+        }
+        // SAFETY: this request reads one `seccomp_notif_resp`. It fails if the caller has died.
+        unsafe { libc::ioctl(fd.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &mut response) };
+    }
+
+    /// Gives the caller a copy of `file`, and returns its descriptor there.
+    fn hand_over(&self, fd: &OwnedFd, id: u64, file: &OwnedFd) -> Result<c_int, Errno> {
+        self.note(|record| record.unnamed_files += 1);
+        if lock(&self.record).unnamed_files > MAX_UNNAMED_FILES {
+            return Err(Errno::NOSPC);
+        }
+        let (srcfd, newfd_flags) = (file.as_raw_fd() as u32, libc::O_CLOEXEC as u32);
+        let request = seccomp_notif_addfd { id, flags: 0, srcfd, newfd: 0, newfd_flags };
+        // SAFETY: this request reads one `seccomp_notif_addfd`.
+        match unsafe { libc::ioctl(fd.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_ADDFD, &request) } {
+            ..0 => Err(last_errno()),
+            added => Ok(added),
+        }
+    }
+}

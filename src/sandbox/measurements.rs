@@ -1,0 +1,178 @@
+//! What the launcher saw of one run.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum ExitStatus {
+    Exit(i32),
+    Signal(i32),
+}
+
+/// Why the launcher ended a run.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum StopReason {
+    Cpu,
+    Wall,
+    Memory,
+    Output,
+    Tasks,
+    Scratch,
+    Starved,
+    /// The grader asked for it.
+    Asked,
+    /// The kernel could not execute a submitted binary.
+    NotStarted,
+}
+
+/// Something that a program asked for and did not get. The most telling kind is the greatest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Refusal {
+    Network,
+    /// A change to the mode, the owner, the times or the size of a file outside the scratch folder.
+    OutsideFile,
+    Signal,
+    /// A `memfd`, or System V shared memory.
+    SharedSegment,
+    ScratchSpace,
+    Thread,
+    Process,
+}
+
+/// Something that the host has less of than a program is promised.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Shortage {
+    AddressSpace,
+    Tasks,
+    OpenFiles,
+    FileSize,
+    CpuTime,
+    Disk,
+}
+
+impl Shortage {
+    /// The cause and the remedy.
+    pub fn message(self) -> &'static str {
+        match self {
+            Shortage::AddressSpace => {
+                "the host limits the address space; start gavel from a shell without `ulimit -v` or `ulimit -d`"
+            }
+            Shortage::Tasks => {
+                "the host allows too few threads; start gavel from a shell with a higher `ulimit -u`"
+            }
+            Shortage::OpenFiles => {
+                "the host allows too few open files; start gavel from a shell with a higher `ulimit -n`"
+            }
+            Shortage::FileSize => {
+                "the host limits the size of files; start gavel from a shell without `ulimit -f`"
+            }
+            Shortage::CpuTime => {
+                "the host limits CPU time; start gavel from a shell without `ulimit -t`"
+            }
+            Shortage::Disk => {
+                "the disk that holds the temporary folder is full; free some space, or set TMPDIR"
+            }
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Measurements {
+    pub status: ExitStatus,
+    pub stopped: Option<StopReason>,
+    pub cpu: Duration,
+    pub wall: Duration,
+    /// Peak resident bytes, with shared memory and socket buffers.
+    pub memory: u64,
+    /// The largest that the main stack was seen to be.
+    pub stack: u64,
+    /// Bytes of stdout that `Sandbox::output` can give.
+    pub output: u64,
+    /// The start and the end of stderr.
+    #[serde(with = "serde_bytes")]
+    pub stderr: Vec<u8>,
+    pub refused: Option<Refusal>,
+    /// Set only if it may have affected this run.
+    pub shortage: Option<Shortage>,
+    /// The program, its launcher or the grader was stopped for a while from outside.
+    pub was_paused: bool,
+    /// False if a SIGKILL or a SIGSTOP is known to have come from outside.
+    pub may_have_signalled_itself: bool,
+}
+
+/// One measurement of the running processes. Its fields are zero on a system that cannot measure
+/// them.
+#[derive(Default)]
+pub struct Sample {
+    pub cpu: Duration,
+    pub memory: u64,
+    pub stack: u64,
+    pub tasks: u64,
+    /// A signal has stopped one of them.
+    pub is_stopped: bool,
+}
+
+/// The files that a program holds after it has removed their names.
+#[derive(Clone, Copy, Default)]
+pub struct UnnamedFiles {
+    pub open_bytes: u64,
+    /// The number that are only mapped. Their size cannot be read.
+    pub mapped: u64,
+}
+
+/// What a program's system calls have shown in this run.
+#[derive(Clone, Copy, Default)]
+pub struct CallRecord {
+    pub refused: Option<Refusal>,
+    /// It sent itself a SIGKILL or a signal that stops it, or set up something that can.
+    pub prepared_a_signal: bool,
+    /// The total size of the anonymous shared memory that it has asked for.
+    pub shared_bytes: u64,
+    /// The files with no name that the launcher has made for it.
+    pub unnamed_files: u64,
+    /// These two are recorded only on a host that is short of them.
+    pub lacked_address_space: bool,
+    pub started_a_task: bool,
+}
+
+impl Measurements {
+    /// A run that ended with `status`, with nothing else measured.
+    pub fn of_status(status: ExitStatus) -> Measurements {
+        Measurements {
+            status,
+            stopped: None,
+            cpu: Duration::ZERO,
+            wall: Duration::ZERO,
+            memory: 0,
+            stack: 0,
+            output: 0,
+            stderr: Vec::new(),
+            refused: None,
+            shortage: None,
+            was_paused: false,
+            may_have_signalled_itself: false,
+        }
+    }
+
+    pub fn succeeded(&self) -> bool {
+        self.stopped.is_none() && self.status == ExitStatus::Exit(0)
+    }
+
+    /// Whether it died of a SIGKILL that the launcher did not send.
+    pub fn was_killed(&self) -> bool {
+        self.stopped.is_none() && self.status == ExitStatus::Signal(libc::SIGKILL)
+    }
+}
+
+impl std::fmt::Display for ExitStatus {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match *self {
+            ExitStatus::Exit(code) => write!(formatter, "exit code {code}"),
+            ExitStatus::Signal(signal) => match signal_hook::low_level::signal_name(signal) {
+                Some(name) => formatter.write_str(name),
+                None => write!(formatter, "signal {signal}"),
+            },
+        }
+    }
+}
