@@ -1,2 +1,2 @@
-# The built-in languages, and the linter of these scripts.
-apt_install g++ python3 default-jdk-headless shellcheck
+# The built-in languages, the linter of these scripts, and strace to imitate an older kernel.
+apt_install g++ python3 default-jdk-headless shellcheck strace tzdata

@@ -5,15 +5,12 @@ use std::path::Path;
 
 use super::{BuildResult, Rejection};
 use crate::cache::Key;
-use crate::model::{Context, MIB, text};
+use crate::model::{Context, MIB, paths, text};
 use crate::{files, litter};
 
 const MAX_BYTES: u64 = 32 * MIB;
 const MAX_FILES: usize = 4000;
 const MAX_DEPTH: usize = 32;
-/// Both leave room for the folders and the suffixes that a build adds.
-const MAX_PATH_BYTES: usize = 1024;
-const MAX_NAME_BYTES: usize = 253;
 
 /// Contents by relative path.
 pub type Tree = BTreeMap<String, Vec<u8>>;
@@ -45,10 +42,8 @@ pub fn read_some(
             "this is a link or a special file; only regular files are graded".to_owned(),
         );
     }
-    // A name that is not UTF-8 grows when it becomes text.
     let fits = |file: &Path| {
-        let relative = file.strip_prefix(path).unwrap_or(file).to_string_lossy();
-        relative.len() <= MAX_PATH_BYTES && files::name_of(file).len() <= MAX_NAME_BYTES
+        paths::is_short_enough(&file.strip_prefix(path).unwrap_or(file).to_string_lossy())
     };
     let walk = walkdir::WalkDir::new(path).sort_by_file_name().into_iter();
     let walk = walk.filter_entry(|entry| {

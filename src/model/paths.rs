@@ -52,6 +52,12 @@ pub fn normalise(path: &str) -> Option<String> {
     (!path.starts_with('/')).then(|| parts.join("/"))
 }
 
+/// Whether a build can use this path. The limits leave room for the folders and the suffixes that
+/// it adds. A file with a longer path is ignored.
+pub fn is_short_enough(path: &str) -> bool {
+    path.len() <= 1024 && path.split('/').all(|part| part.len() <= 253)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

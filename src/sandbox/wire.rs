@@ -88,7 +88,7 @@ pub fn send(
     let mut frame = postcard::to_extend(message, vec![0; 4]).map_err(io::Error::other)?;
     let length = frame.len() as u32 - 4;
     frame[..4].copy_from_slice(&length.to_le_bytes());
-    // A launcher's own filter may refuse `sendmsg`.
+    // A launcher's own filter may pass `sendmsg` to its listener, which is slower.
     if fds.is_empty() {
         return socket.write_all(&frame);
     }

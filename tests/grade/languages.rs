@@ -88,6 +88,7 @@ fn java() {
     check_verdicts(&[
         ("AC-named otherwise.java", &class("package hw.one; public class Sum", "System.out.println(depth(300000));")),
         ("AC-garbage.java", &class("class Main", "for (int i = 0; i < 2000; i++) kept = new byte[1 << 20]; kept = new byte[100 << 20]; System.out.println(3);")),
+        ("AC-one large array.java", &class("class Main", "kept = new byte[124 << 20]; System.out.println(3);")),
         ("CE.java", &class("public class Main", "oops")),
         ("RE.java", &class("public class Main", "kept.toString();")),
         ("MLE.java", &class("public class Main", "kept = new byte[200 << 20];")),

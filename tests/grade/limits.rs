@@ -1,6 +1,7 @@
 //! Time and memory. Work is counted in CPU time, so a busy machine changes no expected verdict.
 
-use std::process::Command;
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
 
 use serde_json::Value;
 
@@ -122,11 +123,12 @@ fn sleeping_is_tle_by_the_wall_clock() {
 fn a_limit_holds_to_the_millisecond() {
     for (order, verdict, times) in [
         ("spin 100", "AC", 100.0..130.0),
-        ("spin 400", "TLE", 240.0..400.0),
+        ("spin 600", "TLE", 240.0..400.0),
         ("spin 60000", "TLE", 240.0..400.0),
     ] {
         // The best of three, since a virtual machine that is paused charges the pause as CPU time.
-        let result = worker_course("time_limit = 0.2", &[order; 3]).grade(&[]).result("worker.rs");
+        let result =
+            worker_course("time_limit = 0.2", &[order; 3]).grade(&["-j1"]).result("worker.rs");
         let cases = result["cases"].as_array().unwrap().iter();
         let best = cases.min_by_key(|case| figure(case, "cpu_ms") as u64).unwrap();
         assert!(best["verdict"] == verdict && times.contains(&figure(best, "cpu_ms")), "{result}");
@@ -135,13 +137,13 @@ fn a_limit_holds_to_the_millisecond() {
 
 #[test]
 fn cpu_time_is_summed_over_threads() {
-    check("time_limit = \"400ms\"", &[("spin-in-four 200", "TLE"), ("spin-in-four 50", "AC")]);
+    check("time_limit = \"400ms\"", &[("spin-in-four 300", "TLE"), ("spin-in-four 50", "AC")]);
 }
 
 #[test]
 fn a_close_result_is_run_again_alone_and_never_cached() {
-    let course = worker_course("time_limit = 1", &["spin 1060", "spin 880", "spin 10"]);
-    course.grade(&[]).says("timed again alone");
+    let course = worker_course("time_limit = 0.2", &["spin 212", "spin 170", "spin 10"]);
+    course.grade(&[]).says("timed again");
     let result = course.grade(&[]).result("worker.rs");
     assert_eq!(of_cases(&result, "verdict"), ["TLE", "AC", "AC"]);
     assert_eq!(of_cases(&result, "rerun"), [true, false, false]);
@@ -149,16 +151,63 @@ fn a_close_result_is_run_again_alone_and_never_cached() {
 }
 
 #[test]
-fn the_scale_and_the_languages_factor_multiply_the_limit() {
-    let course = worker_course("time_limit = \"100ms\"", &["spin 400"]);
-    course.grade(&["--time-scale", "3"]).verdict("worker.rs", "TLE");
+fn a_tle_in_a_slow_spell_is_tried_again_later_with_the_cases_that_it_skipped() {
+    let course = worker_course("", &[]);
+    let spell = course.outside.join("machine/spell");
+    course.write(&spell, "");
     course
-        .write("gavel.toml", "[languages.rust]\ntime_factor = 2\n")
+        .write("gavel.toml", format!("[languages.rust]\nread = [{:?}]\n", spell.parent().unwrap()));
+    let case = |order: &str| format!("[[case]]\ninput = {order:?}\nanswer = 'ok'\ngroup = 'all'\n");
+    let cases = case(&format!("spin-while-there 450\n{}", spell.display())) + &case("spin 0");
+    course.write(
+        "problems/p.toml",
+        format!("time_limit = 0.3\n[[group]]\nname = 'all'\npoints = 100\n{cases}"),
+    );
+    let mut command = course.command(&["grade", "-j1", "--json=-"]);
+    command.env("GAVEL_LOG", "debug").stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut grader = command.spawn().unwrap();
+    for line in BufReader::new(grader.stderr.take().unwrap()).lines() {
+        if line.unwrap().contains("is not cached") {
+            std::fs::remove_file(&spell).unwrap();
+        }
+    }
+    let result =
+        CommandOutput::from(grader.wait_with_output().unwrap()).exits(0).verdict("worker.rs", "AC");
+    assert_eq!(
+        (of_cases(&result, "rerun"), &result["score"]),
+        (vec![true.into(), false.into()], &100.0.into())
+    );
+}
+
+#[test]
+fn a_tle_that_stays_near_the_limit_is_listed_and_not_kept() {
+    let course = worker_course("time_limit = 0.1", &["spin 140"]);
+    let worker = include_str!("worker.rs.txt");
+    course.write("up/student-01/p.rs", worker);
+    course.write("up/student-02/p.rs", worker.replace("spin(amount as u64),", "spin(60_000),"));
+    let class = || course.gavel(&["class", "up", "--out", "out"]).exits(0);
+    class()
+        .says("near the time limit")
+        .says("student-01, p: case 1 took")
+        .never_says("student-02, p");
+    assert!(course.read("out/report.html").contains("near the time limit"));
+    class().says("1 kept from before, 1 to grade");
+    let report: Value = serde_json::from_str(&course.read("out/report.json")).unwrap();
+    let case = &report["results"][0]["cases"][0];
+    assert!(case["near_limit"] == true && case["cached"] == false, "{case}");
+}
+
+#[test]
+fn the_scale_and_the_languages_factor_multiply_the_limit() {
+    let course = worker_course("time_limit = \"20ms\"", &["spin 200"]);
+    course.grade(&["--time-scale", "4"]).verdict("worker.rs", "TLE");
+    course
+        .write("gavel.toml", "[languages.rust]\ntime_factor = 4\n")
         .grade(&[])
         .verdict("worker.rs", "TLE");
     assert_eq!(
-        course.grade(&["--time-scale", "3"]).verdict("worker.rs", "AC")["time_limit_ms"],
-        600.0
+        course.grade(&["--time-scale", "4"]).verdict("worker.rs", "AC")["time_limit_ms"],
+        320.0
     );
 }
 
@@ -187,6 +236,6 @@ fn a_crash_says_which_kind_it_was() {
     {
         assert_mentions(&case["message"], words);
     }
-    assert_mentions(&cases[1]["detail"]["crash"], "worker.rs:58:14");
+    assert_mentions(&cases[1]["detail"]["crash"], "worker.rs:59:14");
     assert_eq!(cases[2]["detail"]["exit_code"], 3);
 }

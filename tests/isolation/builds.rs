@@ -2,7 +2,7 @@
 
 use std::os::unix::fs::symlink;
 
-use crate::setup::Setup;
+use crate::setup::{PLAIN_C, Setup};
 use crate::support::{CommandOutput, SUM, SUM_SPEC, program};
 
 fn with_secret(setup: &Setup) -> String {
@@ -41,13 +41,9 @@ fn a_build_reads_nothing_of_the_graders(setup: &Setup) {
         .says("SECRET-");
 }
 
-/// Rust needs `cc` to link, so there is always a C compiler.
 fn a_c_build_reads_nothing_of_the_graders(setup: &Setup) {
     let secret = with_secret(setup);
-    setup.course.write(
-        "gavel.toml",
-        "[languages.c]\nbuild = [\"cc\", \"-o\", \"{binary}\", \"{sources}\"]\n",
-    );
+    setup.course.write("gavel.toml", PLAIN_C);
     setup.course.write("submissions/p/include.c", format!("#include {secret:?}\n"));
     setup.course.write(
         "submissions/p/assembler.c",

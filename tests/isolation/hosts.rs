@@ -3,20 +3,30 @@
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 
-use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
+use seccompiler::{
+    BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter,
+    SeccompRule,
+};
 
 use crate::runs::{reading_orders, write_orders};
 use crate::setup::{Setup, User};
 use crate::support::{CommandOutput, GAVEL, SUM, SUM_SPEC};
 
-const NAMESPACES: (i64, i32) = (libc::SYS_unshare, libc::EPERM);
-const LANDLOCK: (i64, i32) = (libc::SYS_landlock_create_ruleset, libc::ENOSYS);
+pub const NAMESPACES: (i64, i32) = (libc::SYS_unshare, libc::EPERM);
+pub const LANDLOCK: (i64, i32) = (libc::SYS_landlock_create_ruleset, libc::ENOSYS);
+const LISTENER: (i64, i32) = (libc::SYS_seccomp, libc::EBUSY);
+const MOUNT_SETATTR: (i64, i32) = (libc::SYS_mount_setattr, libc::ENOSYS);
 
-fn run_without(calls: &[(i64, i32)], mut command: Command) -> CommandOutput {
+pub fn run_without(calls: &[(i64, i32)], mut command: Command) -> CommandOutput {
     for (call, errno) in calls {
         let arch = std::env::consts::ARCH.try_into().unwrap();
+        // Of `seccomp`, only the request for a listener fails.
+        let flag = libc::SECCOMP_FILTER_FLAG_NEW_LISTENER;
+        let wants_listener =
+            SeccompCondition::new(1, SeccompCmpArgLen::Dword, SeccompCmpOp::MaskedEq(flag), flag);
+        let rule = SeccompRule::new(vec![wants_listener.unwrap()]).unwrap();
         let filter = SeccompFilter::new(
-            [(*call, Vec::new())].into(),
+            [(*call, Vec::from_iter((*call == LISTENER.0).then_some(rule)))].into(),
             SeccompAction::Allow,
             SeccompAction::Errno(*errno as u32),
             arch,
@@ -95,14 +105,100 @@ fn with_neither_it_never_falls_to_none_by_itself() {
         .exits(3)
         .says("--isolation none");
     assert_eq!(ran.stdout, "");
-    run_without(&[NAMESPACES, LANDLOCK], setup.course.command(&["doctor"]))
+    run_without(&[NAMESPACES, LANDLOCK], setup.command_of(GAVEL, &["doctor"]))
         .exits(3)
         .says("✗ namespaces")
         .says("✓ rust");
 }
 
+/// One order for each guard that depends on the mounts or on the listener.
+fn attacking(layer: &'static str, user: User) -> Setup {
+    let setup = Setup::new(layer, user);
+    let orders = [
+        "chmod own-binary",
+        "touch own-binary",
+        "remove own-binary",
+        "fork",
+        "signal-parent",
+        "memfd x",
+    ];
+    write_orders(&setup, &orders.map(str::to_owned), "refused");
+    setup
+}
+
+#[test]
+#[ignore = "needs root, to become another user, and user namespaces"]
+fn the_guards_hold_on_a_kernel_as_old_as_that_of_rhel_8() {
+    for user in [User::Current, User::Ordinary] {
+        let setup = attacking("namespaces", user);
+        run_without(&[LANDLOCK, MOUNT_SETATTR, LISTENER], setup.grade_command(&[])).exits(0);
+    }
+}
+
+#[test]
+fn the_guards_hold_where_a_container_has_taken_the_listener() {
+    let setup = attacking("landlock", User::Current);
+    run_without(&[LISTENER], setup.grade_command(&[])).exits(0);
+}
+
+#[test]
+#[ignore = "needs strace and user namespaces"]
+fn a_library_builds_with_the_first_abi_of_landlock() {
+    for layer in ["namespaces", "landlock"] {
+        let mut setup = Setup::new(layer, User::Current);
+        setup.course = setup.course.unshared();
+        setup.course.write("problems/p.toml", SUM_SPEC);
+        let main = SUM.replace("let text", "p::start(); let text");
+        for (name, text) in [
+            ("Cargo.toml", "[package]\nname = 'p'\nedition = '2021'"),
+            ("src/lib.rs", "pub fn start() {}"),
+            ("src/main.rs", &main),
+        ] {
+            setup.course.write(format!("submissions/p/project/{name}"), text);
+        }
+        // Each ruleset takes two calls, and the first asks for the ABI.
+        let strace = "-f -o /dev/null --seccomp-bpf -e trace=landlock_create_ruleset \
+                      -e inject=landlock_create_ruleset:retval=1:when=1+2";
+        let arguments =
+            Vec::from_iter(strace.split_whitespace().chain([GAVEL, "grade", "--isolation", layer]));
+        CommandOutput::from(setup.command_of("strace", &arguments).output().unwrap()).exits(0);
+    }
+}
+
+#[test]
+#[ignore = "needs root and user namespaces, to lay folders over the system's"]
+fn compilers_find_their_parts_where_alpine_nixos_and_fedora_keep_them() {
+    let parts = [
+        "/usr/x86_64-alpine-linux-musl/bin",
+        "/nix/store/abc-gcc/lib",
+        "/usr/share/java",
+        "/etc/crypto-policies",
+    ];
+    for layer in ["namespaces", "landlock"] {
+        let setup = Setup::new(layer, User::Current);
+        let includes = parts.map(|folder| format!("#include \"{folder}/part.h\"\n")).concat();
+        setup.write_probe("", &["sleep 0"]);
+        setup.course.write("submissions/p/probe.c", includes + include_str!("probe.c.txt"));
+        // The new root is in a mount namespace of its own, so the machine's folders do not change.
+        let script = format!(
+            r#"set -e; new=$(mktemp -d); mount -t tmpfs new "$new"; cd "$new"; mkdir -p old nix
+            for top in usr etc; do mkdir $top $top.up $top.work
+                mount -t overlay -o lowerdir=/$top,upperdir=$top.up,workdir=$top.work overlay $top; done
+            for path in /*; do name=${{path#/}}
+                if [ -L "$path" ]; then cp -P "$path" .
+                elif [ -d "$path" ] && [ ! -e "$name" ]; then mkdir "$name"; mount --rbind "$path" "$name"; fi; done
+            pivot_root . old; cd "$OLDPWD"
+            for folder in {}; do mkdir -p $folder; : > $folder/part.h; done
+            exec "$0" grade --isolation {layer}"#,
+            parts.join(" ")
+        );
+        let mut command = setup.command_of("unshare", &["--mount", "sh", "-c", &script, GAVEL]);
+        CommandOutput::from(command.output().unwrap()).exits(0);
+    }
+}
+
 /// Grades with a file system of this size as the work folder or the cache, in a mount namespace of its own.
-fn grade_on_small_disk(setup: &Setup, folder: &str, options: &str) -> CommandOutput {
+pub fn grade_on_small_disk(setup: &Setup, folder: &str, options: &str) -> CommandOutput {
     let script = format!(
         "mount -t tmpfs -o {options} disk \"$1\" && exec \"$0\" grade --json - --isolation {}",
         setup.layer

@@ -9,8 +9,8 @@ use rustix::process::{Pid, Signal, kill_process};
 use crate::setup::Setup;
 use crate::support::{SUM, SUM_SPEC, program};
 
-/// The running programs whose binary lies in this cell's work folder, and that have taken this name.
-fn processes(setup: &Setup, name: &str) -> Vec<Pid> {
+/// The running programs whose binary lies in this setup's work folder, and that have taken this name.
+pub fn processes(setup: &Setup, name: &str) -> Vec<Pid> {
     let is_ours = |process: &fs::DirEntry| {
         let read = |file: &str| fs::read_to_string(process.path().join(file)).unwrap_or_default();
         read("cmdline").starts_with(&setup.path("../tmp")) && read("comm").trim() == name
@@ -24,7 +24,7 @@ fn processes(setup: &Setup, name: &str) -> Vec<Pid> {
 }
 
 #[track_caller]
-fn wait_until(patience: u64, mut is_so: impl FnMut() -> bool) {
+pub fn wait_until(patience: u64, mut is_so: impl FnMut() -> bool) {
     let deadline = Instant::now() + Duration::from_secs(patience);
     while !is_so() {
         assert!(Instant::now() < deadline, "waited in vain");
@@ -76,22 +76,4 @@ in_every_setup!(no_program_outlives_the_grader);
 #[test]
 fn nor_does_one_without_isolation() {
     no_program_outlives_the_grader(&Setup::new("none", crate::setup::User::Current));
-}
-
-#[test]
-fn a_program_that_the_host_kills_is_a_judge_error() {
-    let setup = Setup::new("auto", crate::setup::User::Current);
-    setup.course.write("problems/p.toml", format!("time_limit = 100\n{SUM_SPEC}"));
-    setup.course.write(
-        "submissions/p/slow.rs",
-        program("std::thread::sleep(std::time::Duration::from_secs(60));"),
-    );
-    // The language's self-test is a program too, so it is left out.
-    setup.course.write("gavel.toml", "[languages.rust]\nself_test = \"\"\n");
-    let grader = setup.grade_command(&["--samples"]).stdout(Stdio::piped()).spawn().unwrap();
-    wait_until(120, || !processes(&setup, ".program").is_empty());
-    kill_process(processes(&setup, ".program")[0], Signal::KILL).unwrap();
-    crate::support::CommandOutput::from(grader.wait_with_output().unwrap())
-        .exits(3)
-        .says("killed from outside");
 }

@@ -11,7 +11,7 @@ mod support;
 
 mod setup;
 
-/// Runs each of these functions as four tests, one for each layer and user.
+/// Runs each of these functions as five tests, one for each layer and user.
 macro_rules! in_every_setup {
     ($($test:ident),+ $(,)?) => {$(
         mod $test {
@@ -35,6 +35,12 @@ macro_rules! in_every_setup {
 
             #[test]
             #[ignore = "needs root, to become another user"]
+            fn under_user() {
+                super::$test(&Setup::new("user", User::Current));
+            }
+
+            #[test]
+            #[ignore = "needs root, to become another user"]
             fn under_landlock_as_an_ordinary_user() {
                 super::$test(&Setup::new("landlock", User::Ordinary));
             }
@@ -43,6 +49,10 @@ macro_rules! in_every_setup {
 }
 
 mod builds;
+mod differential;
+mod faults_of_programs;
+mod faults_of_the_host;
 mod hosts;
 mod interruption;
 mod runs;
+mod user_layer;

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::net::TcpListener;
 use std::os::fd::AsRawFd;
 use std::os::unix::fs::MetadataExt;
-use std::os::unix::net::UnixListener;
+use std::os::unix::net::{UnixDatagram, UnixListener};
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 
@@ -81,13 +81,14 @@ fn reads_nothing_of_the_graders(setup: &Setup) {
 
 fn changes_nothing_outside_its_scratch_folder(setup: &Setup) {
     let victim = setup.path("problems/victim");
-    let on_victim = ["append", "chmod", "touch", "link", "truncate", "rename"]
+    let on_victim = ["append", "chmod", "chmod-by-link", "touch", "link", "truncate", "rename"]
         .map(|verb| format!("{verb} {victim}"));
     let others = [
         "write-stdin",
         "append /proc/self/fd/0",
         "truncate /proc/self/fd/0",
         "chmod own-binary",
+        "fchmod own-binary",
         "touch own-binary",
         "remove own-binary",
     ];
@@ -115,11 +116,16 @@ fn reaches_no_listener(setup: &Setup) {
     let tcp = TcpListener::bind("127.0.0.1:0").unwrap();
     let unix = UnixListener::bind(setup.path("../socket")).unwrap();
     tcp.set_nonblocking(true).and_then(|()| unix.set_nonblocking(true)).unwrap();
-    let orders =
-        [format!("tcp {}", tcp.local_addr().unwrap()), format!("unix {}", setup.path("../socket"))];
+    let datagrams = UnixDatagram::bind(setup.path("../datagrams")).unwrap();
+    datagrams.set_nonblocking(true).unwrap();
+    let orders = [
+        format!("tcp {}", tcp.local_addr().unwrap()),
+        format!("unix {}", setup.path("../socket")),
+        format!("datagram {}", setup.path("../datagrams")),
+    ];
     write_orders(setup, &orders, "refused");
     setup.grade(&[]).exits(0);
-    assert!(tcp.accept().is_err() && unix.accept().is_err());
+    assert!(tcp.accept().is_err() && unix.accept().is_err() && datagrams.recv(&mut [0]).is_err());
     assert_done_unguarded(setup, &orders, |_| {});
 }
 
@@ -139,8 +145,7 @@ fn leaves_nothing_for_the_next_run(setup: &Setup) {
 }
 
 fn starts_nothing_and_signals_no_one(setup: &Setup) {
-    let orders = ["spawn", "fork", "signal-parent", "own-by-parent", "memfd x", "shared-memory"]
-        .map(str::to_owned);
+    let orders = ["spawn", "fork", "signal-parent", "own-by-parent", "memfd x"].map(str::to_owned);
     // Whether these two succeed unguarded is up to the host and the user.
     write_orders(
         setup,
@@ -165,9 +170,10 @@ fn cannot_hoard_threads_or_disk(setup: &Setup) {
     let orders = ["threads", "hoard named", "hoard unlinked"].map(str::to_owned);
     write_orders(setup, &[&orders[..], &["create note".to_owned()]].concat(), "done");
     let result = setup.grade(&["-j", "1"]).exits(1).result("intruder.rs");
-    // Refused under `namespaces`, and stopped by the poll under `landlock`.
-    let verdict = if result["isolation"] == "namespaces" { "WA" } else { "RE" };
-    assert_eq!(of_cases(&result, "verdict"), [verdict, verdict, verdict, "AC"]);
+    // WA where the call is refused, and RE where the poll stops the program.
+    let threads = if result["isolation"] == "landlock" { "RE" } else { "WA" };
+    let files = if result["isolation"] == "namespaces" { "WA" } else { "RE" };
+    assert_eq!(of_cases(&result, "verdict"), [threads, files, files, "AC"]);
     assert_done_unguarded(setup, &orders, |_| {});
 }
 

@@ -13,6 +13,9 @@ use rustix::thread::UnshareFlags;
 
 use crate::support::{CommandOutput, Course, GAVEL};
 
+/// Rust needs `cc` to link, so there is always a C compiler.
+pub const PLAIN_C: &str =
+    "[languages.c]\nbuild = ['cc', '-pthread', '-o', '{binary}', '{sources}', '-lm']\n";
 const ORDINARY_ID: u32 = 54_321;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -29,9 +32,13 @@ pub struct Setup {
 
 impl Setup {
     pub fn new(layer: &'static str, user: User) -> Setup {
-        // The ordinary user could not reach the shared builds.
-        let course = if user == User::Current { Course::new() } else { Course::with_own_cache() };
-        for folder in ["home/rust", "cache"] {
+        // Another user could not reach the shared builds.
+        let course = if user == User::Current && layer != "user" {
+            Course::new()
+        } else {
+            Course::with_own_cache()
+        };
+        for folder in ["home", "tools/rust", "cache"] {
             fs::create_dir_all(course.outside.join(folder)).unwrap();
         }
         Setup { course, layer, user }
@@ -57,30 +64,41 @@ impl Setup {
                     .expect("this test needs root");
             }
         }
+        // Under `user` they are the guard, and a teacher sets them as gavel asks.
+        let closed = [("course", 0o700), ("cache", 0o700), ("home", 0o700), ("tmp", 0o711)];
+        for (folder, mode) in closed.into_iter().filter(|_| self.layer == "user") {
+            fs::set_permissions(self.course.outside.join(folder), PermissionsExt::from_mode(mode))
+                .unwrap();
+        }
         let mut command = self.course.command_of(program, arguments);
         command.env("GRADER_SECRET", "SECRET-VARIABLE");
-        if self.user == User::Ordinary {
-            self.become_ordinary(&mut command);
+        if self.user == User::Ordinary || self.layer == "user" {
+            self.leave_roots_home(&mut command);
         }
         command
     }
 
-    /// That user may not reach root's Rust or this checkout, so both are mounted in a home of its own.
-    fn become_ordinary(&self, command: &mut Command) {
+    /// Another user may not reach root's Rust or this checkout, so both are mounted elsewhere.
+    fn leave_roots_home(&self, command: &mut Command) {
         let sysroot = Command::new("rustc").args(["--print", "sysroot"]).output().unwrap().stdout;
         let text = |path: &str| CString::new(path.trim()).unwrap();
         let mounts = [
-            (text(str::from_utf8(&sysroot).unwrap()), text(&self.path("../home/rust"))),
+            (text(str::from_utf8(&sysroot).unwrap()), text(&self.path("../tools/rust"))),
             (text(GAVEL), text(&self.gavel_path())),
         ];
         command
+            .env_remove("LD_LIBRARY_PATH")
             .env("HOME", self.path("../home"))
-            .env("PATH", self.path("../home/rust/bin:/usr/bin:/bin"));
+            .env("PATH", self.path("../tools/rust/bin:/usr/bin:/bin"));
+        let user = self.user;
         let switch = move || {
             // SAFETY: the unsound flag is FILES, which is not given.
             unsafe { rustix::thread::unshare_unsafe(UnshareFlags::NEWNS) }?;
             mount_change(c"/", MountPropagationFlags::PRIVATE | MountPropagationFlags::REC)?;
             mounts.iter().try_for_each(|(from, to)| mount_bind(&**from, &**to))?;
+            if user == User::Current {
+                return Ok(());
+            }
             rustix::thread::set_thread_groups(&[])?;
             rustix::thread::set_thread_gid(Gid::from_raw(ORDINARY_ID))?;
             Ok(rustix::thread::set_thread_uid(Uid::from_raw(ORDINARY_ID))?)
@@ -89,12 +107,12 @@ impl Setup {
         unsafe { command.pre_exec(switch) };
     }
 
-    fn gavel_path(&self) -> String {
+    pub fn gavel_path(&self) -> String {
         if self.user == User::Current {
             return GAVEL.to_owned();
         }
-        self.course.write("../home/gavel", "");
-        self.path("../home/gavel")
+        self.course.write("../tools/gavel", "");
+        self.path("../tools/gavel")
     }
 
     pub fn grade_command(&self, arguments: &[&str]) -> Command {
@@ -106,6 +124,16 @@ impl Setup {
 
     pub fn grade(&self, arguments: &[&str]) -> CommandOutput {
         self.grade_command(&[&["--json", "-"], arguments].concat()).output().unwrap().into()
+    }
+
+    /// Makes `probe.c.txt` the only submission, with a case for each order. Each must print `ok`.
+    pub fn write_probe(&self, limits: &str, orders: &[&str]) {
+        let case = |order: &&str| format!("[[case]]\ninput = {order:?}\nanswer = \"ok\"\n");
+        let cases: String = orders.iter().map(case).collect();
+        self.course
+            .write("gavel.toml", PLAIN_C)
+            .write("problems/p.toml", format!("{limits}\n{cases}"))
+            .write("submissions/p/probe.c", include_str!("probe.c.txt"));
     }
 
     /// Builds a source of the course with plain `rustc`, for a control.

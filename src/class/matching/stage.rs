@@ -27,7 +27,11 @@ impl StagedFiles {
         folder: PathBuf,
     ) -> Result<Self> {
         std::fs::create_dir_all(&folder).or_judge("cannot make a work folder")?;
-        let StudentFiles { files, unreadable_files, ignored, .. } = sent;
+        let StudentFiles { mut files, unreadable_files, ignored, .. } = sent;
+        let fits = |file: &File| paths::is_short_enough(&file.path.join("/"));
+        if files.iter().any(|file| fits(file) && is_code(file.name(), &course.languages)) {
+            files.retain(fits);
+        }
         let mut staged =
             StagedFiles { folder, shown: BTreeMap::new(), unreadable: unreadable_files, ignored };
         let originals: Vec<String> =
@@ -59,7 +63,9 @@ impl StagedFiles {
 
     fn copy(&self, file: &File, name: &str, course: &Course) -> io::Result<()> {
         // A course site's prefix can hide such a name from the check of the whole path.
-        if name.split('/').any(|part| ["", ".", ".."].contains(&part)) {
+        if name.split('/').any(|part| ["", ".", ".."].contains(&part))
+            || !paths::is_short_enough(name)
+        {
             return Err(io::ErrorKind::InvalidFilename.into());
         }
         if is_never_built(name, &course.languages) {

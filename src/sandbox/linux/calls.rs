@@ -1,10 +1,11 @@
 //! Answers the system calls that the filter passes on, and records what they show.
 //!
 //! This runs in a second thread of the launcher, which starts before the filters and so has none.
-//! A call that is let through is decided by its registers alone, which the program cannot change
-//! meanwhile, or else Landlock still checks it.
+//! Another thread of the program can change its memory while a call waits here. So a call is let
+//! through only for what its registers say, or if Landlock will still check it.
 
 use std::io;
+use std::mem::offset_of;
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
@@ -66,6 +67,20 @@ pub fn install_filters(
     Ok(handed_over.get_or_init(|| fd).is_some().then_some(record))
 }
 
+/// Whether a `msghdr` has no address and carries no descriptors. With a second thread the program
+/// could change it after this look, so then the answer is no.
+fn is_plain_message(caller: &Caller<'_>, address: u64) -> bool {
+    let mut header = [0; size_of::<libc::msghdr>()];
+    let is_alone = proc_files::tasks_of(&caller.thread.to_string()).count() == 1;
+    let is_read = caller.read_memory(address, &mut header) == Ok(header.len());
+    let is_null =
+        |offset: usize| header[offset..][..size_of::<usize>()].iter().all(|byte| *byte == 0);
+    is_alone
+        && is_read
+        && is_null(offset_of!(libc::msghdr, msg_name))
+        && is_null(offset_of!(libc::msghdr, msg_control))
+}
+
 impl Listener {
     /// Returns only if the descriptor stops working.
     fn serve(&self, fd: &OwnedFd) {
@@ -93,6 +108,7 @@ impl Listener {
 
     fn decide(&self, call: &seccomp_notif) -> Answer {
         let (number, arguments) = (c_long::from(call.data.nr), call.data.args);
+        let caller = Caller { thread: call.pid, scratch: &self.scratch };
         if let Some((_, signal)) = syscalls::SIGNALS.iter().find(|(known, _)| *known == number) {
             let (target, signal) =
                 (arguments[0] as c_int, arguments[usize::from(*signal)] as c_int);
@@ -113,16 +129,16 @@ impl Listener {
             self.note(|record| record.started_a_task = true);
         } else if number == libc::SYS_mmap {
             self.note_mapping(call.pid, arguments[1], arguments[3] as c_int);
+        } else if number == libc::SYS_sendmsg {
+            if !is_plain_message(&caller, arguments[1]) {
+                return Answer::Refuse(Refusal::Network);
+            }
         } else if number == libc::SYS_socket {
             return Answer::Refuse(Refusal::Network);
         } else if syscalls::SHARED_SEGMENTS.contains(&number) {
             return Answer::Refuse(Refusal::SharedSegment);
         } else {
-            return file_calls::answer(
-                &Caller { thread: call.pid, scratch: &self.scratch },
-                number,
-                arguments,
-            );
+            return file_calls::answer(&caller, number, arguments);
         }
         Answer::Proceed
     }

@@ -83,7 +83,7 @@ fn path_to(file: &OwnedFd) -> PathBuf {
 }
 
 impl Caller<'_> {
-    fn read_memory(&self, address: u64, buffer: &mut [u8]) -> Result<usize, Errno> {
+    pub fn read_memory(&self, address: u64, buffer: &mut [u8]) -> Result<usize, Errno> {
         let memory = File::open(format!("/proc/{}/mem", self.thread)).map_err(|_| Errno::PERM)?;
         memory.read_at(buffer, address).map_err(|_| Errno::FAULT)
     }

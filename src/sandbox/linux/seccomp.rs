@@ -147,15 +147,12 @@ fn refused_calls(setup: &Setup) -> Rules {
             refused.when(*call, &[masked(*flags, O_ACCMODE | O_TRUNC, mode | O_TRUNC)]);
         }
     }
-    // With an address, one end of a datagram pair can reach any named socket. `sendmsg` keeps its
-    // address where a filter cannot look, and it can also hide open files inside a socket.
+    // With an address, one end of a datagram pair can reach any named socket.
     refused.when(SYS_sendto, &[long(4, Ne, 0)]);
     if setup.role == Role::Tool {
         for kind in [SOCK_DGRAM, SOCK_RAW] {
             refused.when(SYS_socketpair, &[masked(1, 0xf, kind)]);
         }
-    } else if setup.isolation != Isolation::Namespaces {
-        refused.always(&[SYS_sendmsg]);
     }
     refused
 }
@@ -185,6 +182,10 @@ fn guarded_calls(setup: &Setup) -> Rules {
     guarded.always(syscalls::SHARED_SEGMENTS.iter().chain(&[SYS_socket]));
     if setup.role == Role::Solution {
         guarded.always(arch::FORKS);
+    }
+    // It keeps its address where a filter cannot look, and it can hide open files inside a socket.
+    if setup.role == Role::Solution && setup.isolation != Isolation::Namespaces {
+        guarded.always(&[SYS_sendmsg]);
     }
     if setup.isolation == Isolation::Landlock {
         guarded.always(syscalls::changes_to_metadata());

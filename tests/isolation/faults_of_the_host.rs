@@ -1,0 +1,126 @@
+//! A pause, a kill or a limit that comes from the host never costs a program its verdict.
+
+use std::fs;
+use std::process::{Child, Stdio};
+use std::time::Duration;
+
+use rustix::process::{Pid, Signal, kill_process};
+
+use crate::interruption::{processes, wait_until};
+use crate::setup::{PLAIN_C, Setup, User};
+use crate::support::{CommandOutput, of_cases};
+
+fn start(setup: &Setup) -> Child {
+    let mut command = setup.grade_command(&["--json", "-"]);
+    command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+fn finish(grader: Child) -> CommandOutput {
+    grader.wait_with_output().unwrap().into()
+}
+
+/// Waits for a run of the probe that is not `earlier`.
+fn next_probe(setup: &Setup, earlier: Option<Pid>) -> Pid {
+    let mut found = None;
+    wait_until(120, || {
+        found = processes(setup, "probing").into_iter().find(|pid| Some(*pid) != earlier);
+        found.is_some()
+    });
+    found.unwrap()
+}
+
+fn parent_of(process: Pid) -> Pid {
+    let status = fs::read_to_string(format!("/proc/{}/status", process.as_raw_pid())).unwrap();
+    let parent = status.lines().find_map(|line| line.strip_prefix("PPid:")).unwrap();
+    Pid::from_raw(parent.trim().parse().unwrap()).unwrap()
+}
+
+/// For longer than the wall-clock limit of these tests.
+fn pause(processes: &[Pid]) {
+    processes.iter().for_each(|pid| kill_process(*pid, Signal::STOP).unwrap());
+    std::thread::sleep(Duration::from_millis(1800));
+    processes.iter().rev().for_each(|pid| kill_process(*pid, Signal::CONT).unwrap());
+}
+
+#[test]
+fn a_stop_and_continue_is_not_counted_as_the_programs_time() {
+    let paused_with = |with_launcher: bool| {
+        let setup = Setup::new("auto", User::Current);
+        setup.write_probe("time_limit = '250ms'", &["sleep 600"]);
+        let grader = start(&setup);
+        let probe = next_probe(&setup, None);
+        pause(&[parent_of(probe), probe][usize::from(!with_launcher)..]);
+        // A second run would have taken less than the pause.
+        let result = finish(grader).exits(0).result("probe.c");
+        assert!(result["cases"][0]["wall_ms"].as_f64().unwrap() > 1800.0);
+    };
+    std::thread::scope(|scope| {
+        scope.spawn(|| paused_with(true));
+        paused_with(false);
+    });
+}
+
+#[test]
+fn stopping_the_grader_in_an_interactive_case_costs_nothing() {
+    let setup = Setup::new("auto", User::Current);
+    let includes = "#include <stdio.h>\n#include <sys/prctl.h>\n#include <unistd.h>\n";
+    let talk = r#"int main() { for (int i = 0, n; i < 40; i++) { puts("1"); fflush(stdout);
+        if (scanf("%d", &n) != 1) return 43; usleep(15000); } puts("0"); return 42; }"#;
+    let echo = r#"int main() { prctl(PR_SET_NAME, "probing");
+        for (int n; scanf("%d", &n) == 1 && n; fflush(stdout)) puts("1"); }"#;
+    let spec = "time_limit = '100ms'\n[checker]\nprogram = 'talk.c'\ninteractive = true\n[[case]]\ninput = '1'\n";
+    setup.course.write("gavel.toml", PLAIN_C).write("problems/p.toml", spec);
+    setup.course.write("problems/talk.c", format!("{includes}{talk}"));
+    setup.course.write("submissions/p/echo.c", format!("{includes}{echo}"));
+    let grader = start(&setup);
+    next_probe(&setup, None);
+    pause(&[Pid::from_child(&grader)]);
+    finish(grader).exits(0);
+}
+
+#[test]
+fn a_program_that_the_host_kills_runs_again_and_is_then_a_judge_error() {
+    let setup = Setup::new("auto", User::Current);
+    setup.write_probe("time_limit = 100", &["sleep 30000"]);
+    let grader = start(&setup);
+    let first = next_probe(&setup, None);
+    kill_process(first, Signal::KILL).unwrap();
+    kill_process(next_probe(&setup, Some(first)), Signal::KILL).unwrap();
+    finish(grader).exits(3).says("killed from outside");
+}
+
+/// Grades from a shell that has run `ulimit`.
+fn grade_with_limit(setup: &Setup, limit: &str) -> CommandOutput {
+    let script =
+        format!("ulimit {limit} && exec \"$0\" grade --json - --isolation {}", setup.layer);
+    setup.command_of("bash", &["-c", &script, &setup.gavel_path()]).output().unwrap().into()
+}
+
+#[test]
+#[ignore = "needs root, to become a user who cannot lift a hard limit, and user namespaces"]
+fn an_inherited_limit_gives_a_judge_error_only_to_a_program_that_meets_it() {
+    for layer in ["namespaces", "landlock"] {
+        let setup = Setup::new(layer, User::Ordinary);
+        for (limit, order, remedy) in
+            [("-v 4000000", "reserve 5000", "ulimit -v"), ("-f 4000", "write 8", "ulimit -f")]
+        {
+            setup.write_probe("", &[order, "sleep 0", "wrong"]);
+            let ran = grade_with_limit(&setup, limit).exits(3).says(remedy);
+            assert_eq!(of_cases(&ran.result("probe.c"), "verdict"), ["JE", "AC", "WA"]);
+            // A soft limit is lifted, and the judge error was not cached.
+            let ran = grade_with_limit(&setup, &format!("-S {limit}")).exits(1);
+            assert_eq!(of_cases(&ran.result("probe.c"), "verdict"), ["AC", "AC", "WA"]);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs root, to mount a small disk"]
+fn a_disk_that_fills_during_a_run_is_a_judge_error() {
+    let setup = Setup::new("landlock", User::Current);
+    setup.write_probe("", &["write 8", "sleep 0", "wrong"]);
+    let ran =
+        crate::hosts::grade_on_small_disk(&setup, "../tmp", "size=6m").exits(3).says("is full");
+    assert_eq!(of_cases(&ran.result("probe.c"), "verdict"), ["JE", "AC", "WA"]);
+    assert_eq!(of_cases(&setup.grade(&[]).result("probe.c"), "verdict"), ["AC", "AC", "WA"]);
+}
