@@ -1,5 +1,7 @@
 //! The autograder's own scripts, in a scratch folder laid out as Gradescope's.
 
+#![cfg(all(target_os = "linux", target_arch = "x86_64", target_env = "gnu"))]
+
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
@@ -7,7 +9,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use crate::helpers::*;
-use crate::support::{CommandOutput, Course, SUM};
+use crate::support::{CommandOutput, Course, GAVEL, SUM};
 
 struct Image<'a> {
     course: &'a Course,
@@ -49,14 +51,36 @@ impl Image<'_> {
     }
 }
 
+fn compile(course: &Course, source: &str, arguments: &[&str]) {
+    course.write("program.c", source);
+    let mut compiler = course.command_of("cc", &[&["program.c"], arguments].concat());
+    CommandOutput::from(compiler.output().unwrap()).exits(0);
+}
+
+/// Writes `old-gavel`, which starts this gavel and itself needs no new C library.
+fn write_portable_binary(course: &Course) {
+    let source = format!(
+        "#include <unistd.h>\nint main(int count, char **words) {{ return execv({GAVEL:?}, words); }}"
+    );
+    compile(course, &source, &["-o", "old-gavel"]);
+}
+
 #[test]
 fn the_zips_own_scripts_grade_a_submission() {
     let course = course();
     let spec = course.read("problems/sum.toml").replace("answer = \"42\\n\"", "");
     course.write("problems/sum.toml", format!("reference = \"../solutions/sum.rs\"\n{spec}"));
     course.write("solutions/sum.rs", SUM).write("upload/s-01/sum.rs", "another student's work");
+    write_portable_binary(&course);
     course
-        .gavel(&["export", "gradescope", "autograder.zip", "--language", "rust"])
+        .gavel(&[
+            "export",
+            "gradescope",
+            "autograder.zip",
+            "--language",
+            "rust",
+            "--binary=old-gavel",
+        ])
         .exits(0)
         .says("Points to 200");
     let image = Image::build(&course);
@@ -102,9 +126,28 @@ fn what_cannot_be_packed_is_refused() {
         course.gavel(&[&["export", "gradescope", "a.zip"], arguments].concat())
     };
     export(&["--binary", "problems/sum.toml"]).exits(2).says("not a Linux program");
+    course.write("versions", "GLIBC_2.39 { global: newer; };");
+    compile(
+        &course,
+        "void newer() {}",
+        &["-shared", "-Wl,--version-script=versions,-soname=libm.so.6", "-o", "new.so"],
+    );
+    compile(&course, "void newer(); int main() { newer(); }", &["./new.so", "-o", "new-gavel"]);
+    export(&["--binary=new-gavel"]).exits(2).says("needs glibc 2.39").says("scripts/release.sh");
+    compile(
+        &course,
+        "int main() {}",
+        &["-Wl,--dynamic-linker=/lib/ld-musl-x86_64.so.1", "-o", "musl-gavel"],
+    );
+    export(&["--binary=musl-gavel"]).exits(2).says("needs a C library");
+    write_portable_binary(&course);
+    let mut for_arm = fs::read(course.path("old-gavel")).unwrap();
+    for_arm[18] = 183;
+    course.write("arm-gavel", for_arm);
+    export(&["--binary=arm-gavel"]).exits(2).says("another processor");
     course.write("../elsewhere.rs", SUM);
     let spec = course.read("problems/sum.toml");
     course.write("problems/sum.toml", format!("reference = \"../../elsewhere.rs\"\n{spec}"));
-    export(&[]).exits(2).says("outside the course");
+    export(&["--binary=old-gavel"]).exits(2).says("outside the course");
     assert!(!course.path("a.zip").exists());
 }

@@ -1,5 +1,7 @@
 //! Packs a course, gavel itself and two scripts as a Gradescope autograder.
 
+mod binary;
+
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, Read, Write};
@@ -9,7 +11,7 @@ use walkdir::WalkDir;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use crate::model::{Context, Course, Error, Result};
+use crate::model::{Context, Course, Error, GIB, Result};
 use crate::{files, litter};
 
 const SETUP: &str = include_str!("setup.sh");
@@ -30,12 +32,13 @@ pub struct Autograder<'a> {
 impl Autograder<'_> {
     /// Returns how many of the course's files went in.
     pub fn pack(&self, zip: &Path) -> Result<usize> {
-        let mut binary = File::open(self.binary)
-            .or_usage(format_args!("cannot read {}", self.binary.display()))?;
-        let mut magic = [0; 4];
-        if binary.read_exact(&mut magic).is_err() || magic != *b"\x7fELF" {
+        let program = self.binary.canonicalize().and_then(|path| files::read_regular(&path, GIB));
+        let program = program.or_usage(format_args!("cannot read {}", self.binary.display()))?;
+        if let Some(obstacle) = binary::obstacle(&program) {
             return Err(Error::Usage(format!(
-                "{} is not a Linux program, and Gradescope runs Linux; name a Linux build of gavel with --binary",
+                "{} {obstacle}, and Gradescope runs Ubuntu 22.04 on x86-64, with glibc 2.35; name a static \
+                 build with --binary. The release archive for x86_64 holds one, and \
+                 `scripts/release.sh x86_64-unknown-linux-gnu` in gavel's source makes that archive",
                 self.binary.display()
             )));
         }
@@ -53,7 +56,7 @@ impl Autograder<'_> {
             add("setup.sh", 0o755, &mut SETUP.as_bytes())?;
             add("run_autograder", 0o755, &mut RUN.as_bytes())?;
             add("settings.sh", 0o644, &mut settings.as_bytes())?;
-            add("gavel", 0o755, &mut magic.chain(&mut binary))?;
+            add("gavel", 0o755, &mut program.as_slice())?;
             for name in &course_files {
                 let mut file = File::open(self.course.root.join(name))?;
                 add(&format!("course/{}", name.display()), 0o644, &mut file)?;

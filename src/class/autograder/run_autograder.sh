@@ -6,6 +6,9 @@ root=$(cd "$(dirname "$0")" && pwd)
 here=$root/source
 results=$root/results/results.json
 
+# Under the layer `user`, permissions are what keeps programs from the course and the results.
+chmod o-rwx "$root"
+
 # This stands if gavel cannot finish. It has no score, for the fault is not the student's.
 mkdir -p "$root/results"
 echo '{"output": "Grading could not be finished, so there is no score. Please tell your teacher.", "tests": []}' >"$results"
@@ -13,7 +16,7 @@ echo '{"output": "Grading could not be finished, so there is no score. Please te
 # shellcheck source=/dev/null
 . "$here/settings.sh"
 : "${isolation:?}" "${time_scale:?}" "${problems:?}"
-export PATH=$PATH:${HOME:-/root}/.cargo/bin GAVEL_CACHE_DIR=$here/cache
+export PATH=$PATH:${HOME:-/root}/.cargo/bin:/opt/cargo/bin GAVEL_CACHE_DIR=$here/cache
 
 # The submission becomes a class of one, so that its files are matched as they are in any class.
 work=$(mktemp -d) || exit

@@ -5,8 +5,10 @@ here=$(cd "$(dirname "$0")" && pwd)
 # shellcheck source=/dev/null
 . "$here/settings.sh"
 : "${rust_version:?}" "${languages?}" "${isolation:?}" "${references?}"
-export PATH=$PATH:$HOME/.cargo/bin GAVEL_CACHE_DIR=$here/cache DEBIAN_FRONTEND=noninteractive
+export PATH=$PATH:$HOME/.cargo/bin:/opt/cargo/bin GAVEL_CACHE_DIR=$here/cache DEBIAN_FRONTEND=noninteractive
 
+# Under the layer `user`, permissions are what keeps programs from the course.
+chmod o-rwx "$here"
 chmod +x "$here/gavel" "$here/run_autograder"
 if ! "$here/gavel" --version; then
     echo "This gavel does not run here. Export again with --binary and a build for $(uname -sm)." >&2
@@ -26,6 +28,9 @@ for language in $languages; do
         need cc gcc libc6-dev
         if ! command -v rustc >/dev/null; then
             need curl curl ca-certificates
+            # Not in root's home, which programs that run as another user cannot enter.
+            export RUSTUP_HOME=/opt/rustup CARGO_HOME=/opt/cargo
+            echo "export RUSTUP_HOME=$RUSTUP_HOME CARGO_HOME=$CARGO_HOME" >>"$here/settings.sh"
             curl --proto '=https' --fail --silent --show-error https://sh.rustup.rs |
                 sh -s -- -y --profile minimal --default-toolchain "$rust_version"
         fi
