@@ -184,7 +184,7 @@ fn the_log_traces_commands_limits_and_the_cache_only_when_asked() {
     };
     let first = logged()
         .says("-Copt-level=3")
-        .says(".program\"] as Solution with SandboxLimits { cpu: 2.4s")
+        .says(".program\"] as Solution with SandboxLimits { cpu: 4s")
         .says("miss results/");
     assert!(!first.stderr.contains('\u{1b}') && !first.stdout.contains("miss "));
     logged().says("hit results/").says("is a submission to p").never_says(".program");
