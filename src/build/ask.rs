@@ -1,13 +1,13 @@
 //! Asks a tool a question about a submission, once, and keeps the answer.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{Builder, Toolchain};
 use crate::cache::{CacheSection, Key};
-use crate::memo::{Memo, lock};
+use crate::memo::Memo;
 use crate::model::{Context, Result};
 use crate::sandbox::{Role, Sandbox};
 
@@ -17,7 +17,6 @@ const MAX_ANSWERS_IN_MEMORY: usize = 20_000;
 pub struct Answers {
     /// As JSON.
     known: Memo<Key, Arc<Vec<u8>>>,
-    idle_sandboxes: Mutex<Vec<Sandbox>>,
 }
 
 impl Builder {
@@ -36,11 +35,9 @@ impl Builder {
             if let Some(json) = self.cache.get(CacheSection::Builds, key) {
                 return Ok(Arc::new(json));
             }
-            let idle = lock(&self.answers.idle_sandboxes).pop();
-            let mut sandbox = idle.unwrap_or_else(|| Sandbox::new(&self.host, Role::Tool));
+            let mut sandbox = Sandbox::new(&self.host, Role::Tool);
             self.self_test(toolchain, &mut sandbox)?;
             let answer = ask(&mut sandbox)?;
-            lock(&self.answers.idle_sandboxes).push(sandbox);
             let json = serde_json::to_vec(&answer).or_judge("cannot store a tool's answer")?;
             if is_lasting(&answer) {
                 self.cache.put(CacheSection::Builds, key, &json);

@@ -69,6 +69,7 @@ impl Engine {
     /// Forgets the toolchains and every remembered failure, because the machine may have changed.
     pub fn refresh(&mut self) {
         lock(&self.idle).clear();
+        self.host.end_spare_launchers();
         self.files = Memo::default();
         self.builder = Builder::new(&self.host, &self.cache, self.options.time_scale);
     }

@@ -183,7 +183,7 @@ impl<'a> GradingRun<'a> {
                     Some(language.adjust(prepared.limits()).time.as_micros() as f64 / 1000.0);
                 (result.notes, result.sources) =
                     (std::mem::take(&mut recipe.notes), std::mem::take(&mut recipe.shown));
-                Job::open(prepared, recipe, worker)
+                Job::open(prepared, recipe, !self.selection.has_generous_limits, worker)
             });
         match job {
             Ok(job) => {
@@ -223,7 +223,7 @@ impl<'a> GradingRun<'a> {
     fn finish(&self, index: usize, flight: InFlight<'a>) {
         let InFlight { job, ledger, mut result, .. } = flight;
         ledger.close(&mut result);
-        if result.cases_near_limit().next().is_none() {
+        if self.selection.has_generous_limits || result.cases_near_limit().next().is_none() {
             return self.publish_run(index, &job, result);
         }
         job.save_to_cache();

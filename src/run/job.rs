@@ -24,6 +24,7 @@ pub struct Job<'a> {
     entry: Key,
     cached_runs: BTreeMap<String, JudgedRun>,
     new_runs: Mutex<BTreeMap<String, JudgedRun>>,
+    may_give_room: bool,
     /// The latest case was far over the time limit. The next one then gets no room beyond the usual,
     /// so an endless loop pays for that room only once.
     is_far_too_slow: AtomicBool,
@@ -40,6 +41,7 @@ impl<'a> Job<'a> {
     pub fn open(
         prepared: &'a PreparedProblem<'a>,
         recipe: Recipe,
+        may_give_room: bool,
         worker: &mut Worker,
     ) -> std::result::Result<Self, OpenError> {
         let (engine, entry) = (prepared.engine, prepared.result_key(&recipe));
@@ -57,7 +59,16 @@ impl<'a> Job<'a> {
             program.try_get(|| Ok(built));
         }
         let (new_runs, is_far_too_slow) = Default::default();
-        Ok(Job { prepared, recipe, program, entry, cached_runs, new_runs, is_far_too_slow })
+        Ok(Job {
+            prepared,
+            recipe,
+            program,
+            entry,
+            cached_runs,
+            new_runs,
+            may_give_room,
+            is_far_too_slow,
+        })
     }
 
     /// Fails only if it is interrupted.
@@ -125,7 +136,7 @@ impl<'a> Job<'a> {
             return Ok((judged.clone(), true));
         }
         let program = self.program(worker)?;
-        let has_room = !self.is_far_too_slow.load(Ordering::Relaxed);
+        let has_room = self.may_give_room && !self.is_far_too_slow.load(Ordering::Relaxed);
         let attempt = if has_room { Attempt::FirstWithRoom } else { Attempt::First };
         let judged = prepared.attempt(attempt, &program, (&data, sample), worker)?;
         let is_far_over = judged.result.verdict == Verdict::Tle && !judged.result.near_limit;

@@ -9,6 +9,8 @@ pub struct Selection {
     pub cases: Vec<String>,
     pub all_cases: bool,
     pub fail_fast: bool,
+    /// The limits are already generous, so a TLE gets no more room and no later attempt.
+    pub has_generous_limits: bool,
     /// Names of cases to start before the others. This changes no result.
     pub first: Vec<String>,
 }

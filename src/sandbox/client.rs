@@ -15,6 +15,7 @@ use rustix::event::{PollFd, PollFlags};
 use super::wire::{self, Reply, Request, Setup};
 use super::{Command, Host, LAUNCHER_ARGUMENT, Measurements, Role, os};
 use crate::files;
+use crate::memo::lock;
 use crate::model::{Context, Error, Isolation, MIB, Result};
 
 /// How often a waiting worker looks for Ctrl-C.
@@ -45,7 +46,8 @@ pub struct Sandbox {
     launcher: Option<LauncherProcess>,
 }
 
-struct LauncherProcess {
+pub(super) struct LauncherProcess {
+    role: Role,
     process: Child,
     socket: UnixStream,
     folder: PathBuf,
@@ -174,11 +176,26 @@ impl Sandbox {
     }
 
     fn launcher(&mut self) -> Result<&mut LauncherProcess> {
-        let launcher = match self.launcher.take() {
+        let spare = || {
+            let mut spares = lock(&self.host.spare_launchers);
+            let found = spares.iter().rposition(|spare| spare.role == self.role)?;
+            Some(spares.remove(found))
+        };
+        let launcher = match self.launcher.take().or_else(spare) {
             Some(launcher) => launcher,
             None => LauncherProcess::start(&self.host, self.role)?,
         };
         Ok(self.launcher.insert(launcher))
+    }
+}
+
+/// Starting a launcher costs as much as several runs, so the next sandbox gets this one.
+impl Drop for Sandbox {
+    fn drop(&mut self) {
+        let is_reusable = |launcher: &LauncherProcess| {
+            !launcher.has_seen_hidden_input && !std::thread::panicking()
+        };
+        lock(&self.host.spare_launchers).extend(self.launcher.take().filter(is_reusable));
     }
 }
 
@@ -206,6 +223,7 @@ impl LauncherProcess {
             .spawn()
             .or_judge("cannot start a launcher")?;
         let launcher = LauncherProcess {
+            role,
             process,
             socket,
             folder: setup.folder.clone(),

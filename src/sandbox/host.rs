@@ -4,6 +4,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, RwLock};
 
+use super::client::LauncherProcess;
 use super::os::IdRange;
 use super::workspace::Workspace;
 use super::{Command, system_paths};
@@ -19,6 +20,8 @@ pub struct Host {
     pub(super) system_paths: Vec<PathBuf>,
     /// The ids that programs run with, under the layer `user`.
     ids: Option<IdRange>,
+    /// Before `workspace`, so that they end before it is removed.
+    pub(super) spare_launchers: Mutex<Vec<LauncherProcess>>,
     workspace: Workspace,
     /// Ordinary runs share this lock. A run that must be alone takes it exclusively.
     exclusive_run_lock: RwLock<()>,
@@ -44,6 +47,7 @@ impl Host {
             system_paths: system_paths::on_this_machine(&all_secrets),
             secrets: Mutex::new(all_secrets),
             ids,
+            spare_launchers: Mutex::default(),
             workspace,
             exclusive_run_lock: RwLock::new(()),
         });
@@ -65,6 +69,11 @@ impl Host {
             "cannot write in {}; set TMPDIR to a folder with free space",
             std::env::temp_dir().display()
         ))
+    }
+
+    /// Ends the launchers that no sandbox is using, because their mounts may be out of date.
+    pub fn end_spare_launchers(&self) {
+        lock(&self.spare_launchers).clear();
     }
 
     pub fn workspace(&self) -> &Path {

@@ -143,10 +143,10 @@ fn a_time_limit_that_is_too_tight() {
 #[test]
 fn a_time_limit_that_is_too_loose() {
     let course = new_sum().unoptimised();
-    course.write("submissions/sum/slow.rs", burning(1100));
+    course.write("submissions/sum/slow.rs", burning(330)).replace(SPEC, r#""1s""#, r#""300ms""#);
     course.replace(SPEC, "[expect]", "[expect]\n\"slow.rs\" = \"TLE\"");
-    caught(&course, "time limit").says("1 s is too loose; suggested: 500 ms").says("slow.rs");
-    course.replace(SPEC, r#""1s""#, r#""500ms""#);
+    caught(&course, "time limit").says("300 ms is too loose; suggested: 200 ms").says("slow.rs");
+    course.replace(SPEC, r#""300ms""#, r#""200ms""#);
     course.gavel(&["check", "sum"]).exits(0);
 }
 

@@ -172,7 +172,7 @@ fn show_prints_the_samples_and_no_hidden_case() {
 fn completions_and_the_doctor_know_their_subjects() {
     let course = Course::new();
     course.gavel(&["completions", "zsh"]).exits(0).says("--time-scale");
-    course.gavel(&["doctor"]).says("✓ rust").says("landlock");
+    CommandOutput::from(course.doctor().output().unwrap()).says("✓ rust").says("landlock");
 }
 
 #[test]

@@ -132,7 +132,7 @@ fn a_broken_toolchain_fails_its_self_test_and_blames_no_student() {
     let course = course(SUM_SPEC, &[("sum.rs", SUM)]);
     course.write("gavel.toml", "[languages.rust]\nbuild = [\"rustc\", \"-Clinker=/nowhere\", \"-o\", \"{binary}\", \"{source}\"]\n");
     course.grade(&[]).exits(3).says("rust fails its self-test").verdict("sum.rs", "JE");
-    course.gavel(&["doctor"]).exits(3).says("✗ rust");
+    CommandOutput::from(course.doctor().output().unwrap()).exits(3).says("✗ rust");
 }
 
 #[test]

@@ -105,7 +105,7 @@ fn with_neither_it_never_falls_to_none_by_itself() {
         .exits(3)
         .says("--isolation none");
     assert_eq!(ran.stdout, "");
-    run_without(&[NAMESPACES, LANDLOCK], setup.command_of(GAVEL, &["doctor"]))
+    run_without(&[NAMESPACES, LANDLOCK], setup.course.doctor())
         .exits(3)
         .says("✗ namespaces")
         .says("✓ rust");

@@ -110,6 +110,13 @@ impl Course {
         self
     }
 
+    /// `gavel doctor`, without the self-tests of the languages that are slow to build.
+    pub fn doctor(&self) -> Command {
+        let config = fs::read_to_string(self.path("gavel.toml")).unwrap_or_default();
+        let untested = ["cpp", "java"].map(|name| format!("[languages.{name}]\nself_test = ''\n"));
+        self.write("gavel.toml", config + &untested.concat()).command(&["doctor"])
+    }
+
     pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
         self.root.join(name)
     }

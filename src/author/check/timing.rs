@@ -89,7 +89,8 @@ fn time(
     let allowed = problem.limits.time.as_secs_f64() * 1000.0;
     let mut course = Course::clone(prepared.course);
     course.problems[index] = problem;
-    let selection = Selection { fail_fast: true, ..Selection::default() };
+    let selection =
+        Selection { fail_fast: true, has_generous_limits: true, ..Selection::default() };
     let report = prepared.engine.grade(&course, solutions, &selection, &|_| ());
     prepared.engine.host.cancel.check()?;
     let timed = report.results.into_iter().filter_map(|result| {

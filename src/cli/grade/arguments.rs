@@ -62,6 +62,7 @@ impl Arguments {
         )?;
         submissions.sort_by_key(|submission| submission.problem);
         let selection = Selection {
+            has_generous_limits: false,
             samples: self.samples,
             cases: self.cases.clone(),
             all_cases: self.all_cases,
