@@ -4,7 +4,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, RwLock};
 
-use super::client::LauncherProcess;
+use super::launcher_process::LauncherProcess;
 use super::os::IdRange;
 use super::workspace::Workspace;
 use super::{Command, system_paths};

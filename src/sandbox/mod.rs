@@ -10,10 +10,12 @@ mod errors;
 mod host;
 mod interactive;
 mod launcher;
+mod launcher_process;
 mod measurements;
 #[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "portable.rs")]
 mod os;
+mod relay_delays;
 mod rlimits;
 mod scratch;
 mod spawn;
