@@ -135,15 +135,10 @@ pub fn fault(
             Verdict::Je,
             "the program was killed from outside, perhaps because memory ran out; try a lower -j",
         ),
-        None if may_be_stack
-            && stack_ceiling() < limits.memory
-            && measured.memory >= stack_ceiling() / 10 * 9 =>
-        {
-            (
-                Verdict::Je,
-                "the host's hard limit on the stack is below the memory limit; start gavel from a shell without `ulimit -s`",
-            )
-        }
+        None if may_be_stack && may_have_met_the_hosts_stack(measured, limits, language) => (
+            Verdict::Je,
+            "the host's hard limit on the stack is below the memory limit; start gavel from a shell without `ulimit -s`",
+        ),
         None => (Verdict::Re, describe_crash(measured.status, stderr)),
     };
     let mut judged = CaseVerdict::new(verdict, message);
@@ -155,6 +150,17 @@ pub fn fault(
         judged.detail.crash = panic_in(stderr);
     }
     Some(judged)
+}
+
+/// Rust touches each page of a large frame, so its memory shows how deep the stack was. Other
+/// compilers step over the limit at once, and the crash looks like any other.
+fn may_have_met_the_hosts_stack(
+    measured: &Measurements,
+    limits: Limits,
+    language: &Language,
+) -> bool {
+    stack_ceiling() < limits.memory
+        && (language.name != "rust" || measured.memory >= stack_ceiling() / 10 * 9)
 }
 
 /// Whether one of `phrases` is near the end of stderr, where a runtime prints its fatal error.

@@ -243,6 +243,7 @@ impl<'a> GradingRun<'a> {
         let all = std::mem::take(&mut *lock(&self.deferred));
         if let Err(cause) = engine.retry_near_limit(&all) {
             log::debug!("the later attempts ended early: {cause}");
+            all.iter().for_each(|deferred| lock(deferred).interrupt());
         }
         for deferred in &all {
             let Deferred { index, job, result, .. } = &*lock(deferred);

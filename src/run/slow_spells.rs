@@ -32,7 +32,7 @@ pub struct Deferred<'a> {
 }
 
 impl Engine {
-    /// Updates the result of each submission. After an error, they keep the results that they have.
+    /// Updates the result of each submission. After an error, some still have cases to try again.
     pub(super) fn retry_near_limit(&self, all: &[Mutex<Deferred<'_>>]) -> Result<()> {
         // A case that now passes may let skipped ones run, and those need their own rounds.
         let mut unsettled = Vec::from_iter(all);
@@ -98,9 +98,24 @@ impl Deferred<'_> {
                 ledger.record(position, self.job.run_case(ledger.case_at(position), worker)?);
             }
         }
-        (self.result.score, self.result.groups) = (None, Vec::new());
-        ledger.close(&mut self.result);
+        self.close(ledger);
         self.last_run = Instant::now();
         Ok(())
+    }
+
+    /// Takes back the verdicts that a later attempt could have changed, and so also the score.
+    pub fn interrupt(&mut self) {
+        let mut ledger = self.empty_ledger.clone();
+        for (position, case) in self.result.cases.iter().enumerate() {
+            if case.verdict != Verdict::Skip && !case.near_limit {
+                ledger.record(position, case.clone());
+            }
+        }
+        self.close(ledger);
+    }
+
+    fn close(&mut self, ledger: Ledger<'_>) {
+        (self.result.score, self.result.groups) = (None, Vec::new());
+        ledger.close(&mut self.result);
     }
 }

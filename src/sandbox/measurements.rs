@@ -117,8 +117,9 @@ pub struct Sample {
 #[derive(Clone, Copy, Default)]
 pub struct UnnamedFiles {
     pub open_bytes: u64,
-    /// The number that are only mapped. Their size cannot be read.
+    /// The number that are only mapped, on the disk and in `/dev/shm`. Their size cannot be read.
     pub mapped: u64,
+    pub mapped_in_memory: u64,
 }
 
 /// What a program's system calls have shown in this run.
@@ -127,12 +128,15 @@ pub struct CallRecord {
     pub refused: Option<Refusal>,
     /// It sent itself a SIGKILL or a signal that stops it, or set up something that can.
     pub prepared_a_signal: bool,
-    /// The total size of the anonymous shared memory that it has asked for.
+    /// The total size of the shared mappings that it has asked for.
     pub shared_bytes: u64,
     /// The files with no name that the launcher has made for it.
     pub unnamed_files: u64,
-    /// These two are recorded only on a host that is short of them.
-    pub lacked_address_space: bool,
+    /// All the shared memory of the machine, when the program first asked for some.
+    pub shared_on_host: Option<u64>,
+    /// The most address space that a mapping needed. Like the next field, it is recorded only on a
+    /// host that has a limit on it.
+    pub address_space: Option<u64>,
     pub started_a_task: bool,
 }
 

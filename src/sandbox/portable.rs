@@ -135,7 +135,7 @@ impl Jail {
 pub struct ProcessMonitor;
 
 impl ProcessMonitor {
-    pub fn new(_child: Pid, _may_fork: bool) -> ProcessMonitor {
+    pub fn new(_jail: &Jail, _child: Pid, _may_fork: bool) -> ProcessMonitor {
         ProcessMonitor
     }
 
@@ -143,7 +143,7 @@ impl ProcessMonitor {
         Sample::default()
     }
 
-    pub fn new_wait_for_a_core(&mut self) -> Duration {
+    pub fn new_wait_for_a_core(&mut self, _woken_late: Duration) -> Duration {
         Duration::ZERO
     }
 

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::client::CANCEL_TICK;
 use super::os;
 use super::wall_clock::MIN_PAUSE;
 
@@ -54,12 +55,15 @@ impl Delays {
     /// Call it in each turn of the relay. Every few milliseconds it gives the new delay.
     pub fn take(&mut self) -> Option<Duration> {
         let now = Instant::now();
-        self.was_paused |= now - std::mem::replace(&mut self.last_turn, now) >= MIN_PAUSE;
+        let turn = now - std::mem::replace(&mut self.last_turn, now);
+        self.was_paused |= turn >= MIN_PAUSE;
+        // No turn waits longer than this by itself, so the grader was stopped or had no core.
+        let late = turn.saturating_sub(CANCEL_TICK);
         if now - self.last_sent < EXCUSE_TICK {
             return None;
         }
         self.last_sent = now;
         let earlier = std::mem::replace(&mut self.relay_time, os::own_busy_time());
-        Some(std::mem::take(&mut self.unsent) + self.relay_time.saturating_sub(earlier))
+        Some(std::mem::take(&mut self.unsent) + self.relay_time.saturating_sub(earlier).max(late))
     }
 }

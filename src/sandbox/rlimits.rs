@@ -6,8 +6,8 @@ use std::time::Duration;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use super::measurements::CallRecord;
-use super::{Role, SandboxLimits, Shortage};
-use crate::model::GIB;
+use super::{ExitStatus, Role, SandboxLimits, Shortage};
+use crate::model::{GIB, MIB};
 
 /// Below this, the other processes of the same user may leave a program too few threads.
 const MIN_HOST_TASKS: u64 = 1024;
@@ -98,20 +98,28 @@ impl HostLimits {
         &self,
         calls: Option<CallRecord>,
         limits: &SandboxLimits,
-        cpu_at_signal: Option<Duration>,
+        (status, cpu): (ExitStatus, Duration),
         wrote_files: bool,
     ) -> Option<Shortage> {
-        let lacked_space = calls.is_none_or(|calls| calls.lacked_address_space);
+        let is_segfault = status == ExitStatus::Signal(libc::SIGSEGV);
+        let lacked_space = |limit: u64| match calls.map(|calls| calls.address_space) {
+            None => true,
+            // The kernel had no room for the program's global variables.
+            Some(None) => is_segfault,
+            // The stack and the heap grow with no call that is recorded.
+            Some(Some(needed)) => {
+                let growth = 16 * MIB + if is_segfault { limits.stack } else { 0 };
+                needed.saturating_add(growth) > limit
+            }
+        };
         let started_a_task = calls.is_none_or(|calls| calls.started_a_task);
+        let was_signalled = matches!(status, ExitStatus::Signal(_));
         let possible = [
-            (Shortage::AddressSpace, self.address_space.is_some() && lacked_space),
+            (Shortage::AddressSpace, self.address_space.is_some_and(lacked_space)),
             (Shortage::Tasks, self.has_few_tasks && started_a_task),
             (Shortage::FileSize, self.file_size < limits.scratch.min(GIB) && wrote_files),
             // The kernel's count of CPU time can run well ahead of the true time.
-            (
-                Shortage::CpuTime,
-                self.cpu <= limits.cpu && cpu_at_signal.is_some_and(|cpu| cpu * 2 >= self.cpu),
-            ),
+            (Shortage::CpuTime, self.cpu <= limits.cpu && was_signalled && cpu * 2 >= self.cpu),
             (Shortage::OpenFiles, self.has_few_files),
         ];
         possible.into_iter().find(|(_, is_short)| *is_short).map(|(shortage, _)| shortage)

@@ -16,6 +16,9 @@ use crate::model::MIB;
 /// Walking deeper would cost more than the program spent on making the folders.
 const MAX_WALK_DEPTH: usize = 64;
 
+/// The C library keeps semaphores here. It is a file system of its own.
+pub const FILES_IN_MEMORY: &str = "/dev/shm";
+
 pub struct Scratch {
     /// The working folder, as the launcher reaches it.
     pub path: PathBuf,
@@ -37,6 +40,8 @@ struct Stamp {
 pub struct FreeSpace {
     pub bytes: u64,
     files: u64,
+    /// On the host's `FILES_IN_MEMORY`.
+    bytes_in_memory: u64,
 }
 
 /// How much a program has written.
@@ -131,12 +136,16 @@ impl Scratch {
     }
 
     pub fn free_space(&self) -> FreeSpace {
+        let memory =
+            (!self.has_own_file_system()).then(|| rustix::fs::statvfs(FILES_IN_MEMORY).ok());
+        let bytes_in_memory = memory.flatten().map_or(0, |it| it.f_bavail * it.f_frsize);
         // The program could have removed or closed the working folder, but not the one above it.
         let Ok(disk) = rustix::fs::statvfs(files::folder_of(&self.path)) else {
-            return FreeSpace { bytes: u64::MAX, files: u64::MAX };
+            return FreeSpace { bytes: u64::MAX, files: u64::MAX, bytes_in_memory };
         };
         let files = if disk.f_files == 0 { u64::MAX } else { disk.f_favail };
-        FreeSpace { bytes: if files == 0 { 0 } else { disk.f_bavail * disk.f_frsize }, files }
+        let bytes = if files == 0 { 0 } else { disk.f_bavail * disk.f_frsize };
+        FreeSpace { bytes, files, bytes_in_memory }
     }
 
     /// Whether a small file can still be written. A quota does not show in the free space.
@@ -178,8 +187,10 @@ impl Scratch {
             usage.files = usage.files.max(lost.files);
             usage.bytes = usage.bytes.max(lost.bytes);
         }
-        let mapped_at_most = unnamed.mapped.saturating_mul(Role::Solution.scratch_bytes());
-        usage.bytes = usage.bytes.max(lost.bytes.min(usage.bytes.saturating_add(mapped_at_most)));
+        let at_most = |count: u64| count.saturating_mul(Role::Solution.scratch_bytes());
+        usage.bytes += lost.bytes.saturating_sub(usage.bytes).min(at_most(unnamed.mapped));
+        let lost_in_memory = start.bytes_in_memory.saturating_sub(now.bytes_in_memory);
+        usage.bytes = usage.bytes.max(lost_in_memory.min(at_most(unnamed.mapped_in_memory)));
         usage
     }
 }

@@ -57,6 +57,8 @@ pub struct Supervisor<'a> {
     last_slow_tick: Instant,
     clock: WallClock,
     was_paused: bool,
+    /// Since the latest slow tick. Short stops, as from a tool that throttles processes, add up here.
+    woken_late: Duration,
     peak: Sample,
     stopped: Option<StopReason>,
 }
@@ -82,6 +84,7 @@ impl<'a> Supervisor<'a> {
             limits,
             streams,
             monitor: os::ProcessMonitor::new(
+                &launcher.jail,
                 child,
                 is_tool || launcher.setup.isolation == Isolation::None,
             ),
@@ -92,6 +95,7 @@ impl<'a> Supervisor<'a> {
             last_slow_tick: started,
             clock: WallClock::default(),
             was_paused: false,
+            woken_late: Duration::ZERO,
             peak: Sample::default(),
             stopped: None,
         }
@@ -112,11 +116,14 @@ impl<'a> Supervisor<'a> {
             } else {
                 fds.extend(self.streams.open_pipes().map(|pipe| PollFd::new(pipe, PollFlags::IN)));
             }
-            wire::wait(&mut fds, wake.saturating_duration_since(now))?;
+            let timeout = wake.saturating_duration_since(now);
+            wire::wait(&mut fds, timeout)?;
             let asleep = now.elapsed();
             if asleep >= MIN_PAUSE {
                 self.clock.suspended += asleep;
                 self.was_paused = true;
+            } else {
+                self.woken_late += asleep.saturating_sub(timeout);
             }
             let is_ready = |fd: &PollFd<'_>| !fd.revents().is_empty();
             let (has_request, may_have_ended) = (is_ready(&fds[0]), is_ready(&fds[1]));
@@ -177,7 +184,8 @@ impl<'a> Supervisor<'a> {
         }
         if is_slow_tick {
             self.last_slow_tick = now;
-            self.clock.kept_waiting += self.monitor.new_wait_for_a_core();
+            self.clock.kept_waiting += self.monitor.new_wait_for_a_core(self.woken_late);
+            self.woken_late = Duration::ZERO;
             let activity = || self.monitor.activity();
             if let Some(reason) = self.clock.check(now - self.started, self.limits.wall, activity) {
                 self.stop(reason);
@@ -272,14 +280,14 @@ impl<'a> Supervisor<'a> {
             |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
         let cpu = self.peak.cpu.max(duration(resources.ru_utime) + duration(resources.ru_stime));
         let disk = self.lacked_disk(usage.as_ref()).then_some(Shortage::Disk);
-        let cpu_at_signal = libc::WIFSIGNALED(status).then_some(cpu);
+        let status = match libc::WIFEXITED(status) {
+            true => ExitStatus::Exit(libc::WEXITSTATUS(status)),
+            false => ExitStatus::Signal(libc::WTERMSIG(status)),
+        };
         let host_limit =
-            self.launcher.host_limits.shortage(calls, &self.limits, cpu_at_signal, wrote_files);
+            self.launcher.host_limits.shortage(calls, &self.limits, (status, cpu), wrote_files);
         let measured = Measurements {
-            status: match libc::WIFEXITED(status) {
-                true => ExitStatus::Exit(libc::WEXITSTATUS(status)),
-                false => ExitStatus::Signal(libc::WTERMSIG(status)),
-            },
+            status,
             stopped: self.stopped,
             cpu,
             wall,

@@ -6,7 +6,6 @@ use super::StopReason;
 
 /// A process that wakes this much later than it asked was stopped, or its machine was.
 pub const MIN_PAUSE: Duration = Duration::from_millis(500);
-
 /// What a program's threads are doing.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Activity {

@@ -3,6 +3,7 @@
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
+use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 
 use crate::support::busy::Busy;
@@ -177,6 +178,23 @@ fn a_tle_in_a_slow_spell_is_tried_again_later_with_the_cases_that_it_skipped() {
         (of_cases(&result, "rerun"), &result["score"]),
         (vec![true.into(), false.into()], &100.0.into())
     );
+}
+
+#[test]
+fn a_tle_near_the_limit_has_no_score_if_its_later_attempts_are_interrupted() {
+    let course = worker_course("time_limit = 0.5", &["spin 0", "spin 700"]);
+    let mut command = course.command(&["grade", "-j1", "--json=-"]);
+    command.env("GAVEL_LOG", "debug").stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut grader = command.spawn().unwrap();
+    for line in BufReader::new(grader.stderr.take().unwrap()).lines() {
+        if line.unwrap().contains("is not cached") {
+            kill_process(Pid::from_child(&grader), Signal::INT).unwrap();
+        }
+    }
+    let ran = CommandOutput::from(grader.wait_with_output().unwrap()).exits(130);
+    let result = ran.result("worker.rs");
+    assert_eq!(of_cases(&result, "verdict"), ["AC", "SKIP"]);
+    assert!(result["complete"] == false && result["score"].is_null(), "{result}");
 }
 
 #[test]

@@ -38,6 +38,8 @@ fn shared_memory_counts_once_it_is_touched(setup: &Setup) {
         ("shared-dropped 8", "AC", ""),
         ("shared-dropped 100", "MLE", ""),
         ("shared-trimmed 100", "MLE", ""),
+        ("zeros-trimmed 8", "AC", ""),
+        ("zeros-trimmed 100", "MLE", ""),
         ("sockets 2", "AC", ""),
         ("sockets 100", "MLE", ""),
     ];
@@ -86,6 +88,15 @@ fn no_counter_carries_a_hidden_input_into_a_sample() {
         .write("problems/p.toml", setup.course.read("problems/p.toml") + sample)
         .forget_results();
     setup.grade(&["-j", "1"]).exits(0);
+}
+
+#[test]
+fn untouched_shared_memory_is_free_in_a_program_with_many_page_faults() {
+    let setup = Setup::new("auto", User::Current);
+    setup.write_probe("time_limit = 10\nmemory_limit = 64", &["shared-beside-heap 500"; 5]);
+    // Other tests make shared memory too, and the launcher cannot tell whose it is.
+    let verdicts = of_cases(&setup.grade(&["-j", "1"]).result("probe.c"), "verdict");
+    assert!(verdicts.contains(&"AC".into()), "{verdicts:?}");
 }
 
 #[test]

@@ -37,8 +37,12 @@ fn parent_of(process: Pid) -> Pid {
 
 /// For longer than the wall-clock limit of these tests.
 fn pause(processes: &[Pid]) {
+    pause_for(1800, processes);
+}
+
+fn pause_for(milliseconds: u64, processes: &[Pid]) {
     processes.iter().for_each(|pid| kill_process(*pid, Signal::STOP).unwrap());
-    std::thread::sleep(Duration::from_millis(1800));
+    std::thread::sleep(Duration::from_millis(milliseconds));
     processes.iter().rev().for_each(|pid| kill_process(*pid, Signal::CONT).unwrap());
 }
 
@@ -60,8 +64,8 @@ fn a_stop_and_continue_is_not_counted_as_the_programs_time() {
     });
 }
 
-#[test]
-fn stopping_the_grader_in_an_interactive_case_costs_nothing() {
+/// A case of 40 exchanges, in which the interactor sleeps for most of the time.
+fn interactive_setup() -> Setup {
     let setup = Setup::new("auto", User::Current);
     let includes = "#include <stdio.h>\n#include <sys/prctl.h>\n#include <unistd.h>\n";
     let talk = r#"int main() { for (int i = 0, n; i < 40; i++) { puts("1"); fflush(stdout);
@@ -72,9 +76,49 @@ fn stopping_the_grader_in_an_interactive_case_costs_nothing() {
     setup.course.write("gavel.toml", PLAIN_C).write("problems/p.toml", spec);
     setup.course.write("problems/talk.c", format!("{includes}{talk}"));
     setup.course.write("submissions/p/echo.c", format!("{includes}{echo}"));
+    setup
+}
+
+#[test]
+fn stopping_the_grader_in_an_interactive_case_costs_nothing() {
+    let setup = interactive_setup();
     let grader = start(&setup);
     next_probe(&setup, None);
     pause(&[Pid::from_child(&grader)]);
+    finish(grader).exits(0);
+}
+
+#[test]
+fn many_short_stops_of_the_grader_cost_nothing() {
+    let setup = interactive_setup();
+    let grader = start(&setup);
+    next_probe(&setup, None);
+    for _ in 0..10 {
+        pause_for(300, &[Pid::from_child(&grader)]);
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    finish(grader).exits(0);
+}
+
+#[test]
+fn an_ordinary_timer_does_not_make_a_stop_the_programs_own() {
+    let setup = Setup::new("auto", User::Current);
+    setup.write_probe("time_limit = '250ms'", &["sleep-with-timer 600"]);
+    let grader = start(&setup);
+    wait_until(120, || !processes(&setup, "timing").is_empty());
+    pause(&processes(&setup, "timing"));
+    let result = finish(grader).exits(0).result("probe.c");
+    assert!(result["cases"][0]["wall_ms"].as_f64().unwrap() > 1800.0);
+}
+
+#[test]
+#[ignore = "needs root, to become another user"]
+fn what_others_write_to_the_disk_is_not_counted_as_semaphores() {
+    let setup = Setup::new("user", User::Current);
+    setup.write_probe("time_limit = 10", &["semaphores 1500"]);
+    let grader = start(&setup);
+    next_probe(&setup, None);
+    setup.course.write("../download", vec![1; 100 << 20]);
     finish(grader).exits(0);
 }
 
@@ -101,9 +145,11 @@ fn grade_with_limit(setup: &Setup, limit: &str) -> CommandOutput {
 fn an_inherited_limit_gives_a_judge_error_only_to_a_program_that_meets_it() {
     for layer in ["namespaces", "landlock"] {
         let setup = Setup::new(layer, User::Ordinary);
-        for (limit, order, remedy) in
-            [("-v 4000000", "reserve 5000", "ulimit -v"), ("-f 4000", "write 8", "ulimit -f")]
-        {
+        for (limit, order, remedy) in [
+            ("-v 4000000", "reserve 5000", "ulimit -v"),
+            ("-f 4000", "write 8", "ulimit -f"),
+            ("-s 8192", "large-frame 50", "ulimit -s"),
+        ] {
             setup.write_probe("", &[order, "sleep 0", "wrong"]);
             let ran = grade_with_limit(&setup, limit).exits(3).says(remedy);
             assert_eq!(of_cases(&ran.result("probe.c"), "verdict"), ["JE", "AC", "WA"]);
@@ -112,6 +158,17 @@ fn an_inherited_limit_gives_a_judge_error_only_to_a_program_that_meets_it() {
             assert_eq!(of_cases(&ran.result("probe.c"), "verdict"), ["AC", "AC", "WA"]);
         }
     }
+}
+
+#[test]
+#[ignore = "needs root, to become a user who cannot lift a hard limit"]
+fn global_variables_that_do_not_fit_an_inherited_limit_give_a_judge_error() {
+    let setup = Setup::new("landlock", User::Ordinary);
+    setup.write_probe("", &["sleep 0"]);
+    let source = "int puts(const char *);\nchar table[1900L << 20];\nint main() { puts(\"ok\"); }";
+    setup.course.write("submissions/p/probe.c", source);
+    grade_with_limit(&setup, "-v 1800000").exits(3).says("ulimit -v");
+    setup.grade(&[]).exits(0);
 }
 
 #[test]

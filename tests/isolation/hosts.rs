@@ -199,8 +199,9 @@ fn compilers_find_their_parts_where_alpine_nixos_and_fedora_keep_them() {
 
 /// Grades with a file system of this size as the work folder or the cache, in a mount namespace of its own.
 pub fn grade_on_small_disk(setup: &Setup, folder: &str, options: &str) -> CommandOutput {
+    // With a second worker, a case that runs while another has filled the disk would be JE too.
     let script = format!(
-        "mount -t tmpfs -o {options} disk \"$1\" && exec \"$0\" grade --json - --isolation {}",
+        "mount -t tmpfs -o {options} disk \"$1\" && exec \"$0\" grade -j 1 --json - --isolation {}",
         setup.layer
     );
     setup

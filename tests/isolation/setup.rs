@@ -9,7 +9,7 @@ use std::process::Command;
 
 use rustix::mount::{MountPropagationFlags, mount_bind, mount_change};
 use rustix::process::{Gid, Uid};
-use rustix::thread::UnshareFlags;
+use rustix::thread::{CapabilitySet, UnshareFlags};
 
 use crate::support::{CommandOutput, Course, GAVEL};
 
@@ -97,6 +97,8 @@ impl Setup {
             mount_change(c"/", MountPropagationFlags::PRIVATE | MountPropagationFlags::REC)?;
             mounts.iter().try_for_each(|(from, to)| mount_bind(&**from, &**to))?;
             if user == User::Current {
+                // Root in a container lacks this right, and the layer `user` is meant for that.
+                rustix::thread::remove_capability_from_bounding_set(CapabilitySet::SYS_PTRACE)?;
                 return Ok(());
             }
             rustix::thread::set_thread_groups(&[])?;

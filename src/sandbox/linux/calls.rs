@@ -14,11 +14,11 @@ use libc::{c_int, c_long, seccomp_notif, seccomp_notif_addfd, seccomp_notif_resp
 use rustix::io::Errno;
 
 use super::file_calls::{self, Answer, Caller};
-use super::proc_files;
+use super::proc_files::{self, HostMemory};
 use super::seccomp::{self, ListeningFilter};
 use super::syscalls::{self, arch};
+use super::user;
 use crate::memo::lock;
-use crate::model::MIB;
 use crate::sandbox::errors::{last_errno, step};
 use crate::sandbox::measurements::CallRecord;
 use crate::sandbox::rlimits::HostLimits;
@@ -36,7 +36,8 @@ pub type SharedRecord = Arc<Mutex<CallRecord>>;
 struct Listener {
     role: Role,
     scratch: PathBuf,
-    address_space: Option<u64>,
+    has_little_address_space: bool,
+    host_memory: Arc<HostMemory>,
     record: SharedRecord,
 }
 
@@ -45,15 +46,22 @@ pub fn install_filters(
     setup: &Setup,
     host: HostLimits,
     fork_key: u64,
+    host_memory: Arc<HostMemory>,
+    own_user: Option<u32>,
 ) -> io::Result<Option<SharedRecord>> {
     let record = SharedRecord::default();
-    let (role, scratch, address_space) = (setup.role, setup.scratch(), host.address_space);
-    let listener = Listener { role, scratch, address_space, record: Arc::clone(&record) };
+    let listener = Listener {
+        role: setup.role,
+        scratch: setup.scratch(),
+        has_little_address_space: host.address_space.is_some(),
+        host_memory,
+        record: Arc::clone(&record),
+    };
     let handed_over: Arc<OnceLock<Option<OwnedFd>>> = Arc::default();
     let received = Arc::clone(&handed_over);
     let serve = move || {
         if let Some(fd) = received.wait() {
-            listener.serve(fd);
+            user::look_as(own_user, || listener.serve(fd));
             // With no one to answer, the launcher's own calls would wait for ever.
             std::process::exit(1);
         }
@@ -67,18 +75,29 @@ pub fn install_filters(
     Ok(handed_over.get_or_init(|| fd).is_some().then_some(record))
 }
 
-/// Whether a `msghdr` has no address and carries no descriptors. With a second thread the program
-/// could change it after this look, so then the answer is no.
-fn is_plain_message(caller: &Caller<'_>, address: u64) -> bool {
-    let mut header = [0; size_of::<libc::msghdr>()];
+/// Reads a struct that a call points to. It is `None` if the program has a second thread, which
+/// could change the struct after this look.
+fn read_struct<const SIZE: usize>(caller: &Caller<'_>, address: u64) -> Option<[u8; SIZE]> {
+    let mut bytes = [0; SIZE];
     let is_alone = proc_files::tasks_of(&caller.thread.to_string()).count() == 1;
-    let is_read = caller.read_memory(address, &mut header) == Ok(header.len());
-    let is_null =
-        |offset: usize| header[offset..][..size_of::<usize>()].iter().all(|byte| *byte == 0);
-    is_alone
-        && is_read
-        && is_null(offset_of!(libc::msghdr, msg_name))
-        && is_null(offset_of!(libc::msghdr, msg_control))
+    (is_alone && caller.read_memory(address, &mut bytes) == Ok(SIZE)).then_some(bytes)
+}
+
+/// Whether a `msghdr` surely has no address and carries no descriptors.
+fn is_plain_message(caller: &Caller<'_>, address: u64) -> bool {
+    let fields = [offset_of!(libc::msghdr, msg_name), offset_of!(libc::msghdr, msg_control)];
+    read_struct::<{ size_of::<libc::msghdr>() }>(caller, address).is_some_and(|header| {
+        fields.into_iter().all(|offset| header[offset..].starts_with(&0_usize.to_ne_bytes()))
+    })
+}
+
+/// Whether a timer with this `sigevent` surely cannot kill or stop the program.
+fn is_harmless_timer(caller: &Caller<'_>, address: u64) -> bool {
+    let is_harmless = |event: [u8; size_of::<libc::sigevent>()]| {
+        let signal = &event[offset_of!(libc::sigevent, sigev_signo)..];
+        !KILLING_OR_STOPPING.iter().any(|known| signal.starts_with(&known.to_ne_bytes()))
+    };
+    address == 0 || read_struct(caller, address).is_some_and(is_harmless)
 }
 
 impl Listener {
@@ -109,17 +128,26 @@ impl Listener {
     fn decide(&self, call: &seccomp_notif) -> Answer {
         let (number, arguments) = (c_long::from(call.data.nr), call.data.args);
         let caller = Caller { thread: call.pid, scratch: &self.scratch };
+        let target = arguments[0] as c_int;
+        let is_own_target = || Path::new(&format!("/proc/{}/task/{target}", call.pid)).exists();
         if let Some((_, signal)) = syscalls::SIGNALS.iter().find(|(known, _)| *known == number) {
-            let (target, signal) =
-                (arguments[0] as c_int, arguments[usize::from(*signal)] as c_int);
-            if !Path::new(&format!("/proc/{}/task/{target}", call.pid)).exists() {
+            let signal = arguments[usize::from(*signal)] as c_int;
+            if !is_own_target() {
                 return Answer::Refuse(Refusal::Signal);
             }
             self.note(|record| record.prepared_a_signal |= KILLING_OR_STOPPING.contains(&signal));
-        } else if number == libc::SYS_timer_create
-            || arch::LIMIT_SETTERS.iter().any(|(known, _)| *known == number)
+        } else if syscalls::SETTINGS.contains(&number) && target != 0 && !is_own_target() {
+            return Answer::Done(Err(Errno::PERM));
+        } else if let Some((_, at)) = arch::LIMIT_SETTERS.iter().find(|(known, _)| *known == number)
         {
-            self.note(|record| record.prepared_a_signal = true);
+            let (resource, new) = (arguments[usize::from(*at)], arguments[usize::from(*at) + 1]);
+            let sets_cpu_limit = resource as c_int == libc::RLIMIT_CPU as c_int && new != 0;
+            self.note(|record| record.prepared_a_signal |= sets_cpu_limit);
+        } else if number == libc::SYS_sched_setaffinity {
+            // Its target is one of the program's own threads.
+        } else if number == libc::SYS_timer_create {
+            let is_harmless = is_harmless_timer(&caller, arguments[1]);
+            self.note(|record| record.prepared_a_signal |= !is_harmless);
         } else if number == libc::SYS_clone || arch::FORKS.contains(&number) {
             let is_thread =
                 number == libc::SYS_clone && arguments[0] as c_int & libc::CLONE_THREAD != 0;
@@ -144,18 +172,19 @@ impl Listener {
     }
 
     fn note_mapping(&self, thread: u32, length: u64, flags: c_int) {
-        const SHARED: c_int = libc::MAP_SHARED | libc::MAP_ANONYMOUS;
-        let shared = if flags & SHARED == SHARED { length } else { 0 };
-        let is_too_large = self.address_space.is_some_and(|limit| {
+        let needed = self.has_little_address_space.then(|| {
             let sizes = proc_files::read(&format!("/proc/{thread}/statm"));
             let pages: u64 = sizes.split(' ').next().and_then(|it| it.parse().ok()).unwrap_or(0);
-            // The margin is for the stack and the heap, which grow with no such call.
             (pages * rustix::param::page_size() as u64).saturating_add(length)
-                > limit.saturating_sub(16 * MIB)
         });
         self.note(|record| {
-            record.shared_bytes = record.shared_bytes.saturating_add(shared);
-            record.lacked_address_space |= is_too_large;
+            record.address_space = record.address_space.max(needed);
+            // A mapping of /dev/zero is anonymous too, and the flags do not show that.
+            if flags & libc::MAP_SHARED != 0 {
+                record.shared_bytes = record.shared_bytes.saturating_add(length);
+                record.shared_on_host =
+                    record.shared_on_host.or_else(|| self.host_memory.shared_bytes());
+            }
         });
     }
 

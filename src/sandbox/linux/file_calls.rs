@@ -186,7 +186,12 @@ impl Caller<'_> {
     fn own_entry(&self, (folder, address): Name) -> Option<(OwnedFd, PathBuf)> {
         let path = self.read_path(address).ok()?;
         let parent = self.open(folder, files::folder_of(&path), OFlags::DIRECTORY).ok()?;
-        self.owns(&parent).then_some((parent, path.file_name()?.into()))
+        // A final slash or dot changes what the kernel answers, and `Path` leaves both out.
+        let (text, mut name) = (path.as_os_str().as_bytes(), path.file_name()?.to_owned());
+        if text.ends_with(b"/") {
+            name.push("/");
+        }
+        (text.ends_with(name.as_bytes()) && self.owns(&parent)).then_some((parent, name.into()))
     }
 
     fn rename(&self, from: Name, to: Name, flags: u64) -> Answer {

@@ -7,6 +7,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use rustix::io::Errno;
 use rustix::process::{Gid, Resource, Signal, Uid, setrlimit};
@@ -15,7 +16,7 @@ use rustix::thread::{CapabilitySet, CapabilitySets};
 
 use super::calls::{self, SharedRecord};
 use super::mounts::{self, Mounts};
-use super::proc_files::is_kernel_at_least;
+use super::proc_files::{HostMemory, is_kernel_at_least};
 use super::{landlock, namespaces, seccomp, user};
 use crate::files;
 use crate::memo::lock;
@@ -35,6 +36,8 @@ pub struct Jail {
     root: CString,
     /// The unprivileged id that root changes to.
     run_as: Option<u32>,
+    /// The same id under `user`, where no other launcher has it.
+    pub(super) own_user: Option<u32>,
     /// Under `user`, the groups that open the folders which the program may read.
     groups: Vec<Gid>,
     max_tasks: u64,
@@ -44,6 +47,7 @@ pub struct Jail {
     ruleset: Option<OwnedFd>,
     runs_of_ruleset: u32,
     fork_key: u64,
+    pub(super) host_memory: Arc<HostMemory>,
     /// Where there are filters, exactly one of these two is set.
     calls: Option<SharedRecord>,
     run_filter: Option<seccomp::RunFilter>,
@@ -56,6 +60,7 @@ impl Jail {
         host: HostLimits,
         max_tasks: u64,
     ) -> io::Result<Jail> {
+        let host_memory = Arc::new(HostMemory::open());
         let run_as = match setup.isolation {
             Isolation::Namespaces => namespaces::enter(socket)?,
             Isolation::User => Some(setup.folder.metadata()?.gid()),
@@ -73,14 +78,20 @@ impl Jail {
         let mut fork_key = [0; 8];
         rustix::rand::getrandom(&mut fork_key, GetRandomFlags::empty())?;
         let fork_key = u64::from_ne_bytes(fork_key);
+        let own_user = run_as.filter(|_| setup.isolation == Isolation::User);
         let is_filtered = setup.isolation != Isolation::None;
-        let calls = if is_filtered { calls::install_filters(setup, host, fork_key)? } else { None };
+        let calls = if is_filtered {
+            calls::install_filters(setup, host, fork_key, Arc::clone(&host_memory), own_user)?
+        } else {
+            None
+        };
         let needs_run_filter = is_filtered && calls.is_none();
         Ok(Jail {
             isolation: setup.isolation,
             scratch: CString::new(setup.scratch().as_os_str().as_bytes())?,
             root: CString::new(setup.folder.as_os_str().as_bytes())?,
             run_as,
+            own_user,
             groups: Vec::new(),
             max_tasks,
             mounts: Mounts::default(),
@@ -88,6 +99,7 @@ impl Jail {
             ruleset: None,
             runs_of_ruleset: 0,
             fork_key,
+            host_memory,
             calls,
             run_filter: needs_run_filter.then(|| seccomp::RunFilter::compile(setup)).transpose()?,
         })
@@ -145,16 +157,12 @@ impl Jail {
 
     /// The program's files outside its scratch folder, which only `user` lets it have.
     pub fn files_elsewhere(&self) -> Vec<PathBuf> {
-        self.own_user().map(user::files_of).unwrap_or_default()
-    }
-
-    fn own_user(&self) -> Option<u32> {
-        self.run_as.filter(|_| self.isolation == Isolation::User)
+        self.own_user.map(user::files_of).unwrap_or_default()
     }
 
     /// Clears up after a run. Returns whether the next one needs `prepare`.
     pub fn end_run(&mut self) -> io::Result<bool> {
-        step("remove a program's files", self.own_user().map_or(Ok(()), user::remove_files_of))?;
+        step("remove a program's files", self.own_user.map_or(Ok(()), user::remove_files_of))?;
         Ok(self.isolation == Isolation::Landlock && self.runs_of_ruleset >= MAX_RUNS_OF_A_RULESET)
     }
 

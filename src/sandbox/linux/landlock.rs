@@ -36,7 +36,10 @@ pub fn ruleset(
             .scope(Scope::from_all(NEWEST))?
             .create()?
             .add_rules(path_beneath_rules(readable, AccessFs::from_read(NEWEST)))?
-            .add_rules(path_beneath_rules(["/dev/null"], AccessFs::ReadFile | AccessFs::WriteFile))?
+            .add_rules(path_beneath_rules(
+                ["/dev/null", "/dev/zero"],
+                AccessFs::ReadFile | AccessFs::WriteFile,
+            ))?
             .add_rules(path_beneath_rules(
                 [writable],
                 AccessFs::from_all(NEWEST) & !special_files,

@@ -3,12 +3,17 @@
 use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::os::unix::fs::{FileTypeExt, MetadataExt};
+use std::sync::Arc;
 use std::time::Duration;
 
 use rustix::process::{Pid, Signal, WaitOptions};
 
-use super::proc_files::{self, children_of, read, scheduling_times, stat_fields, tasks_of};
-use super::shared_memory::{SharedMemory, unnamed_mappings};
+use super::jail::Jail;
+use super::proc_files::{
+    self, HostMemory, children_of, read, scheduling_times, stat_fields, tasks_of,
+};
+use super::shared_memory::{Growth, SharedMemory, unnamed_mappings};
+use super::user;
 use crate::model::KIB;
 use crate::sandbox::measurements::{CallRecord, Sample, UnnamedFiles};
 use crate::sandbox::wall_clock::Activity;
@@ -19,10 +24,14 @@ const SOCKET_BYTES: u64 = 256 * KIB;
 pub struct ProcessMonitor {
     child: i32,
     may_fork: bool,
+    /// Under `user`, the id that the program has.
+    user: Option<u32>,
     /// How long each thread had waited for a core at the latest look.
     waits: HashMap<String, Duration>,
     launcher_wait: Option<Duration>,
     shared: SharedMemory,
+    host_memory: Arc<HostMemory>,
+    host_growth: Growth,
     /// As of the latest thorough sample.
     sockets: u64,
     unnamed: UnnamedFiles,
@@ -64,13 +73,16 @@ impl Status {
 }
 
 impl ProcessMonitor {
-    pub fn new(child: Pid, may_fork: bool) -> ProcessMonitor {
+    pub fn new(jail: &Jail, child: Pid, may_fork: bool) -> ProcessMonitor {
         ProcessMonitor {
             child: child.as_raw_pid(),
             may_fork,
+            user: jail.own_user,
             waits: HashMap::new(),
             launcher_wait: None,
             shared: SharedMemory::default(),
+            host_memory: Arc::clone(&jail.host_memory),
+            host_growth: Growth::default(),
             sockets: 0,
             unnamed: UnnamedFiles::default(),
         }
@@ -113,14 +125,19 @@ impl ProcessMonitor {
             sample.is_stopped |= fields.first() == Some(&"T");
 
             let Some((task, status)) = Status::of(process) else { continue };
-            let open_inodes = is_thorough.then(|| self.look_at_open_files(&task));
-            if process == self.child && (is_thorough || calls.shared_bytes > 0) {
-                self.look_at_mappings(&task, calls.shared_bytes, open_inodes);
-            }
+            user::look_as(self.user, || {
+                let open_inodes = is_thorough.then(|| self.look_at_open_files(&task));
+                if process == self.child && (is_thorough || calls.shared_bytes > 0) {
+                    self.look_at_mappings(&task, calls.shared_bytes, open_inodes);
+                }
+            });
             if process == self.child {
-                // Shared memory that was never touched is free, and each touch was a page fault.
-                let touched = sum(&[7, 9]) * rustix::param::page_size() as u64;
-                let shared = self.shared.bytes().min(touched.saturating_sub(status.anonymous));
+                // Shared memory that was never touched is free. Each touch was a page fault, and
+                // it added to the shared memory of the machine.
+                let faults = sum(&[7, 9]) * rustix::param::page_size() as u64;
+                let touched =
+                    faults.saturating_sub(status.anonymous).min(self.growth_on_host(calls));
+                let shared = self.shared.bytes().min(touched);
                 sample.memory += shared.saturating_sub(status.shared);
             }
             sample.memory += status.total;
@@ -129,6 +146,12 @@ impl ProcessMonitor {
         }
         sample.memory += self.sockets * SOCKET_BYTES;
         sample
+    }
+
+    fn growth_on_host(&mut self, calls: CallRecord) -> u64 {
+        let sizes =
+            calls.shared_on_host.and_then(|first| Some((first, self.host_memory.shared_bytes()?)));
+        sizes.map_or(u64::MAX, |(first, now)| self.host_growth.add(first, now))
     }
 
     /// Counts the sockets and the removed files. Returns the inodes of those files.
@@ -158,16 +181,20 @@ impl ProcessMonitor {
         }
         if let Some(mut known) = open_inodes {
             let removed = unnamed_mappings(&maps).filter(|mapping| mapping.is_of_a_removed_file());
-            let count = removed.filter(|mapping| known.insert(mapping.inode)).count() as u64;
-            self.unnamed.mapped = if is_cut { u64::MAX } else { count };
+            let (in_memory, on_disk): (Vec<_>, Vec<_>) = removed
+                .filter(|mapping| known.insert(mapping.inode))
+                .partition(|mapping| mapping.is_in_memory());
+            let count = |found: usize| if is_cut { u64::MAX } else { found as u64 };
+            self.unnamed.mapped = count(on_disk.len());
+            self.unnamed.mapped_in_memory = count(in_memory.len());
         }
     }
 
     /// The time spent waiting for a core since the last call. It includes the launcher's wait,
-    /// during which a program may be blocked on a full pipe.
+    /// during which a program may be blocked on a full pipe. That is at least `woken_late`.
     ///
     /// Of the threads only the longest wait counts, because they also wait for each other.
-    pub fn new_wait_for_a_core(&mut self) -> Duration {
+    pub fn new_wait_for_a_core(&mut self, woken_late: Duration) -> Duration {
         let wait_of = |task: &str| scheduling_times(task).map(|[_, wait]| wait);
         let waits: HashMap<String, Duration> =
             self.tasks().filter_map(|task| wait_of(&task).map(|wait| (task, wait))).collect();
@@ -177,7 +204,8 @@ impl ProcessMonitor {
         });
         let launcher_wait = wait_of("/proc/self").unwrap_or_default();
         let launcher_before = self.launcher_wait.replace(launcher_wait).unwrap_or(launcher_wait);
-        new_waits.max().unwrap_or_default() + launcher_wait.saturating_sub(launcher_before)
+        new_waits.max().unwrap_or_default()
+            + launcher_wait.saturating_sub(launcher_before).max(woken_late)
     }
 
     /// What the busiest thread is doing.
@@ -207,7 +235,8 @@ impl ProcessMonitor {
             #[cfg(target_arch = "x86_64")]
             libc::SYS_epoll_wait,
         ];
-        self.tasks().any(|task| match read(&format!("{task}/syscall")).split_whitespace().next() {
+        let call_of = |task: &str| user::look_as(self.user, || read(&format!("{task}/syscall")));
+        self.tasks().any(|task| match call_of(&task).split_whitespace().next() {
             Some(call) => call.parse().is_ok_and(|number| BLOCKING_CALLS.contains(&number)),
             // A host that forbids tracing hides the call, and then any sleep must count.
             None => stat_fields(&read(&format!("{task}/stat"))).next() == Some("S"),

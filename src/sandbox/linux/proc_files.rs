@@ -2,9 +2,10 @@
 
 use std::fs::{self, File};
 use std::io::Read;
+use std::os::unix::fs::FileExt;
 use std::time::Duration;
 
-use crate::model::MIB;
+use crate::model::{KIB, MIB};
 
 /// A program can make its list of mappings far longer than any real one.
 pub const MAX_BYTES: u64 = 8 * MIB;
@@ -42,6 +43,23 @@ pub fn tasks_of(process: &str) -> impl Iterator<Item = String> + use<> {
 pub fn children_of(process: &str) -> Vec<i32> {
     let lists: String = tasks_of(process).map(|task| read(&format!("{task}/children"))).collect();
     lists.split_whitespace().filter_map(|pid| pid.parse().ok()).collect()
+}
+
+/// `/proc/meminfo`, kept open because a new namespace hides it.
+pub struct HostMemory(Option<File>);
+
+impl HostMemory {
+    pub fn open() -> HostMemory {
+        HostMemory(File::open("/proc/meminfo").ok())
+    }
+
+    /// The shared memory of all processes, with the files in memory.
+    pub fn shared_bytes(&self) -> Option<u64> {
+        let mut buffer = [0; 4096];
+        let length = self.0.as_ref()?.read_at(&mut buffer, 0).ok()?;
+        let after = str::from_utf8(&buffer[..length]).ok()?.split_once("\nShmem:")?.1;
+        Some(after.split_whitespace().next()?.parse::<u64>().ok()? * KIB)
+    }
 }
 
 /// How many processes the kernel has killed for lack of memory since it started.

@@ -133,10 +133,8 @@ fn refused_calls(setup: &Setup) -> Rules {
     // A thread with descriptors of its own would hide them from the poll.
     refused.when(SYS_clone, &[masked(0, CLONE_THREAD | CLONE_FILES, CLONE_THREAD)]);
     refused.when(SYS_close_range, &[has(2, CLOSE_RANGE_UNSHARE as c_int)]);
-    for (call, argument) in
-        [(SYS_prlimit64, 0), (SYS_sched_setaffinity, 0), (SYS_setpgid, 0), (SYS_setpgid, 1)]
-    {
-        refused.when(call, &[int(argument, Ne, 0)]);
+    for argument in [0, 1] {
+        refused.when(SYS_setpgid, &[int(argument, Ne, 0)]);
     }
     // The C library asks the name service through a local socket, which is not worth a remark.
     refused.when(SYS_socket, &[int(0, Ne, AF_INET), int(0, Ne, AF_INET6)]);
@@ -176,7 +174,7 @@ pub fn install_shared(setup: &Setup) -> io::Result<()> {
         .try_for_each(|filter| seccompiler::apply_filter(filter).map_err(io::Error::other))
 }
 
-/// The calls that are refused unless `calls.rs` decides otherwise. Signals are not among them.
+/// The calls that are refused unless `calls.rs` decides otherwise. Calls with a target are not among them.
 fn guarded_calls(setup: &Setup) -> Rules {
     let mut guarded = Rules::default();
     guarded.always(syscalls::SHARED_SEGMENTS.iter().chain(&[SYS_socket]));
@@ -201,6 +199,7 @@ impl ListeningFilter {
     pub fn compile(setup: &Setup, host: HostLimits, fork_key: u64) -> io::Result<ListeningFilter> {
         let mut passed = guarded_calls(setup);
         passed.always(syscalls::SIGNALS.iter().map(|(call, _)| call).chain(&[SYS_timer_create]));
+        syscalls::SETTINGS.iter().for_each(|call| passed.when(*call, &[int(0, Ne, 0)]));
         for (call, resource) in arch::LIMIT_SETTERS {
             passed
                 .when(*call, &[int(*resource, Eq, RLIMIT_CPU as c_int), long(resource + 1, Ne, 0)]);
@@ -212,7 +211,7 @@ impl ListeningFilter {
         }
         if setup.role == Role::Solution {
             passed.when(SYS_clone, &[masked(0, CLONE_THREAD, 0), is_not_ours]);
-            passed.when(SYS_mmap, &[has(3, MAP_SHARED | MAP_ANONYMOUS)]);
+            passed.when(SYS_mmap, &[has(3, MAP_SHARED)]);
         }
         if host.address_space.is_some() {
             passed.always(&[SYS_mmap]);
@@ -275,6 +274,9 @@ impl RunFilter {
         let mut refused = guarded_calls(setup);
         for (call, _) in syscalls::SIGNALS {
             refused.when(*call, &[int(0, Ne, OWN_PID)]);
+        }
+        for call in syscalls::SETTINGS {
+            refused.when(*call, &[int(0, Ne, 0), int(0, Ne, OWN_PID)]);
         }
         if setup.role == Role::Solution {
             refused.when(SYS_clone, &[masked(0, CLONE_THREAD, 0)]);

@@ -4,6 +4,9 @@
 //! it is still mapped. So each piece counts with its full size for as long as any of it is mapped.
 
 use std::collections::{HashMap, HashSet};
+use std::path::Path;
+
+use crate::sandbox::scratch::FILES_IN_MEMORY;
 
 /// What the kernel calls a mapping of anonymous shared memory.
 const ANONYMOUS: &str = "/dev/zero (deleted)";
@@ -21,6 +24,10 @@ impl Mapping<'_> {
         self.name.ends_with(" (deleted)")
             && self.name != ANONYMOUS
             && !self.name.starts_with("/memfd:")
+    }
+
+    pub fn is_in_memory(&self) -> bool {
+        Path::new(self.name).starts_with(FILES_IN_MEMORY)
     }
 }
 
@@ -79,6 +86,21 @@ impl SharedMemory {
     }
 }
 
+/// The sum of a figure's rises. Its falls are left out, because other processes cause them too.
+#[derive(Default)]
+pub struct Growth {
+    latest: Option<u64>,
+    sum: u64,
+}
+
+impl Growth {
+    /// Returns the sum since the figure was `first`.
+    pub fn add(&mut self, first: u64, now: u64) -> u64 {
+        self.sum += now.saturating_sub(self.latest.replace(now).unwrap_or(first));
+        self.sum
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -101,5 +123,11 @@ mod tests {
         assert_eq!(bytes_after(&line(2, 0, 10), 1400), 500);
         // Pieces that came and went between two looks hold nothing.
         assert_eq!(bytes_after("", 9000), 0);
+    }
+
+    #[test]
+    fn a_fall_does_not_hide_a_later_rise() {
+        let mut growth = Growth::default();
+        assert_eq!([110, 20, 50].map(|now| growth.add(100, now)), [10, 10, 40]);
     }
 }

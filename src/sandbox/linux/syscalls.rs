@@ -37,8 +37,8 @@ pub const ALLOWED: &[c_long] = &[
     // Calls that the launcher needs. They are harmless in a program, which lacks the capability
     // or only restricts itself.
     SYS_mount, SYS_umount2, SYS_mount_setattr, SYS_chroot, SYS_setresuid, SYS_setresgid,
-    SYS_setgroups, SYS_capset, SYS_seccomp, SYS_landlock_create_ruleset, SYS_landlock_add_rule,
-    SYS_landlock_restrict_self,
+    SYS_setfsuid, SYS_setfsgid, SYS_setgroups, SYS_capset, SYS_seccomp, SYS_landlock_create_ruleset,
+    SYS_landlock_add_rule, SYS_landlock_restrict_self,
 ];
 
 /// Answered with EPERM. Any call on no list gets ENOSYS, so that a newer libc falls back.
@@ -58,6 +58,9 @@ pub const EXTENDED_ATTRIBUTES: &[c_long] = &[
 /// Each with the position of its signal. The first argument is the target.
 pub const SIGNALS: &[(c_long, u8)] =
     &[(SYS_kill, 1), (SYS_tkill, 1), (SYS_tgkill, 2), (SYS_rt_sigqueueinfo, 1)];
+
+/// They change the process or thread that their first argument names, where 0 is the caller.
+pub const SETTINGS: &[c_long] = &[SYS_prlimit64, SYS_sched_setaffinity];
 
 /// They make memory that no process's resident count shows.
 pub const SHARED_SEGMENTS: &[c_long] = &[SYS_memfd_create, SYS_shmget];

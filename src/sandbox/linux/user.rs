@@ -146,6 +146,18 @@ impl IdRange {
     }
 }
 
+/// Runs `look` in such a way that it opens files as the user `id`, if there is one. Root in a
+/// container has no right to look into another user's process through `/proc`, but that user has.
+pub fn look_as<T>(id: Option<u32>, look: impl FnOnce() -> T) -> T {
+    let Some(id) = id else { return look() };
+    // SAFETY: both calls take an integer, and change only the calling thread.
+    let set = |user: u32, group: u32| unsafe { (libc::setfsuid(user), libc::setfsgid(group)) };
+    let (user, group) = set(id, id);
+    let found = look();
+    set(user as u32, group as u32);
+    found
+}
+
 /// What the user `id` has left in the shared folders.
 pub fn files_of(id: u32) -> Vec<PathBuf> {
     let entries = SHARED_FOLDERS.iter().flat_map(fs::read_dir).flatten().flatten();

@@ -280,6 +280,23 @@ static void run_usage_and_stack_limit(void) {
     printf("raised to the hard limit %d\n", granted.rlim_cur == wanted.rlim_max);
 }
 
+// program: own-settings
+static void run_own_settings(void) {
+    cpu_set_t cores;
+    struct rlimit files;
+    CHECK(sched_getaffinity(0, sizeof cores, &cores) == 0);
+    printf("pinned %d\n", pthread_setaffinity_np(pthread_self(), sizeof cores, &cores));
+    printf("limits %d\n", prlimit(getpid(), RLIMIT_NOFILE, NULL, &files));
+    printf("zeros %d\n", open("/dev/zero", O_RDWR) >= 0);
+}
+
+// program: odd-names
+static void run_odd_names(void) {
+    const char *moves[][2] = {{"file/", "a"}, {"file", "b/"}, {"folder/.", "c"}, {"folder/", "d/"}};
+    CHECK(close(create("file")) == 0 && mkdir("folder", 0700) == 0);
+    for (int i = 0; i < 4; i++) printf("%d\n", rename(moves[i][0], moves[i][1]) ? errno : 0);
+}
+
 // program: time-zone
 static void run_time_zone(void) {
     const char *zones[] = {"UTC", "America/New_York", "Asia/Kolkata"};
@@ -337,6 +354,8 @@ static const struct {
     {"signals-to-itself", run_signals_to_itself},
     {"timers", run_timers},
     {"usage-and-stack-limit", run_usage_and_stack_limit},
+    {"own-settings", run_own_settings},
+    {"odd-names", run_odd_names},
     {"time-zone", run_time_zone},
     {"locale-and-iconv", run_locale_and_iconv},
     {"start-process", run_start_process},
