@@ -33,8 +33,8 @@ pub fn one_more_case() -> Vec<Row> {
             each(ours),
             each(bare)
         ),
-        target: "≤ 1.5×",
-        holds: ratio <= 1.5,
+        target: "≤ 1.25×",
+        holds: ratio <= 1.25,
     }]
 }
 

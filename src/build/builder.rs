@@ -4,8 +4,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::ask::Answers;
-use super::compile::{BuildOutcome, printed};
+use super::compile::BuildOutcome;
 use super::crates::{self, Crates};
+use super::tool_run::printed;
 use super::{BuildResult, Program, Recipe, Rejection, Toolchain, tree};
 use crate::cache::{Cache, CacheSection, Key};
 use crate::memo::Memo;
@@ -92,7 +93,7 @@ impl Builder {
         });
         self.self_test(toolchain, sandbox)?;
         Ok(program?.map_err(|mut rejection| {
-            if let Rejection::Uncompilable { message, output } = &mut rejection {
+            if let Rejection::Uncompilable { message, output, .. } = &mut rejection {
                 recipe.restore_names(output);
                 let language = &toolchain.language;
                 let lacks_a_crate =
@@ -181,7 +182,7 @@ impl Builder {
                 self.library_self_test(toolchain, sandbox)?;
             }
         }
-        if !matches!(outcome, BuildOutcome::Stopped(_)) {
+        if !matches!(&outcome, BuildOutcome::Rejected(rejection) if rejection.is_unfinished()) {
             self.store(recipe, &outcome);
         }
         Ok(outcome)
@@ -203,9 +204,7 @@ impl Builder {
                 self.bytes_on_disk.fetch_add(packed.len() as u64, Ordering::Relaxed);
                 Program::install(recipe, &tree::unpack(&packed).unwrap_or_default(), &self.host)
             }
-            BuildOutcome::Rejected(rejection) | BuildOutcome::Stopped(rejection) => {
-                Ok(Err(rejection))
-            }
+            BuildOutcome::Rejected(rejection) => Ok(Err(rejection)),
         }
     }
 }

@@ -68,6 +68,9 @@ impl Doubts {
     /// Why this result may be unfair, if it may.
     pub fn about(&self, result: &SubmissionResult) -> Option<String> {
         let reason = match result.verdict? {
+            _ if result.has_unfinished_build => Some(
+                "the build seems to have been stopped, and the machine may be the cause".to_owned(),
+            ),
             Verdict::Ac | Verdict::Je => None,
             Verdict::Ce => self
                 .compile_error

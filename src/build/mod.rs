@@ -26,6 +26,7 @@ mod source_lists;
 mod staged_sources;
 mod submitted;
 mod survey;
+mod tool_run;
 mod toolchain;
 mod tree;
 
@@ -48,13 +49,22 @@ use serde::{Deserialize, Serialize};
 pub enum Rejection {
     /// It is not a program, such as a PDF or a link.
     Refused(String),
-    /// `message` is gavel's own wording, and `output` the compiler's.
-    Uncompilable { message: String, output: String },
+    /// `message` is gavel's own wording, and `output` the compiler's. A build that was stopped or
+    /// killed `is_unfinished`. That may depend on the machine, so it is neither cached nor kept.
+    Uncompilable { message: String, output: String, is_unfinished: bool },
 }
 
 impl Rejection {
     fn uncompilable(message: impl Into<String>) -> Rejection {
-        Rejection::Uncompilable { message: message.into(), output: String::new() }
+        Rejection::Uncompilable {
+            message: message.into(),
+            output: String::new(),
+            is_unfinished: false,
+        }
+    }
+
+    fn is_unfinished(&self) -> bool {
+        matches!(self, Rejection::Uncompilable { is_unfinished: true, .. })
     }
 }
 
@@ -62,7 +72,7 @@ impl std::fmt::Display for Rejection {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Rejection::Refused(message) => formatter.write_str(message),
-            Rejection::Uncompilable { message, output } => {
+            Rejection::Uncompilable { message, output, .. } => {
                 formatter.write_str(format!("{message}\n{output}").trim_end())
             }
         }

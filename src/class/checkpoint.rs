@@ -111,6 +111,7 @@ impl<'a> Checkpoint<'a> {
                 && let Some(place) = &self.places[submission]
                 && result.complete
                 && result.verdict != Some(Verdict::Je)
+                && !result.has_unfinished_build
                 && result.cases_near_limit().next().is_none()
                 && let Err(cause) = save(place, result)
             {

@@ -69,7 +69,7 @@ pub fn describe_refusal(
         Some(Refusal::ScratchSpace) => "it filled its scratch folder",
         _ if last_words("No space left on device") => "it filled its scratch folder",
         _ if last_words("Read-only file system") || last_words("Permission denied") => {
-            "it was refused a file, and it may write only in its working folder"
+            "it was refused a file; it may write only in its working folder, and read little else"
         }
         _ if last_words("Too many open files") => "it reached the limit on open files",
         // Java looks for a network even when it only opens a file, so this comes last.

@@ -45,6 +45,9 @@ pub struct SubmissionResult {
     /// It is null for an accepted submission. In a class, such a mark is held.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub doubt: Option<String>,
+    /// A CE that another run may not repeat. A report shows it as a doubt.
+    #[serde(skip)]
+    pub has_unfinished_build: bool,
     /// The compiler's errors, or the cause of a judge error.
     #[serde(default)]
     pub detail: Option<Box<Detail>>,
@@ -203,6 +206,7 @@ impl SubmissionResult {
             time_limit_ms: None,
             notes: Vec::new(),
             doubt: None,
+            has_unfinished_build: false,
             detail: None,
             groups: Vec::new(),
             cases: Vec::new(),

@@ -201,7 +201,12 @@ impl<'a> GradingRun<'a> {
             Err(OpenError::Rejected(Rejection::Refused(message))) => {
                 (result.status, result.message) = (Status::Refused, message)
             }
-            Err(OpenError::Rejected(Rejection::Uncompilable { message, output })) => {
+            Err(OpenError::Rejected(Rejection::Uncompilable {
+                message,
+                output,
+                is_unfinished,
+            })) => {
+                result.has_unfinished_build = is_unfinished;
                 (result.verdict, result.message) = (Some(Verdict::Ce), message);
                 result.score = chosen.is_none().then_some(0.0);
                 result.detail = (!output.is_empty()).then(|| {

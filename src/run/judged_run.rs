@@ -66,7 +66,7 @@ struct SolutionRun {
 }
 
 impl PreparedProblem<'_> {
-    /// Runs `command`, which is one of `program`'s, once on a case and judges it. A SIGKILL can be
+    /// Runs `command`, which is one of `program`'s, once on a case and judges it. A kill can be
     /// the program's own only if the count of `out_of_memory_kills` is still `earlier_kills`.
     pub(super) fn judge_one_run(
         &self,

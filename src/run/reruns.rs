@@ -36,6 +36,7 @@ fn suspicion(verdict: Verdict, measured: &Measurements) -> Option<Suspicion> {
         _ if measured.was_paused => Some(Suspicion::Paused),
         _ if verdict == Verdict::Je && measured.shortage.is_some() => Some(Suspicion::Shortage),
         _ if verdict == Verdict::Je && measured.was_killed() => Some(Suspicion::Killed),
+        _ if measured.may_have_been_terminated() => Some(Suspicion::Killed),
         Some(StopReason::Wall) if verdict == Verdict::Tle => Some(Suspicion::Blocked),
         _ => None,
     }

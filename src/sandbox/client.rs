@@ -162,7 +162,7 @@ impl Sandbox {
         };
         let launcher = match self.launcher.take().or_else(spare) {
             Some(launcher) => launcher,
-            None => LauncherProcess::start(&self.host, self.role)?,
+            None => self.host.start_launcher(self.role)?,
         };
         Ok(self.launcher.insert(launcher))
     }

@@ -6,8 +6,9 @@ use std::sync::{Arc, Mutex, RwLock};
 
 use super::launcher_process::LauncherProcess;
 use super::os::IdRange;
+use super::wire::Setup;
 use super::workspace::Workspace;
-use super::{Command, system_paths};
+use super::{Command, Role, system_paths};
 use crate::files;
 use crate::memo::lock;
 use crate::model::{Cancel, Context, Error, Isolation, MIB, Result};
@@ -17,7 +18,7 @@ pub struct Host {
     pub cancel: Cancel,
     /// Folders that no program may be allowed to read.
     secrets: Mutex<Vec<PathBuf>>,
-    pub(super) system_paths: Vec<PathBuf>,
+    system_paths: Vec<PathBuf>,
     /// The ids that programs run with, under the layer `user`.
     ids: Option<IdRange>,
     /// Before `workspace`, so that they end before it is removed.
@@ -69,6 +70,12 @@ impl Host {
             "cannot write in {}; set TMPDIR to a folder with free space",
             std::env::temp_dir().display()
         ))
+    }
+
+    pub(super) fn start_launcher(&self, role: Role) -> Result<LauncherProcess> {
+        let (folder, system_paths) = (self.new_folder("sandbox")?, self.system_paths.clone());
+        let setup = Setup { isolation: self.isolation, role, folder, system_paths };
+        LauncherProcess::start(setup, self.workspace())
     }
 
     /// Ends the launchers that no sandbox is using, because their mounts may be out of date.

@@ -4,12 +4,12 @@ use std::fs::File;
 use std::io::Read;
 use std::os::fd::{AsFd, AsRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Stdio};
 use std::sync::Arc;
 
 use super::wire::{self, Reply, Request, Setup};
-use super::{Host, LAUNCHER_ARGUMENT, Role, os};
+use super::{LAUNCHER_ARGUMENT, Role, os};
 use crate::files;
 use crate::model::{Context, Error, Result};
 
@@ -41,11 +41,8 @@ pub fn receive(socket: &UnixStream) -> Result<(Reply, Vec<OwnedFd>)> {
 }
 
 impl LauncherProcess {
-    pub fn start(host: &Host, role: Role) -> Result<LauncherProcess> {
-        let (folder, system_paths) = (host.new_folder("sandbox")?, host.system_paths.clone());
-        let setup = Setup { isolation: host.isolation, role, folder, system_paths };
-        let spool =
-            tempfile::tempfile_in(host.workspace()).or_judge("cannot make a file for output")?;
+    pub fn start(setup: Setup, workspace: &Path) -> Result<LauncherProcess> {
+        let spool = tempfile::tempfile_in(workspace).or_judge("cannot make a file for output")?;
         let (socket, far_end) = UnixStream::pair().or_judge("cannot make a socket")?;
         let process = os::own_binary()
             .arg(LAUNCHER_ARGUMENT)
@@ -57,7 +54,7 @@ impl LauncherProcess {
             .spawn()
             .or_judge("cannot start a launcher")?;
         let launcher = LauncherProcess {
-            role,
+            role: setup.role,
             process,
             socket,
             folder: setup.folder.clone(),

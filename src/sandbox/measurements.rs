@@ -4,6 +4,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+/// The signals with which a person or a host ends a process.
+pub const KILLING_SIGNALS: [i32; 4] = [libc::SIGKILL, libc::SIGTERM, libc::SIGINT, libc::SIGHUP];
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum ExitStatus {
     Exit(i32),
@@ -97,7 +100,7 @@ pub struct Measurements {
     pub shortage: Option<Shortage>,
     /// The program, its launcher or the grader was stopped for a while from outside.
     pub was_paused: bool,
-    /// False if a SIGKILL or a SIGSTOP is known to have come from outside.
+    /// False if a signal that kills or stops it is known to have come from outside.
     pub may_have_signalled_itself: bool,
 }
 
@@ -126,7 +129,7 @@ pub struct UnnamedFiles {
 #[derive(Clone, Copy, Default)]
 pub struct CallRecord {
     pub refused: Option<Refusal>,
-    /// It sent itself a SIGKILL or a signal that stops it, or set up something that can.
+    /// It sent itself a signal that kills or stops it, or set up something that can.
     pub prepared_a_signal: bool,
     /// The total size of the shared mappings that it has asked for.
     pub shared_bytes: u64,
@@ -163,9 +166,24 @@ impl Measurements {
         self.stopped.is_none() && self.status == ExitStatus::Exit(0)
     }
 
-    /// Whether it died of a SIGKILL that the launcher did not send.
+    /// Whether it died of one of `KILLING_SIGNALS` that the launcher did not send.
     pub fn was_killed(&self) -> bool {
-        self.stopped.is_none() && self.status == ExitStatus::Signal(libc::SIGKILL)
+        self.stopped.is_none() && KILLING_SIGNALS.map(ExitStatus::Signal).contains(&self.status)
+    }
+
+    /// Whether it has the exit code with which Java and shells report such a signal.
+    pub fn may_have_been_terminated(&self) -> bool {
+        let codes = KILLING_SIGNALS.map(|signal| ExitStatus::Exit(128 + signal));
+        self.stopped.is_none() && codes.contains(&self.status)
+    }
+
+    /// A linker that writes through a mapping gets SIGBUS on a full disk.
+    pub fn says_no_space(&self) -> bool {
+        self.says_one_of(&["No space left on device", "quota exceeded", "Bus error", "SIGBUS"])
+    }
+
+    pub fn says_one_of(&self, phrases: &[&str]) -> bool {
+        phrases.iter().any(|words| memchr::memmem::find(&self.stderr, words.as_bytes()).is_some())
     }
 }
 

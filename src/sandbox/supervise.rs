@@ -203,8 +203,12 @@ impl<'a> Supervisor<'a> {
     }
 
     /// Whether the host's disk may have had too little room for this run.
-    fn lacked_disk(&self, usage: Option<&Usage>) -> bool {
+    fn lacked_disk(&self, measured: &Measurements, usage: Option<&Usage>) -> bool {
         let needed = Role::Solution.scratch_bytes();
+        // A tool may write far more, and a linker removes what it could not finish.
+        let says_so = self.launcher.setup.role == Role::Tool
+            && self.lowest_free_bytes < self.limits.scratch
+            && measured.says_no_space();
         let has_little_left = |usage: &Usage| {
             let room = self
                 .free_at_start
@@ -213,7 +217,7 @@ impl<'a> Supervisor<'a> {
             room < needed || !self.scratch.can_write()
         };
         !self.scratch.has_own_file_system()
-            && (self.lowest_free_bytes < MIB || usage.is_some_and(has_little_left))
+            && (self.lowest_free_bytes < MIB || says_so || usage.is_some_and(has_little_left))
     }
 
     /// A limit that the program may have met. Where the kernel enforces it, the launcher sees only
@@ -279,14 +283,13 @@ impl<'a> Supervisor<'a> {
         let duration =
             |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
         let cpu = self.peak.cpu.max(duration(resources.ru_utime) + duration(resources.ru_stime));
-        let disk = self.lacked_disk(usage.as_ref()).then_some(Shortage::Disk);
         let status = match libc::WIFEXITED(status) {
             true => ExitStatus::Exit(libc::WEXITSTATUS(status)),
             false => ExitStatus::Signal(libc::WTERMSIG(status)),
         };
         let host_limit =
             self.launcher.host_limits.shortage(calls, &self.limits, (status, cpu), wrote_files);
-        let measured = Measurements {
+        let mut measured = Measurements {
             status,
             stopped: self.stopped,
             cpu,
@@ -296,10 +299,13 @@ impl<'a> Supervisor<'a> {
             output,
             stderr,
             refused: calls.and_then(|calls| calls.refused).max(self.refusal_by_the_kernel()),
-            shortage: disk.or(host_limit),
+            shortage: host_limit,
             was_paused: self.was_paused,
             may_have_signalled_itself: calls.is_none_or(|calls| calls.prepared_a_signal),
         };
+        if self.lacked_disk(&measured, usage.as_ref()) {
+            measured.shortage = Some(Shortage::Disk);
+        }
         Ok((measured, state == ScratchState::Untouched))
     }
 

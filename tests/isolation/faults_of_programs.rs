@@ -142,3 +142,32 @@ fn no_source_gives_a_judge_error() {
     ran.verdict("long", "AC");
     assert_ne!(ran.result("loader.c")["verdict"], "JE");
 }
+
+#[test]
+fn nothing_that_a_macro_leaves_or_does_gives_a_judge_error() {
+    let setup = Setup::new("auto", User::Current);
+    let litter = r#"let name = "d".repeat(200);
+        for _ in 0..30 { fs::create_dir(&name).unwrap(); env::set_current_dir(&name).unwrap(); fs::write("f".repeat(200), "").unwrap(); }
+        env::set_current_dir(env::var("HOME").unwrap()).unwrap();"#;
+    let kill = r#"extern "C" { fn raise(signal: i32) -> i32; } unsafe { raise(9) };"#;
+    setup.course.write("problems/p.toml", SUM_SPEC);
+    for (name, body) in [("litter", litter), ("kill", kill)] {
+        let package = |name: &str| format!("[package]\nname = '{name}'\nedition = '2021'\n");
+        let source = format!(
+            "use proc_macro::TokenStream; use std::{{env, fs}};
+            #[proc_macro] pub fn act(input: TokenStream) -> TokenStream {{ {body} input }}"
+        );
+        for (file, text) in [
+            ("Cargo.toml", package("sum") + "[dependencies]\nacts.path = 'acts'"),
+            ("acts/Cargo.toml", package("acts") + "[lib]\nproc-macro = true"),
+            ("acts/src/lib.rs", source),
+            ("src/lib.rs", "acts::act!();".to_owned()),
+            ("src/main.rs", SUM.to_owned()),
+        ] {
+            setup.course.write(format!("submissions/p/{name}/{file}"), text);
+        }
+    }
+    let ran = setup.grade(&[]).exits(1);
+    ran.verdict("litter", "AC");
+    ran.verdict("kill", "CE");
+}

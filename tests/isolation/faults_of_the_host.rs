@@ -21,9 +21,13 @@ fn finish(grader: Child) -> CommandOutput {
 
 /// Waits for a run of the probe that is not `earlier`.
 fn next_probe(setup: &Setup, earlier: Option<Pid>) -> Pid {
+    next_process(setup, "probing", earlier)
+}
+
+fn next_process(setup: &Setup, name: &str, earlier: Option<Pid>) -> Pid {
     let mut found = None;
     wait_until(120, || {
-        found = processes(setup, "probing").into_iter().find(|pid| Some(*pid) != earlier);
+        found = processes(setup, name).into_iter().find(|pid| Some(*pid) != earlier);
         found.is_some()
     });
     found.unwrap()
@@ -128,9 +132,55 @@ fn a_program_that_the_host_kills_runs_again_and_is_then_a_judge_error() {
     setup.write_probe("time_limit = 100", &["sleep 30000"]);
     let grader = start(&setup);
     let first = next_probe(&setup, None);
-    kill_process(first, Signal::KILL).unwrap();
+    kill_process(first, Signal::TERM).unwrap();
     kill_process(next_probe(&setup, Some(first)), Signal::KILL).unwrap();
     finish(grader).exits(3).says("killed from outside");
+}
+
+/// Gives C a compiler that first runs `script`, unless it is building the self-test.
+fn write_troubled_compiler(setup: &Setup, script: &str) {
+    setup.write_probe("", &["sleep 0"]);
+    let build = format!("if grep -q probing $2; then {script}; fi; cc -pthread -o $1 $2");
+    let build = ["bash", "-c", &build, "bash", "{binary}", "{source}"];
+    setup.course.write("gavel.toml", format!("[languages.c]\nbuild = {build:?}\n"));
+}
+
+#[test]
+fn a_compiler_that_the_host_ends_runs_again_and_is_then_a_judge_error() {
+    let setup = Setup::new("auto", User::Current);
+    let wait = format!("exec -a {} ./waiting 30", setup.path("../tmp"));
+    write_troubled_compiler(&setup, &format!("ln -s $(command -v sleep) waiting; {wait}"));
+    let grader = start(&setup);
+    let first = next_process(&setup, "waiting", None);
+    kill_process(first, Signal::TERM).unwrap();
+    kill_process(next_process(&setup, "waiting", Some(first)), Signal::TERM).unwrap();
+    finish(grader).exits(3).says("killed from outside");
+}
+
+#[test]
+fn a_build_that_may_have_been_killed_is_held_and_not_kept() {
+    let says_so = "echo cc: fatal error: Killed signal terminated program cc1 >&2; exit 1";
+    for script in [says_so, "kill -9 $$"] {
+        let setup = Setup::new("auto", User::Current);
+        write_troubled_compiler(&setup, script);
+        setup.course.write("up/student-01/p.c", include_str!("probe.c.txt"));
+        setup.grade(&[]).exits(1).verdict("probe.c", "CE");
+        let class = || setup.course.gavel(&["class", "up", "--out", "out"]);
+        class().says("the machine may be the cause");
+        class().never_says("1 kept from before");
+    }
+}
+
+#[test]
+#[ignore = "needs root, to mount a small disk"]
+fn a_disk_that_fills_during_a_build_is_a_judge_error() {
+    let setup = Setup::new("landlock", User::Current);
+    write_troubled_compiler(
+        &setup,
+        "head -c 100M /dev/zero > large; s=$?; rm large; [ $s = 0 ] || exit 1",
+    );
+    crate::hosts::grade_on_small_disk(&setup, "../tmp", "size=80m").exits(3).says("is full");
+    setup.grade(&[]).exits(0);
 }
 
 /// Grades from a shell that has run `ulimit`.

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
 use super::layout::{self, MANIFEST, is_manifest};
-use crate::build::compile::run_tool;
+use crate::build::tool_run::run_tool;
 use crate::build::tree::{self, Tree};
 use crate::build::{Builder, Rejection, Toolchain, locate};
 use crate::cache::Key;

@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::build::compile::run_tool;
+use crate::build::tool_run::{is_unfinished, run_tool};
 use crate::build::toolchain::fill;
 use crate::build::tree::{self, Tree};
 use crate::build::{Builder, Toolchain};
@@ -73,7 +73,7 @@ impl<'a> Session<'a> {
         self.time_left = self.time_left.saturating_sub(measured.cpu.max(measured.wall / 20));
         let mut stdout = Vec::new();
         let _ = self.sandbox.output().take(MAX_ANSWER_BYTES).read_to_end(&mut stdout);
-        Ok(measured.stopped.is_none().then(|| Answer {
+        Ok((!is_unfinished(&measured)).then(|| Answer {
             succeeded: measured.succeeded(),
             stdout: String::from_utf8_lossy(&stdout).into_owned(),
             stderr: String::from_utf8_lossy(&measured.stderr).into_owned(),

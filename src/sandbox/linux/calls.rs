@@ -16,7 +16,7 @@ use rustix::io::Errno;
 use super::file_calls::{self, Answer, Caller};
 use super::proc_files::{self, HostMemory};
 use super::seccomp::{self, ListeningFilter};
-use super::syscalls::{self, arch};
+use super::syscalls::{self, arch, killing_or_stopping};
 use super::user;
 use crate::memo::lock;
 use crate::sandbox::errors::{last_errno, step};
@@ -27,8 +27,6 @@ use crate::sandbox::{Refusal, Role};
 
 /// Each semaphore holds a page of memory.
 const MAX_UNNAMED_FILES: u64 = 10_000;
-const KILLING_OR_STOPPING: [c_int; 5] =
-    [libc::SIGKILL, libc::SIGSTOP, libc::SIGTSTP, libc::SIGTTIN, libc::SIGTTOU];
 
 /// The record of the current run.
 pub type SharedRecord = Arc<Mutex<CallRecord>>;
@@ -95,7 +93,7 @@ fn is_plain_message(caller: &Caller<'_>, address: u64) -> bool {
 fn is_harmless_timer(caller: &Caller<'_>, address: u64) -> bool {
     let is_harmless = |event: [u8; size_of::<libc::sigevent>()]| {
         let signal = &event[offset_of!(libc::sigevent, sigev_signo)..];
-        !KILLING_OR_STOPPING.iter().any(|known| signal.starts_with(&known.to_ne_bytes()))
+        !killing_or_stopping().any(|known| signal.starts_with(&known.to_ne_bytes()))
     };
     address == 0 || read_struct(caller, address).is_some_and(is_harmless)
 }
@@ -135,7 +133,9 @@ impl Listener {
             if !is_own_target() {
                 return Answer::Refuse(Refusal::Signal);
             }
-            self.note(|record| record.prepared_a_signal |= KILLING_OR_STOPPING.contains(&signal));
+            self.note(|record| {
+                record.prepared_a_signal |= killing_or_stopping().any(|known| known == signal)
+            });
         } else if syscalls::SETTINGS.contains(&number) && target != 0 && !is_own_target() {
             return Answer::Done(Err(Errno::PERM));
         } else if let Some((_, at)) = arch::LIMIT_SETTERS.iter().find(|(known, _)| *known == number)
@@ -143,7 +143,7 @@ impl Listener {
             let (resource, new) = (arguments[usize::from(*at)], arguments[usize::from(*at) + 1]);
             let sets_cpu_limit = resource as c_int == libc::RLIMIT_CPU as c_int && new != 0;
             self.note(|record| record.prepared_a_signal |= sets_cpu_limit);
-        } else if number == libc::SYS_sched_setaffinity {
+        } else if syscalls::SETTINGS.contains(&number) {
             // Its target is one of the program's own threads.
         } else if number == libc::SYS_timer_create {
             let is_harmless = is_harmless_timer(&caller, arguments[1]);

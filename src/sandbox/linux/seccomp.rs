@@ -111,6 +111,8 @@ fn known_calls() -> Rules {
     );
     // Not SO_SNDBUF, because a socket is counted as memory with its usual size.
     known.when_one_of(SYS_setsockopt, 2, &[SO_RCVTIMEO, SO_SNDTIMEO]);
+    // Only the usual policy. With a lower one, a program could wait for a core on purpose.
+    known.when_one_of(SYS_sched_setscheduler, 1, &[SCHED_OTHER]);
     known.when_one_of(SYS_prctl, 0, &[PR_SET_NAME, PR_GET_NAME, PR_SET_NO_NEW_PRIVS]);
     known.when(SYS_prctl, &[int(0, Eq, PR_SET_PDEATHSIG), int(1, Eq, SIGKILL)]);
     known
@@ -129,6 +131,10 @@ fn refused_calls(setup: &Setup) -> Rules {
         CLONE_NEWCGROUP,
     ] {
         refused.when(SYS_clone, &[has(0, flag)]);
+    }
+    // The end of such a child would signal its parent, and that would seem to come from outside.
+    for signal in syscalls::killing_or_stopping() {
+        refused.when(SYS_clone, &[masked(0, CSIGNAL, signal)]);
     }
     // A thread with descriptors of its own would hide them from the poll.
     refused.when(SYS_clone, &[masked(0, CLONE_THREAD | CLONE_FILES, CLONE_THREAD)]);

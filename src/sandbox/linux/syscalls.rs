@@ -2,6 +2,8 @@
 
 use libc::*;
 
+use crate::sandbox::measurements::KILLING_SIGNALS;
+
 #[rustfmt::skip]
 pub const ALLOWED: &[c_long] = &[
     // Streams and files.
@@ -59,8 +61,12 @@ pub const EXTENDED_ATTRIBUTES: &[c_long] = &[
 pub const SIGNALS: &[(c_long, u8)] =
     &[(SYS_kill, 1), (SYS_tkill, 1), (SYS_tgkill, 2), (SYS_rt_sigqueueinfo, 1)];
 
+pub fn killing_or_stopping() -> impl Iterator<Item = c_int> {
+    KILLING_SIGNALS.into_iter().chain([SIGSTOP, SIGTSTP, SIGTTIN, SIGTTOU])
+}
+
 /// They change the process or thread that their first argument names, where 0 is the caller.
-pub const SETTINGS: &[c_long] = &[SYS_prlimit64, SYS_sched_setaffinity];
+pub const SETTINGS: &[c_long] = &[SYS_prlimit64, SYS_sched_setaffinity, SYS_sched_setscheduler];
 
 /// They make memory that no process's resident count shows.
 pub const SHARED_SEGMENTS: &[c_long] = &[SYS_memfd_create, SYS_shmget];

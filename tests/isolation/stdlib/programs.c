@@ -286,6 +286,7 @@ static void run_own_settings(void) {
     struct rlimit files;
     CHECK(sched_getaffinity(0, sizeof cores, &cores) == 0);
     printf("pinned %d\n", pthread_setaffinity_np(pthread_self(), sizeof cores, &cores));
+    printf("policy %d\n", pthread_setschedparam(pthread_self(), SCHED_OTHER, &(struct sched_param){0}));
     printf("limits %d\n", prlimit(getpid(), RLIMIT_NOFILE, NULL, &files));
     printf("zeros %d\n", open("/dev/zero", O_RDWR) >= 0);
 }
