@@ -44,7 +44,7 @@ impl LauncherProcess {
     pub fn start(setup: Setup, workspace: &Path) -> Result<LauncherProcess> {
         let spool = tempfile::tempfile_in(workspace).or_judge("cannot make a file for output")?;
         let (socket, far_end) = UnixStream::pair().or_judge("cannot make a socket")?;
-        let process = os::own_binary()
+        let process = os::own_binary()?
             .arg(LAUNCHER_ARGUMENT)
             .env_clear()
             .current_dir("/")

@@ -18,13 +18,13 @@ use super::rlimits::HostLimits;
 use super::scratch::Scratch;
 use super::wall_clock::Activity;
 use super::wire::Setup;
-use crate::model::{Error, Isolation};
+use crate::model::{Context, Error, Isolation};
 
 pub const DESCRIPTOR_FOLDER: &str = "/dev/fd";
 pub const MAXRSS_UNIT: u64 = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
 
-pub fn own_binary() -> std::process::Command {
-    std::process::Command::new(std::env::current_exe().unwrap_or_else(|_| "gavel".into()))
+pub fn own_binary() -> Result<std::process::Command, Error> {
+    std::env::current_exe().map(std::process::Command::new).or_judge("cannot find gavel's binary")
 }
 
 pub fn read_only_copy(content: &mut dyn Read) -> io::Result<File> {

@@ -197,6 +197,16 @@ fn compilers_find_their_parts_where_alpine_nixos_and_fedora_keep_them() {
     }
 }
 
+#[test]
+#[ignore = "needs root, to lay a folder over /proc"]
+fn a_missing_proc_is_named_as_the_cause() {
+    let setup = Setup::new("auto", User::Current);
+    setup.write_probe("", &["sleep 0"]);
+    let script = "mount -t tmpfs empty /proc && exec \"$0\" grade";
+    let mut command = setup.command_of("unshare", &["--mount", "sh", "-c", script, GAVEL]);
+    CommandOutput::from(command.output().unwrap()).exits(3).says("/proc is not mounted");
+}
+
 /// Grades with a file system of this size as the work folder or the cache, in a mount namespace of its own.
 pub fn grade_on_small_disk(setup: &Setup, folder: &str, options: &str) -> CommandOutput {
     // With a second worker, a case that runs while another has filled the disk would be JE too.

@@ -19,6 +19,8 @@ use std::os::unix::process::CommandExt;
 
 use rustix::fs::{MemfdFlags, SealFlags};
 
+use crate::model::{Error, Result};
+
 pub use jail::Jail;
 pub use monitor::ProcessMonitor;
 pub use namespaces::map_ids;
@@ -30,10 +32,15 @@ pub const DESCRIPTOR_FOLDER: &str = "/proc/self/fd";
 pub const MAXRSS_UNIT: u64 = 1024;
 
 /// This very binary, even if its file has been replaced since it started.
-pub fn own_binary() -> std::process::Command {
-    let mut command = std::process::Command::new("/proc/self/exe");
+pub fn own_binary() -> Result<std::process::Command> {
+    const PATH: &str = "/proc/self/exe";
+    if !std::path::Path::new(PATH).is_symlink() {
+        let cause = "/proc is not mounted; mount it with `mount -t proc proc /proc`";
+        return Err(Error::Judge(cause.to_owned()));
+    }
+    let mut command = std::process::Command::new(PATH);
     command.arg0("gavel");
-    command
+    Ok(command)
 }
 
 /// Whether `execve` failed because the loader that a binary names is no loader.
