@@ -126,7 +126,7 @@ impl Relay {
                 quiet_reports = 0;
             }
             if let Some(delay) = delays.take().filter(|_| program_usage.is_none()) {
-                program.send(&Request::Excuse(delay), &[])?;
+                program.send(&Request::PauseWallClock(delay), &[])?;
             }
             if self.questions.total > max_output && !overflowed {
                 overflowed = true;

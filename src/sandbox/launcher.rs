@@ -11,7 +11,7 @@ use super::errors::step;
 use super::rlimits::{HostLimits, set_shared_limits};
 use super::scratch::Scratch;
 use super::spawn::spawn;
-use super::streams::Streams;
+use super::streams::{CHUNK, Streams};
 use super::supervise::{Launcher, Supervisor};
 use super::wire::{self, Reply, Request, Setup};
 use super::{Command, ExitStatus, Measurements, Role, StopReason, os};
@@ -40,11 +40,13 @@ fn serve(socket: &UnixStream) -> io::Result<()> {
     let mut launcher = Launcher { socket, setup, spool, exits, jail, host_limits, max_tasks };
     wire::send(socket, &Reply::Ready, &[])?;
     let mut scratch = None;
+    // All runs share it. After a fork, clearing a new one would cost a fault for each page.
+    let mut chunk: Vec<u8> = vec![0; CHUNK];
     loop {
         match (wire::receive(socket)?, &mut scratch) {
             ((Request::Prepare(readable), _), _) => scratch = Some(launcher.prepare(&readable)?),
             ((Request::Run(command), fds), Some(scratch)) => {
-                wire::send(socket, &launcher.run(&command, fds, scratch)?, &[])?;
+                wire::send(socket, &launcher.run(&command, fds, scratch, &mut chunk)?, &[])?;
             }
             ((Request::Run(_), _), None) => return Err(io::ErrorKind::InvalidInput.into()),
             // Any other request was meant for a run that has already ended.
@@ -90,13 +92,14 @@ impl Launcher<'_> {
         command: &Command,
         fds: Vec<OwnedFd>,
         scratch: &mut Scratch,
+        chunk: &mut [u8],
     ) -> io::Result<Reply> {
         let mut fds = fds.into_iter();
         let stdin = fds.next().ok_or(io::ErrorKind::InvalidInput)?;
         let given_stdout = fds.next();
         let is_interactive = given_stdout.is_some();
         let (streams, stdout, stderr) =
-            Streams::open(&self.spool, given_stdout, command.limits.output)?;
+            Streams::open(&self.spool, chunk, given_stdout, command.limits.output)?;
         let stdio = [stdin, stdout, stderr];
         self.jail.begin_run();
         let start = (std::time::Instant::now(), scratch.free_space());

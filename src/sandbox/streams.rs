@@ -10,7 +10,8 @@ use super::errors::step;
 /// The start of stderr holds a compiler's first errors, and the end holds a program's fatal error.
 const STDERR_HEAD: usize = 12 << 10;
 const STDERR_TAIL: usize = 4 << 10;
-const CHUNK: usize = 64 << 10;
+/// The size of the buffer that `Streams` reads into.
+pub const CHUNK: usize = 64 << 10;
 
 pub struct Streams<'a> {
     stdout: Option<PipeReader>,
@@ -21,7 +22,7 @@ pub struct Streams<'a> {
     written: u64,
     stderr_kept: Vec<u8>,
     stderr_cut: bool,
-    chunk: Vec<u8>,
+    chunk: &'a mut [u8],
 }
 
 impl<'a> Streams<'a> {
@@ -29,6 +30,7 @@ impl<'a> Streams<'a> {
     /// the caller instead.
     pub fn open(
         spool: &'a File,
+        chunk: &'a mut [u8],
         given_stdout: Option<OwnedFd>,
         max_output: u64,
     ) -> io::Result<(Self, OwnedFd, OwnedFd)> {
@@ -45,7 +47,7 @@ impl<'a> Streams<'a> {
             written: 0,
             stderr_kept: Vec::new(),
             stderr_cut: false,
-            chunk: vec![0; CHUNK],
+            chunk,
         };
         Ok((streams, stdout_end, stderr_end))
     }
@@ -60,14 +62,14 @@ impl<'a> Streams<'a> {
 
     /// Reads once from each pipe, and returns the number of bytes.
     pub fn pump(&mut self) -> io::Result<usize> {
-        let from_stdout = read_some(&mut self.stdout, &mut self.chunk)?;
+        let from_stdout = read_some(&mut self.stdout, self.chunk)?;
         if !self.overflowed() {
             let bytes = &self.chunk[..from_stdout];
             step("cannot store the output", self.spool.write_all_at(bytes, self.written))?;
         }
         self.written += from_stdout as u64;
 
-        let from_stderr = read_some(&mut self.stderr, &mut self.chunk)?;
+        let from_stderr = read_some(&mut self.stderr, self.chunk)?;
         self.stderr_kept.extend_from_slice(&self.chunk[..from_stderr]);
         if self.stderr_kept.len() > STDERR_HEAD + STDERR_TAIL {
             self.stderr_kept.drain(STDERR_HEAD..self.stderr_kept.len() - STDERR_TAIL);

@@ -46,6 +46,7 @@ pub struct Supervisor<'a> {
     free_at_start: FreeSpace,
     lowest_free_bytes: u64,
     child: Pid,
+    may_fork: bool,
     reaped: bool,
     limits: SandboxLimits,
     streams: Streams<'a>,
@@ -74,20 +75,18 @@ impl<'a> Supervisor<'a> {
         is_interactive: bool,
     ) -> Self {
         let is_tool = launcher.setup.role == Role::Tool;
+        let may_fork = is_tool || launcher.setup.isolation == Isolation::None;
         Supervisor {
             launcher,
             scratch,
             free_at_start,
             lowest_free_bytes: free_at_start.bytes,
             child,
+            may_fork,
             reaped: false,
             limits,
             streams,
-            monitor: os::ProcessMonitor::new(
-                &launcher.jail,
-                child,
-                is_tool || launcher.setup.isolation == Isolation::None,
-            ),
+            monitor: os::ProcessMonitor::new(&launcher.jail, child, may_fork),
             is_interactor: is_tool && is_interactive,
             tick: if is_tool && !is_interactive { TOOL_TICK } else { TICK },
             started,
@@ -134,9 +133,9 @@ impl<'a> Supervisor<'a> {
             }
             if has_request {
                 match wire::receive(self.launcher.socket)?.0 {
-                    Request::Excuse(time) => {
-                        self.clock.excused =
-                            (self.clock.excused + time).min(self.started.elapsed());
+                    Request::PauseWallClock(time) => {
+                        self.clock.for_interactor =
+                            (self.clock.for_interactor + time).min(self.started.elapsed());
                     }
                     _ => self.stop(StopReason::Asked),
                 }
@@ -258,7 +257,10 @@ impl<'a> Supervisor<'a> {
         resources: &libc::rusage,
     ) -> io::Result<(Measurements, bool)> {
         let wall = self.started.elapsed();
-        self.kill_remaining();
+        // A signal goes through the filter's listener, which costs much in a short run.
+        if self.may_fork {
+            self.kill_remaining();
+        }
         // Bounded, since without a sandbox some stray process may still be writing.
         for _ in 0..64 {
             if self.streams.pump()? == 0 {

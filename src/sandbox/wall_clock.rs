@@ -22,7 +22,7 @@ pub struct WallClock {
     /// The program waited for a core, or was stopped from outside.
     pub kept_waiting: Duration,
     /// The program waited for its interactor.
-    pub excused: Duration,
+    pub for_interactor: Duration,
 }
 
 impl WallClock {
@@ -34,7 +34,7 @@ impl WallClock {
         activity: impl FnOnce() -> Activity,
     ) -> Option<StopReason> {
         let elapsed = elapsed.saturating_sub(self.suspended);
-        let charged = elapsed.saturating_sub(self.kept_waiting + self.excused);
+        let charged = elapsed.saturating_sub(self.kept_waiting + self.for_interactor);
         // The kernel records a wait for a core only when the wait ends, so a thread that is ready
         // to run is not stopped. A program can wait for the disk on purpose, so that has an end.
         let is_over = charged > limit
@@ -44,7 +44,8 @@ impl WallClock {
                 Activity::ReadyToRun => false,
             };
         let is_past_ceiling = elapsed > limit * 20 + Duration::from_secs(60);
-        let talks_without_end = self.excused > elapsed / 2 && self.excused > self.kept_waiting * 4;
+        let talks_without_end =
+            self.for_interactor > elapsed / 2 && self.for_interactor > self.kept_waiting * 4;
         match is_past_ceiling {
             _ if is_over => Some(StopReason::Wall),
             true if talks_without_end => Some(StopReason::Wall),
@@ -65,7 +66,7 @@ mod tests {
     #[test]
     fn only_the_programs_own_waiting_counts() {
         let ten = Duration::from_secs(10);
-        let clock = WallClock { suspended: ten * 100, kept_waiting: ten, excused: ten };
+        let clock = WallClock { suspended: ten * 100, kept_waiting: ten, for_interactor: ten };
         assert_eq!(check(&clock, 1023, Activity::Sleeping), None);
         assert_eq!(check(&clock, 1024, Activity::Sleeping), Some(StopReason::Wall));
     }
@@ -81,7 +82,7 @@ mod tests {
 
     #[test]
     fn an_endless_dialogue_is_the_programs_fault() {
-        let clock = WallClock { excused: Duration::from_secs(120), ..WallClock::default() };
+        let clock = WallClock { for_interactor: Duration::from_secs(120), ..WallClock::default() };
         assert_eq!(check(&clock, 121, Activity::Sleeping), Some(StopReason::Wall));
     }
 }

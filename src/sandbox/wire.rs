@@ -53,7 +53,7 @@ pub enum Request {
     /// Carries stdin and, in an interactive run, stdout.
     Run(Command),
     /// The program has waited this long for the interactor, which its wall clock must not count.
-    Excuse(Duration),
+    PauseWallClock(Duration),
     Stop,
 }
 
