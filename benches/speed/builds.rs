@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
 
 use crate::Row;
-use crate::course::{BenchCourse, median, seconds};
+use crate::course::{BenchCourse, median, pairs, seconds};
 
 const SOLUTIONS: usize = 100;
 const CASES: usize = 20;
@@ -14,27 +14,33 @@ pub fn typical_solution(variant: usize) -> String {
     include_str!("typical.rs.txt").replace("VARIANT", &(variant + 3).to_string())
 }
 
+/// The seconds that a bare `rustc -O` needs for all the solutions.
+fn build_two_at_a_time(course: &BenchCourse) -> f64 {
+    let (started, next) = (Instant::now(), AtomicUsize::new(0));
+    let build_next = || {
+        while let solution @ ..SOLUTIONS = next.fetch_add(1, Ordering::Relaxed) {
+            let source = format!("submissions/sum/s{solution}.rs");
+            seconds(&mut course.rustc(&source, &format!("s{solution}")));
+        }
+    };
+    std::thread::scope(|scope| {
+        scope.spawn(build_next);
+        scope.spawn(build_next);
+    });
+    started.elapsed().as_secs_f64()
+}
+
 pub fn many_solutions() -> Vec<Row> {
     let course = BenchCourse::new();
     course.write_sum_problem(CASES);
     for solution in 0..SOLUTIONS {
         course.write(&format!("submissions/sum/s{solution}.rs"), typical_solution(solution));
     }
-    let (started, next) = (Instant::now(), AtomicUsize::new(0));
-    std::thread::scope(|scope| {
-        for _ in 0..2 {
-            scope.spawn(|| {
-                while let solution @ ..SOLUTIONS = next.fetch_add(1, Ordering::Relaxed) {
-                    seconds(&mut course.rustc(
-                        &format!("submissions/sum/s{solution}.rs"),
-                        &format!("s{solution}"),
-                    ));
-                }
-            });
-        }
-    });
-    let rustc = started.elapsed().as_secs_f64();
-    let cold = seconds(&mut course.grade(&["-j", "2"]));
+    let grade_cold = || {
+        ["builds", "results"].iter().for_each(|part| course.clear_cache(part));
+        seconds(&mut course.grade(&["-j", "2"]))
+    };
+    let (cold, rustc, ratio) = pairs(3, grade_cold, || build_two_at_a_time(&course));
     let warm = median((0..5).map(|_| seconds(&mut course.grade(&["-j", "2"]))).collect());
 
     course.write_sum_problem(CASES + 1);
@@ -46,11 +52,10 @@ pub fn many_solutions() -> Vec<Row> {
         Row {
             work: "100 different 60-line solutions × 20 cases, empty cache",
             measured: format!(
-                "{:.2}× the time of `rustc -O` alone ({cold:.1} s against {rustc:.1} s)",
-                cold / rustc
+                "{ratio:.2}× the time of `rustc -O` alone ({cold:.1} s against {rustc:.1} s)"
             ),
             target: "≤ 0.9×",
-            holds: cold / rustc <= 0.9,
+            holds: ratio <= 0.9,
         },
         Row {
             work: "The same again, nothing changed",
