@@ -7,17 +7,9 @@ use walkdir::{DirEntry, WalkDir};
 use crate::files;
 
 /// Names that are litter wherever they are.
-const NAMES: [&str; 9] = [
-    ".git",
-    "__MACOSX",
-    "__pycache__",
-    "node_modules",
-    "Thumbs.db",
-    "desktop.ini",
-    "Cargo.lock",
-    "CMakeFiles",
-    "pyvenv.cfg",
-];
+const NAMES: [&str; 6] =
+    [".git", "__pycache__", "node_modules", "Cargo.lock", "CMakeFiles", "pyvenv.cfg"];
+const FILE_MANAGER_NAMES: [&str; 3] = ["__MACOSX", "Thumbs.db", "desktop.ini"];
 /// VS Code's Code Runner saves the selected text under the first. CLion builds in the second.
 const PREFIXES: [&str; 2] = ["tempCodeRunnerFile.", "cmake-build-"];
 /// A folder that holds one of these was made by a tool, whatever it is called.
@@ -35,7 +27,15 @@ const TOOL_FOLDERS: [(&str, &[&str]); 3] = [
 /// Whether a tool gave this name. Hidden files in general are not included.
 pub fn is_tool_name(name: &str) -> bool {
     let is_backup = name.ends_with('~') || name.starts_with('#') && name.ends_with('#');
-    is_backup || NAMES.contains(&name) || PREFIXES.iter().any(|prefix| name.starts_with(prefix))
+    is_backup
+        || FILE_MANAGER_NAMES.contains(&name)
+        || NAMES.contains(&name)
+        || PREFIXES.iter().any(|prefix| name.starts_with(prefix))
+}
+
+/// Whether a file manager gave this name. Among a case's files, any other may be test data.
+pub fn is_file_manager_name(name: &str) -> bool {
+    FILE_MANAGER_NAMES.contains(&name) || name == ".DS_Store" || name.starts_with("._")
 }
 
 /// Whether this name is litter wherever it is.

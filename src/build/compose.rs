@@ -49,7 +49,10 @@ impl Builder {
         };
         let programs = self.programs(&survey, problem)?;
         match pick(&survey, &programs, problem, choice) {
-            Ok((chosen, doubt)) => self.recipe_of(&survey, chosen, problem, (choice, doubt)),
+            Ok((chosen, doubt)) => {
+                let recipe = self.recipe_of(&survey, chosen, problem, (choice, doubt))?;
+                Ok(recipe.and_then(|recipe| in_allowed_language(recipe, path, problem)))
+            }
             Err(rejection) => Ok(Err(rejection)),
         }
     }
@@ -165,6 +168,23 @@ impl Builder {
             }
         };
         Ok(recipe)
+    }
+}
+
+/// Refuses a language that the problem does not list. Its reference may be in any.
+fn in_allowed_language(
+    recipe: Recipe,
+    path: &Path,
+    problem: Option<&Problem>,
+) -> std::result::Result<Recipe, Rejection> {
+    let language = &recipe.toolchain.language.name;
+    match problem.filter(|it| !it.allows(language) && it.reference.as_deref() != Some(path)) {
+        Some(problem) => Err(Rejection::Refused(text::one_line(&format!(
+            "it is written in {language}, and `{}` accepts only {}",
+            problem.id,
+            problem.languages.join(" or ")
+        )))),
+        None => Ok(recipe),
     }
 }
 

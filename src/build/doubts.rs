@@ -93,7 +93,7 @@ impl Doubts {
     fn missed_data_file(&self, result: &SubmissionResult) -> Option<String> {
         let stderr = result.deciding_case()?.detail.as_ref()?.stderr.as_ref()?;
         let name = self.data_files.iter().find(|name| stderr.contains(paths::name(name)))?;
-        Some(format!("it may need {name} in its working folder, which starts empty"))
+        Some(format!("it may need {name} in its working folder, which has only the case's files"))
     }
 }
 

@@ -8,6 +8,7 @@ use super::submitted::Submitted;
 use super::survey::{Survey, is_named_main};
 use super::tree::{self, Tree};
 use super::{Builder, Candidate};
+use crate::cache::Key;
 use crate::model::{Course, Error, Language, Problem, Result, paths};
 
 /// The name of the module that a harness expects, and of a single file while it is built.
@@ -30,13 +31,19 @@ pub struct Programs {
 }
 
 impl Programs {
+    /// Problems with the same key find the same programs in a folder.
+    pub fn rules_of(problem: &Problem) -> Key {
+        Key::of(&(problem.include.as_ref().map(|path| path.to_string_lossy()), &problem.languages))
+    }
+
     pub fn is_module(&self, candidate: &Candidate) -> bool {
         self.modules.contains(&candidate.entry)
     }
 }
 
 impl Builder {
-    /// The programs in a folder. They depend on the problem only through its harness.
+    /// The programs in a folder. They depend on the problem only through its harness and its
+    /// languages. Programs in other languages count only if there is nothing else.
     pub fn programs(&self, survey: &Survey<'_>, problem: Option<&Problem>) -> Result<Programs> {
         let language_name = |name: &str| survey.language_of(name).map(|it| it.name.as_str());
         let mut is_module = BTreeMap::new();
@@ -46,7 +53,17 @@ impl Builder {
                 is_module.insert(language.name.clone(), harness.entry.is_some());
             }
         }
-        let candidates = survey.candidates(&is_module);
+        let mut candidates = survey.candidates(&is_module);
+        let is_allowed = |candidate: &Candidate| {
+            let language = candidate
+                .package
+                .as_ref()
+                .map_or(language_name(&candidate.entry), |_| Some("rust"));
+            problem.zip(language).is_none_or(|(problem, language)| problem.allows(language))
+        };
+        if candidates.iter().any(is_allowed) {
+            candidates.retain(is_allowed);
+        }
         let entries = candidates.iter().map(|candidate| candidate.entry.clone());
         let modules =
             entries.filter(|entry| language_name(entry).is_some_and(|name| is_module[name]));

@@ -4,9 +4,11 @@ use super::console;
 use super::exit::Exit;
 use super::options::{self, RunOptions};
 use crate::files;
-use crate::model::{Checker, Compare, Context, Course, MIB, Problem, Result, text};
+use crate::model::{Checker, Compare, Context, Course, MIB, Problem, Result, WantedExit, text};
 use crate::report::{BOLD, DIM, block};
-use crate::run::PreparedProblem;
+use crate::run::{Blob, CaseData, PreparedProblem};
+
+const MAX_FILES_SHOWN: usize = 5;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -75,6 +77,7 @@ fn statement(problem: &Problem) -> Result<String> {
         text::count(problem.cases.len(), "case"),
         judged_by(&problem.checker)
     );
+    shown.extend(rules(problem).iter().map(|rule| text::one_line(rule) + "\n"));
     for group in &problem.groups {
         let required: Vec<&str> =
             group.requires.iter().map(|other| problem.groups[*other].name.as_str()).collect();
@@ -94,6 +97,17 @@ fn statement(problem: &Problem) -> Result<String> {
     Ok(shown)
 }
 
+/// A sentence for each rule that the problem adds to the usual ones.
+fn rules(problem: &Problem) -> Vec<String> {
+    let mut rules = Vec::new();
+    if !problem.languages.is_empty() {
+        rules.push(format!("Write it in {}.", problem.languages.join(" or ")));
+    }
+    rules.extend(problem.io.input.iter().map(|name| format!("Read the input from {name}.")));
+    rules.extend(problem.io.output.iter().map(|name| format!("Write the output to {name}.")));
+    rules
+}
+
 fn judged_by(checker: &Checker) -> String {
     let comparison = match checker {
         Checker::Program(program) if program.interactive => return "an interactor".to_owned(),
@@ -104,6 +118,7 @@ fn judged_by(checker: &Checker) -> String {
         Compare::Lines => "comparing lines",
         Compare::Tokens => "comparing tokens",
         Compare::Exact => "exact comparison",
+        Compare::Json => "comparing JSON values",
     }
     .to_owned();
     words.extend(comparison.ignore_case.then_some(", in any letter case"));
@@ -124,16 +139,35 @@ fn samples(course: &Course, problem: &Problem, running: &RunOptions) -> Result<S
     let mut shown = String::new();
     for (index, case) in samples() {
         let data = engine.with_worker(|worker| prepared.case(index, worker))?;
-        shown += &format!(
-            "\n{BOLD}## Sample {}{BOLD:#}\n\n{}",
-            case.name,
-            block("input", &data.input.stdin.excerpt(200, 16 << 10))
-        );
-        shown.extend(
-            Some(data.answer.excerpt(200, 16 << 10))
-                .filter(|answer| !answer.is_empty())
-                .map(|answer| block("answer", &answer)),
-        );
+        let name = text::one_line(&case.name);
+        shown += &format!("\n{BOLD}## Sample {name}{BOLD:#}\n\n{}", sample(&data));
     }
     Ok(shown)
+}
+
+fn sample(data: &CaseData) -> String {
+    let CaseData { input, answer, effects, .. } = data;
+    let quote = |title: &str, content: &Blob| {
+        block(&text::one_line(title), &content.excerpt(200, 16 << 10))
+    };
+    let mut shown = String::from_iter(input.quoted_args().map(|line| block("arguments", &line)));
+    if data.has_input() {
+        shown += &quote("input", &input.content);
+    }
+    let files = input.files.iter().filter_map(|(name, content)| Some((name, content.as_ref()?)));
+    let files: Vec<(&String, &Blob)> = files.collect();
+    for (name, content) in files.iter().take(MAX_FILES_SHOWN) {
+        shown += &quote(&format!("given file {name}"), content);
+    }
+    if let Some(more @ 1..) = files.len().checked_sub(MAX_FILES_SHOWN) {
+        shown += &format!("  {DIM}… and {}{DIM:#}\n", text::count(more, "more file"));
+    }
+    shown.extend((answer.length > 0).then(|| quote("answer", answer)));
+    for (name, file) in &effects.files {
+        shown += &quote(&format!("answer for the file {name}"), &file.answer);
+    }
+    if effects.exit != WantedExit::SUCCESS {
+        shown += &format!("  {BOLD}exit code{BOLD:#}: {}\n", effects.exit);
+    }
+    shown
 }

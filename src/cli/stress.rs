@@ -166,7 +166,7 @@ impl Arguments {
             console::print(&format!("\n{DIM}Add --save FILE to keep the input.{DIM:#}\n"));
             return Ok(());
         };
-        let input = &failure.data.input.stdin;
+        let input = &failure.data.input.content;
         files::write_atomically(path, |out| files::copy(&mut input.open()?, out).map(drop))
             .or_usage(format_args!("cannot save the input as {}", path.display()))?;
         console::print(&format!("\nSaved the input as {}\n", safe_line(&path.to_string_lossy())));

@@ -42,6 +42,17 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         )));
     };
     let case = &problem.cases[index];
+    if case.effects.ignores_output {
+        return Err(Error::Usage(format!(
+            "the output of case `{}` is not judged, so there is nothing to verify; use `gavel grade`",
+            case.name
+        )));
+    }
+    if !case.effects.is_default() {
+        console::warn(
+            "only the output is judged here; `gavel grade` also judges this case's files and exit code",
+        );
+    }
     let output = read_output(arguments.file.as_deref(), problem.binary)?;
 
     let runs_a_program = case.checker.program().is_some() || problem.needs_a_program_for(case);

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use super::CaseVerdict;
 use crate::files;
-use crate::matcher::{self, MismatchKind};
-use crate::model::{Comparison, KIB, Protocol, Verdict, text};
+use crate::matcher::{self, JsonMismatch, MismatchKind};
+use crate::model::{Compare, Comparison, KIB, Protocol, Verdict, text};
 use crate::sandbox::{ExitStatus, Measurements, StopReason};
 
 const MAX_MESSAGE_BYTES: u64 = 4 * KIB;
@@ -21,6 +21,9 @@ pub fn by_comparison(
     answer: Open<'_>,
     output: Open<'_>,
 ) -> io::Result<CaseVerdict> {
+    if comparison.by == Compare::Json {
+        return matcher::compare_json(comparison, &mut answer()?, &mut output()?).map(of_json);
+    }
     let Some(mismatch) = matcher::compare(comparison, &mut answer()?, &mut output()?)? else {
         return Ok(CaseVerdict::new(Verdict::Ac, ""));
     };
@@ -33,6 +36,17 @@ pub fn by_comparison(
     let mut judged = CaseVerdict::new(Verdict::Wa, message);
     judged.detail.diff = Some(matcher::diff(comparison, mismatch, &mut answer()?, &mut output()?)?);
     Ok(judged)
+}
+
+fn of_json(mismatch: Option<JsonMismatch>) -> CaseVerdict {
+    let (message, words) = match mismatch {
+        None => return CaseVerdict::new(Verdict::Ac, ""),
+        Some(JsonMismatch::NotJson(words)) => ("the output is not valid JSON", words),
+        Some(JsonMismatch::Differs(words)) => ("the output differs from the answer", words),
+    };
+    let mut judged = CaseVerdict::new(Verdict::Wa, message);
+    judged.detail.checker_message = Some(words);
+    judged
 }
 
 /// The exit codes with which an interactor lets the program run on to its end.

@@ -1,7 +1,7 @@
 //! The verdicts that follow from how a program ran, whatever it printed.
 
 use super::CaseVerdict;
-use crate::model::{Language, Limits, Verdict, is_near_limit, text};
+use crate::model::{Language, Limits, Verdict, WantedExit, is_near_limit, text};
 use crate::sandbox::{ExitStatus, Measurements, Refusal, StopReason, stack_ceiling};
 
 /// Whether the run ended by itself over the limit, so that a quieter moment might let it pass.
@@ -82,11 +82,11 @@ pub fn describe_refusal(
     })
 }
 
-/// The verdict for a run that crashed or exceeded a limit. Returns `None` if the run ended well,
-/// and then its output must be checked. `stderr` is already escaped.
+/// The verdict for a run that crashed, exceeded a limit or had the wrong exit code. Returns `None`
+/// if the run ended well, and then its output must be checked. `stderr` is already escaped.
 pub fn fault(
     measured: &Measurements,
-    limits: Limits,
+    (limits, wanted): (Limits, WantedExit),
     language: &Language,
     stderr: &str,
     is_interactive: bool,
@@ -127,7 +127,10 @@ pub fn fault(
             (Verdict::Re, "what the build made is not a program that can be started")
         }
         Some(_) => (Verdict::Je, "the machine was too busy to time the program; run it again"),
-        None if !died => return None,
+        None if matches!(measured.status, ExitStatus::Exit(code) if wanted.accepts(code)) => {
+            return None;
+        }
+        None if !died => (Verdict::Wa, "the program ended with exit code 0, where it should fail"),
         None if measured.was_killed() && measured.may_have_signalled_itself => {
             (Verdict::Re, "the program killed itself")
         }
@@ -139,7 +142,7 @@ pub fn fault(
             Verdict::Je,
             "the host's hard limit on the stack is below the memory limit; start gavel from a shell without `ulimit -s`",
         ),
-        None => (Verdict::Re, describe_crash(measured.status, stderr)),
+        None => (Verdict::Re, describe_crash(measured.status, wanted, stderr)),
     };
     let mut judged = CaseVerdict::new(verdict, message);
     if died {
@@ -170,7 +173,7 @@ fn stderr_ends_with(stderr: &str, phrases: &[String]) -> bool {
     lines.any(|line| phrases.iter().any(|phrase| line.contains(phrase)))
 }
 
-fn describe_crash(status: ExitStatus, stderr: &str) -> &'static str {
+fn describe_crash(status: ExitStatus, wanted: WantedExit, stderr: &str) -> &'static str {
     match status {
         _ if stderr.contains("has overflowed its stack") => "a thread overflowed its stack",
         _ if stderr.contains("java.lang.StackOverflowError")
@@ -188,6 +191,9 @@ fn describe_crash(status: ExitStatus, stderr: &str) -> &'static str {
                 || stderr.contains("Exception in thread") =>
         {
             "the program ended with an uncaught exception"
+        }
+        ExitStatus::Exit(_) if wanted != WantedExit::SUCCESS => {
+            "the program failed with the wrong exit code"
         }
         ExitStatus::Exit(_) => "the program ended with an exit code other than 0",
         ExitStatus::Signal(libc::SIGABRT) => "the program aborted",
@@ -222,7 +228,8 @@ mod tests {
         let blank = Measurements::of_status(ExitStatus::Exit(0));
         let mut measured = Measurements { cpu: Limits::default().time, ..blank };
         change(&mut measured);
-        fault(&measured, Limits::default(), &Language::new("any"), "", false).map(|it| it.verdict)
+        let rules = (Limits::default(), WantedExit::SUCCESS);
+        fault(&measured, rules, &Language::new("any"), "", false).map(|it| it.verdict)
     }
 
     #[test]

@@ -21,7 +21,11 @@ const VERDICTS: [Verdict; 6] =
 fn problem(cases: &[(usize, [bool; GROUPS])], groups: [(bool, bool); GROUPS]) -> Problem {
     let checker = Arc::new(Checker::Compare(Default::default()));
     let mut problem = Problem {
+        languages: Vec::new(),
+        io: Default::default(),
         case_folders: Vec::new(),
+        argument_files: Vec::new(),
+        unused_sidecars: Vec::new(),
         id: String::new(),
         spec: Default::default(),
         title: String::new(),
@@ -62,6 +66,7 @@ fn problem(cases: &[(usize, [bool; GROUPS])], groups: [(bool, bool); GROUPS]) ->
             sample: false,
             input: CaseInput::from_stdin(Data::Inline("".into())),
             answer: None,
+            effects: Default::default(),
             groups: (0..problem.groups.len()).filter(is_member).collect(),
             checker: Arc::clone(&checker),
             validator_args: Vec::new(),

@@ -25,7 +25,8 @@ pub enum MismatchKind {
     OutsideTolerance,
 }
 
-/// Finds the first difference that counts. Returns `None` if the output matches.
+/// Finds the first difference that counts. Returns `None` if the output matches. `compare_json`
+/// compares JSON values; here their text must be the same.
 pub fn compare(
     comparison: Comparison,
     answer: &mut dyn Read,
@@ -47,7 +48,7 @@ pub fn compare(
         let (in_answer, in_output) = (pair.answer.offset(), pair.output.offset());
         let kind = match comparison.by {
             Compare::Lines => pair.allow_line_ends()?,
-            Compare::Tokens | Compare::Exact => pair.allow_token(expected, got)?,
+            Compare::Tokens | Compare::Exact | Compare::Json => pair.allow_token(expected, got)?,
         };
         if let Some(kind) = kind {
             return Ok(Some(Mismatch { in_answer, in_output, kind }));
@@ -151,14 +152,12 @@ impl StreamPair<'_> {
         self.in_token = false;
         self.token.clear();
         let Some((expected, got)) = numbers else { return Ok(Some(MismatchKind::Differs)) };
-        let error = (expected - got).abs();
-        let is_close = error <= tolerance.absolute || error <= tolerance.relative * expected.abs();
-        Ok((!is_close).then_some(MismatchKind::OutsideTolerance))
+        Ok((!tolerance.accepts(expected, got)).then_some(MismatchKind::OutsideTolerance))
     }
 }
 
 /// `inf` and `nan` are not numbers.
-fn number(token: &[u8]) -> Option<f64> {
+pub(super) fn number(token: &[u8]) -> Option<f64> {
     let text = str::from_utf8(token).ok().filter(|text| text.len() <= MAX_NUMBER_LENGTH)?;
     text.parse().ok().filter(|number: &f64| number.is_finite())
 }

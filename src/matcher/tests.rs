@@ -21,6 +21,7 @@ fn naive(comparison: Comparison, answer: &str, output: &str) -> bool {
             Compare::Tokens => {
                 text.split(is_space).filter(|token| !token.is_empty()).map(fold).collect()
             }
+            Compare::Json => unreachable!("JSON has tests of its own"),
             Compare::Exact => {
                 let characters: Vec<char> = text.chars().collect();
                 let runs = characters.chunk_by(|a, b| is_space(*a) == is_space(*b));

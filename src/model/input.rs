@@ -1,25 +1,45 @@
 //! What a solution is given in one run.
 
-use serde::Serialize;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::{Serialize, Serializer};
+
+/// The files of a working folder, by their path in it. `None` is a folder.
+pub type GivenFiles<D> = BTreeMap<String, Option<D>>;
 
 /// Everything that a solution is given in one run. `D` is the form of its data: a place in the
 /// spec, loaded contents, or a key.
 ///
 /// Cache keys and fingerprints serialise this whole value, so they cover every field.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 pub struct CaseInput<D> {
-    pub stdin: D,
+    /// The input itself. It is the program's stdin, unless `io` names a file for it.
+    pub content: D,
+    pub args: Vec<String>,
+    pub files: Arc<GivenFiles<D>>,
+    pub io: Io,
+}
+
+/// The files in the working folder that take the place of stdin and stdout.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Io {
+    pub input: Option<String>,
+    pub output: Option<String>,
 }
 
 impl<D> CaseInput<D> {
-    pub fn from_stdin(stdin: D) -> Self {
-        CaseInput { stdin }
+    pub fn from_stdin(content: D) -> Self {
+        CaseInput { content, args: Vec::new(), files: Arc::default(), io: Io::default() }
     }
 
     /// Each piece of data in it.
     pub fn data(&self) -> impl Iterator<Item = &D> {
-        let CaseInput { stdin } = self;
-        std::iter::once(stdin)
+        std::iter::once(&self.content).chain(self.files.values().flatten())
+    }
+
+    pub fn has_args_or_files(&self) -> bool {
+        !self.args.is_empty() || !self.files.is_empty()
     }
 
     /// The same input, with its data in another form.
@@ -27,6 +47,37 @@ impl<D> CaseInput<D> {
         &self,
         mut convert: impl FnMut(&D) -> Result<T, E>,
     ) -> Result<CaseInput<T>, E> {
-        Ok(CaseInput { stdin: convert(&self.stdin)? })
+        self.with_content(convert(&self.content)?, convert)
+    }
+
+    /// The same arguments and files, with another `content`.
+    pub fn with_content<T, E>(
+        &self,
+        content: T,
+        mut convert: impl FnMut(&D) -> Result<T, E>,
+    ) -> Result<CaseInput<T>, E> {
+        let mut files = GivenFiles::new();
+        for (name, data) in self.files.iter() {
+            files.insert(name.clone(), data.as_ref().map(&mut convert).transpose()?);
+        }
+        Ok(CaseInput { content, args: self.args.clone(), files: files.into(), io: self.io.clone() })
+    }
+
+    /// The arguments as a shell would take them. `None` if there are none.
+    pub fn quoted_args(&self) -> Option<String> {
+        let line = shlex::try_join(self.args.iter().map(String::as_str)).ok()?;
+        (!self.args.is_empty()).then(|| super::text::escape(line.as_bytes()))
+    }
+}
+
+/// An input that is only stdin is serialised as its content. Saved reports hold fingerprints that
+/// were made in that way.
+impl<D: Serialize> Serialize for CaseInput<D> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let CaseInput { content, args, files, io } = self;
+        match self.has_args_or_files() || *io != Io::default() {
+            true => (content, "with", args, files, io).serialize(serializer),
+            false => content.serialize(serializer),
+        }
     }
 }

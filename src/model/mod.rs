@@ -3,6 +3,7 @@
 mod cancel;
 pub mod class;
 mod course;
+mod effects;
 mod error;
 mod event;
 mod input;
@@ -18,9 +19,10 @@ mod verdict;
 
 pub use cancel::Cancel;
 pub use course::{Choice, Course, Submission};
+pub use effects::{AnswerFile, Effects, WantedExit};
 pub use error::{Context, Error, Result};
 pub use event::Event;
-pub use input::CaseInput;
+pub use input::{CaseInput, GivenFiles, Io};
 pub use language::{CrateSpec, Language, Languages};
 pub use limits::{GIB, Isolation, KIB, Limits, MIB, is_near_limit};
 pub use problem::{

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{CaseInput, Limits, Verdict};
+use super::{CaseInput, Effects, Io, Limits, Verdict};
 
 #[derive(Clone, Debug)]
 pub struct Problem {
@@ -16,7 +16,10 @@ pub struct Problem {
     pub title: String,
     pub statement: Option<PathBuf>,
     pub aliases: Vec<String>,
+    /// The names of the languages that solutions may use. Empty allows all.
+    pub languages: Vec<String>,
     pub limits: Limits,
+    pub io: Io,
     pub points: f64,
     /// Case data and output are taken byte for byte.
     pub binary: bool,
@@ -26,8 +29,12 @@ pub struct Problem {
     pub include: Option<PathBuf>,
     pub checker: Arc<Checker>,
     pub cases: Vec<Case>,
-    /// The folders that `dir` keys name.
+    /// The folders that `dir` and `files` keys name.
     pub case_folders: Vec<PathBuf>,
+    /// The `NAME.args` files that cases were read from.
+    pub argument_files: Vec<PathBuf>,
+    /// A `NAME.args` or `NAME.files` of each `dir` that has no `sidecars` key.
+    pub unused_sidecars: Vec<PathBuf>,
     pub groups: Vec<Group>,
     /// By the name of the entry in `submissions/<id>/`.
     pub expectations: BTreeMap<String, Expectation>,
@@ -42,6 +49,10 @@ impl Problem {
         let fold = |name: &str| name.to_lowercase().replace('_', "-");
         let name = fold(name);
         std::iter::once(&self.id).chain(&self.aliases).any(|own| fold(own) == name)
+    }
+
+    pub fn allows(&self, language: &str) -> bool {
+        self.languages.is_empty() || self.languages.iter().any(|allowed| allowed == language)
     }
 
     /// The case of this name, or else those whose name ends in it after a `/`.
@@ -80,7 +91,9 @@ impl Problem {
         let checkers = self.cases.iter().map(|case| &case.checker).chain([&self.checker]);
         let checkers =
             checkers.filter_map(|checker| Some((FileRole::Checker, &*checker.program()?.path)));
-        let data = self.cases.iter().flat_map(Case::files).map(|path| (FileRole::CaseData, path));
+        let arguments = self.argument_files.iter().map(PathBuf::as_path);
+        let data = self.cases.iter().flat_map(Case::files).chain(arguments);
+        let data = data.map(|path| (FileRole::CaseData, path));
         single.chain(validators).chain(checkers).chain(data).collect()
     }
 
@@ -99,7 +112,7 @@ pub enum FileRole {
     Reference,
     Include,
     Statement,
-    /// An input or an answer.
+    /// An input, an answer, or a file that a case gives or expects.
     CaseData,
 }
 
@@ -131,6 +144,7 @@ pub struct Case {
     pub input: CaseInput<Data>,
     /// `None` if the reference supplies it, or a checker program needs none.
     pub answer: Option<Data>,
+    pub effects: Effects<Data>,
     /// Indices into `Problem::groups`.
     pub groups: Vec<usize>,
     /// The problem's, unless the case has one of its own.
@@ -143,10 +157,11 @@ impl Case {
         self.input.data().any(|data| matches!(data, Data::Generated { .. }))
     }
 
-    /// The files that hold its input and its answer.
+    /// The files that hold its data.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
-        self.input.data().chain(&self.answer).filter_map(|data| match data {
-            Data::File(path) => Some(path.as_path()),
+        let all = self.input.data().chain(&self.answer).chain(self.effects.data());
+        all.filter_map(|data| match data {
+            Data::File(path) | Data::ExactFile(path) => Some(path.as_path()),
             Data::Inline(_) | Data::Generated { .. } => None,
         })
     }
@@ -156,7 +171,12 @@ impl Case {
 pub enum Data {
     Inline(Arc<str>),
     File(PathBuf),
-    Generated { seed: u64, size: u32 },
+    /// Taken byte for byte, even if the problem is not binary.
+    ExactFile(PathBuf),
+    Generated {
+        seed: u64,
+        size: u32,
+    },
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -209,6 +229,7 @@ pub enum Compare {
     Lines,
     Tokens,
     Exact,
+    Json,
 }
 
 /// A number is accepted if it is within either tolerance.
@@ -216,6 +237,13 @@ pub enum Compare {
 pub struct Tolerance {
     pub absolute: f64,
     pub relative: f64,
+}
+
+impl Tolerance {
+    pub fn accepts(self, expected: f64, got: f64) -> bool {
+        let error = (expected - got).abs();
+        error <= self.absolute || error <= self.relative * expected.abs()
+    }
 }
 
 #[derive(Clone, Debug, Serialize)]

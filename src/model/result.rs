@@ -98,6 +98,15 @@ pub struct CaseResult {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Detail {
+    /// The program's arguments, quoted as for a shell.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub args: Option<String>,
+    /// The files that were in the program's working folder, one name a line.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub files: Option<String>,
+    /// The file that is missing or wrong. `output` and `diff` are then about that file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub answer_file: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub input: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]

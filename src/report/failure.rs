@@ -119,7 +119,10 @@ fn details(detail: &Detail, verdict: Option<Verdict>) -> String {
         detail.crash.as_ref().map(|crash| format!("  {BAD}→ {}{BAD:#}\n", safe_line(crash))),
     );
     text.extend(quote("compiler", &start(&detail.compiler_output, MAX_COMPILER_LINES, usize::MAX)));
+    text.extend(quote("arguments", &detail.args));
+    text.extend(quote("given files", &detail.files));
     text.extend(quote("input", &detail.input));
+    text.extend(quote("the file that was judged", &detail.answer_file));
     text.extend(quote("transcript (> from the program, < to it)", &detail.transcript));
     match &detail.diff {
         Some(diff) => text += &diff_block(diff),

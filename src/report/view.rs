@@ -207,10 +207,13 @@ impl<'a> HarnessFilter<'a> {
         let transcript = field(|detail| &detail.transcript);
         all.extend(titled("Compiler", compiler.as_deref()));
         all.extend(titled("How it ended", exit_status.as_deref()));
+        all.extend(titled("The file that was judged", field(|detail| &detail.answer_file)));
         all.extend(titled("Checker", field(|detail| &detail.checker_message)));
         all.extend(field(|detail| &detail.image).map(Evidence::Picture));
         all.extend(titled("What probably went wrong", field(|detail| &detail.explanation)));
         all.extend(detail.and_then(|detail| detail.diff.as_ref()).map(Evidence::Diff));
+        all.extend(titled("Arguments", field(|detail| &detail.args)));
+        all.extend(titled("Given files", field(|detail| &detail.files)));
         all.extend(titled("Input", input.or(field(|detail| &detail.input))));
         all.extend(titled("Answer", answer.filter(|answer| !answer.is_empty())));
         all.extend(titled("Output", field(|detail| &detail.output)));

@@ -18,6 +18,8 @@ const MAX_IN_MEMORY_BYTES: u64 = 16 * KIB;
 pub struct Blob {
     /// The hash of the content as `open` gives it.
     pub key: Key,
+    /// In bytes. For a large file of the course, it is the size before the text is normalised.
+    pub length: u64,
     store: Store,
 }
 
@@ -58,7 +60,11 @@ pub fn normalised<'a>(content: impl Read + 'a, binary: bool) -> Box<dyn Read + '
 impl Blob {
     /// Stores the bytes unchanged.
     pub fn from_bytes(bytes: &[u8]) -> Blob {
-        Blob { key: Key::of_bytes(bytes), store: Store::Memory(bytes.into()) }
+        Blob {
+            key: Key::of_bytes(bytes),
+            length: bytes.len() as u64,
+            store: Store::Memory(bytes.into()),
+        }
     }
 
     /// Stores the stream unchanged. A large one goes into a file in `folder`.
@@ -69,8 +75,10 @@ impl Blob {
             return Ok(Blob::from_bytes(&start));
         }
         let mut file = tempfile::NamedTempFile::new_in(folder)?;
-        check_size(files::copy(&mut start.chain(content).take(MAX_BYTES + 1), &mut file)?)?;
+        let length = files::copy(&mut start.chain(content).take(MAX_BYTES + 1), &mut file)?;
+        check_size(length)?;
         Ok(Blob {
+            length,
             key: Key::of_stream(&mut file.reopen()?)?,
             store: Store::Temporary(Arc::new(file.into_temp_path())),
         })
@@ -87,7 +95,7 @@ impl Blob {
             return Ok(Blob::from_bytes(&bytes));
         }
         let store = Store::Saved { path: path.to_owned(), stamp: Stamp::of(&metadata), binary };
-        Ok(Blob { key: Key::of_stream(&mut content)?, store })
+        Ok(Blob { key: Key::of_stream(&mut content)?, length: metadata.len(), store })
     }
 
     pub fn open(&self) -> io::Result<Box<dyn Read>> {

@@ -1,15 +1,20 @@
 //! Runs one program on one input. Every run that is not interactive goes through here.
 
+use std::io::{self, Read};
+
 use super::Blob;
 use crate::build::Program;
-use crate::model::{CaseInput, Context, Result};
-use crate::sandbox::{Command, Measurements, RunInput, Sandbox, Stdout};
+use crate::model::{CaseInput, Context, MIB, Result};
+use crate::sandbox::{Command, Measurements, Output, RunInput, Sandbox, StopReason};
 
 /// Everything that one run produced.
 pub struct RunOutput {
     pub measured: Measurements,
-    /// Valid until the next run in the same sandbox.
-    pub stdout: Stdout,
+    /// Its stdout, or the file that takes the place of stdout. It is valid until the next run in
+    /// the same sandbox.
+    pub output: Output,
+    /// The output is empty because the program did not write that file.
+    pub lacks_output_file: bool,
     /// Escaped, and without the path of the program's temporary folder.
     pub stderr: String,
 }
@@ -17,7 +22,7 @@ pub struct RunOutput {
 impl RunOutput {
     pub(super) fn new(program: &Program, measured: Measurements, sandbox: &Sandbox) -> RunOutput {
         let stderr = program.clean_output(&measured.stderr);
-        RunOutput { measured, stdout: sandbox.output(), stderr }
+        RunOutput { measured, output: sandbox.output(), lacks_output_file: false, stderr }
     }
 }
 
@@ -28,8 +33,45 @@ pub fn execute(
     input: &CaseInput<Blob>,
     sandbox: &mut Sandbox,
 ) -> Result<RunOutput> {
-    let CaseInput { stdin } = input;
-    let stdin = Some(stdin.open().or_judge("cannot read the input")?);
-    let measured = sandbox.run(command, RunInput { stdin, files: Vec::new() })?;
-    Ok(RunOutput::new(program, measured, sandbox))
+    let CaseInput { content, args: _, files: _, io } = input;
+    let (command, mut run_input) = with_args_and_files(command, input)?;
+    let content = content.open().or_judge("cannot read the input")?;
+    match &io.input {
+        Some(name) => run_input.files.push((name.clone(), content)),
+        None => run_input.stdin = Some(content),
+    }
+    let mut run = RunOutput::new(program, sandbox.run(&command, run_input)?, sandbox);
+    if let Some(name) = &io.output {
+        let file = sandbox.left_file(name)?;
+        run.lacks_output_file = file.is_none();
+        run.output = file.unwrap_or_default();
+        let fills_the_folder =
+            bytes_given(input) + run.output.length + MIB > command.limits.scratch;
+        if run.output.length > command.limits.output || fills_the_folder {
+            run.measured.stopped = Some(StopReason::Output);
+        }
+    }
+    Ok(run)
+}
+
+/// `command` with the input's arguments, and the files to place in its working folder.
+pub(super) fn with_args_and_files(
+    command: &Command,
+    input: &CaseInput<Blob>,
+) -> Result<(Command, RunInput<'static>)> {
+    let mut files: Vec<(String, Box<dyn Read>)> = Vec::new();
+    for (name, content) in input.files.iter() {
+        files.push(match content {
+            Some(content) => (name.clone(), content.open().or_judge("cannot read a case's file")?),
+            None => (format!("{name}/"), Box::new(io::empty())),
+        });
+    }
+    let command = Command { argv: [&command.argv[..], &input.args].concat(), ..command.clone() };
+    Ok((command, RunInput { stdin: None, files }))
+}
+
+/// The size of what is in the working folder when the program starts.
+pub(super) fn bytes_given(input: &CaseInput<Blob>) -> u64 {
+    let content = input.io.input.as_ref().map(|_| &input.content);
+    input.files.values().flatten().chain(content).map(|blob| blob.length).sum()
 }

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::{CaseData, PreparedProblem, Worker};
 use crate::build::{self, Recipe};
 use crate::cache::Key;
-use crate::model::{Case, CaseInput, Checker, Data, FileRole};
+use crate::model::{Case, CaseInput, Checker, Data, Effects, FileRole};
 
 /// Everything in a case that can change its verdict. `D` is a blob, or the key of some data.
 #[derive(Serialize)]
@@ -19,17 +19,20 @@ struct CaseIdentity<'a, D> {
     checker: &'a Checker,
     /// `None` for a comparison. The inner `None` is a program that cannot be read.
     checker_program: Option<Option<Key>>,
+    /// Saved reports hold fingerprints that were made without this field.
+    #[serde(skip_serializing_if = "Effects::is_default")]
+    effects: &'a Effects<D>,
 }
 
 impl<'a, D> CaseIdentity<'a, D> {
     fn new(
         input: &'a CaseInput<D>,
-        answer: &'a D,
+        (answer, effects): (&'a D, &'a Effects<D>),
         checker: &'a Checker,
         program_key: impl FnOnce(&'a Path) -> Option<Key>,
     ) -> Self {
         let checker_program = checker.program().map(|program| program_key(&program.path));
-        CaseIdentity { input, answer, checker, checker_program }
+        CaseIdentity { input, answer, checker, checker_program, effects }
     }
 }
 
@@ -52,8 +55,9 @@ impl PreparedProblem<'_> {
 
     /// The key of a case on this machine. Cases with the same key give a program the same verdict.
     pub fn case_key(&self, data: &CaseData) -> Key {
-        let CaseData { input, answer, checker } = data;
-        Key::of(&CaseIdentity::new(input, answer, checker, |path| self.program_key(path).ok()))
+        let CaseData { input, answer, effects, checker } = data;
+        let program_key = |path| self.program_key(path).ok();
+        Key::of(&CaseIdentity::new(input, (answer, effects), checker, program_key))
     }
 
     /// The key of everything in the problem that can change a result. It is the same on every
@@ -69,18 +73,39 @@ impl PreparedProblem<'_> {
         let mut keys = Vec::new();
         for case in &problem.cases {
             let Ok(input) = case.input.try_map(|data| Ok::<_, Infallible>(key_of(data)));
-            keys.push((input, case.answer.as_ref().map_or(reference, &mut key_of)));
+            let Ok(effects) = case.effects.try_map(|data| Ok::<_, Infallible>(key_of(data)));
+            keys.push((input, effects, case.answer.as_ref().map_or(reference, &mut key_of)));
         }
         let mut checkers = BTreeMap::new();
         let mut cases = Vec::new();
-        for (case, (input, answer)) in problem.cases.iter().zip(&keys) {
+        for (case, (input, effects, answer)) in problem.cases.iter().zip(&keys) {
             // With no `..` here, a new field of `Case` cannot be forgotten.
-            let Case { name, sample, checker, input: _, answer: _, groups: _, validator_args: _ } =
-                case;
+            let Case {
+                name,
+                sample,
+                checker,
+                input: _,
+                answer: _,
+                effects: _,
+                groups: _,
+                validator_args: _,
+            } = case;
             let digest = |path| *checkers.entry(path).or_insert_with(|| build::digest(path));
-            cases.push((name, sample, CaseIdentity::new(input, answer, checker, digest)));
+            cases.push((
+                name,
+                sample,
+                CaseIdentity::new(input, (answer, effects), checker, digest),
+            ));
         }
         let include = digest(&problem.include);
-        Key::of(&(problem.limits, problem.points, problem.binary, &problem.groups, include, cases))
+        let key = Key::of(&(
+            problem.limits,
+            problem.points,
+            problem.binary,
+            &problem.groups,
+            include,
+            cases,
+        ));
+        if problem.languages.is_empty() { key } else { Key::of(&(key, &problem.languages)) }
     }
 }

@@ -6,21 +6,20 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::blob::excerpt;
-use super::execute::{RunOutput, execute};
+use super::check_files::missing_output;
+use super::check_output::read_check;
+use super::execute::{RunOutput, execute, with_args_and_files};
 use super::prepared::SAMPLE_BYTES;
 use super::{CaseData, PreparedProblem, Worker};
 use crate::build::Program;
 use crate::judge::{self, CaseVerdict};
-use crate::matcher;
 use crate::model::{
-    CaseResult, Checker, CheckerProgram, Compare, Comparison, Context, Detail, Error, KIB,
-    Protocol, Result, Verdict, text,
+    CaseResult, Checker, Compare, Comparison, Detail, Error, KIB, Result, Verdict, text,
 };
-use crate::sandbox::{self, Command, Measurements, RunInput, Sandbox, StopReason};
+use crate::sandbox::{self, Command, Measurements, StopReason};
 
-const EXCERPT_LINES: usize = 20;
-const EXCERPT_BYTES: usize = 1 << 10;
-const FEEDBACK: &str = "feedback";
+pub(super) const EXCERPT_LINES: usize = 20;
+pub(super) const EXCERPT_BYTES: usize = 1 << 10;
 
 /// A judged run, in the form that the cache keeps. Its result has no name yet.
 #[derive(Clone, Serialize, Deserialize)]
@@ -83,17 +82,16 @@ impl PreparedProblem<'_> {
         if output.measured.was_killed() && earlier_kills != Some(sandbox::out_of_memory_kills()) {
             output.measured.may_have_signalled_itself = false;
         }
-        let RunOutput { measured, stdout, stderr } = &output;
-        let fault = judge::fault(measured, limits, language, stderr, self.problem.is_interactive());
+        let RunOutput { measured, stderr, .. } = &output;
+        let rules = (limits, data.effects.exit);
+        let fault = judge::fault(measured, rules, language, stderr, self.problem.is_interactive());
         let mut check = match (fault, check) {
             (Some(mut fault), check) if !check_came_first => {
                 fault.detail.transcript = check.and_then(|check| check.detail.transcript);
                 fault
             }
             (_, Some(check)) => check,
-            (_, None) => {
-                self.check_with(data, &|| Ok(Box::new(stdout.clone())), &mut worker.tool)?
-            }
+            (_, None) => self.check_run(data, &output, worker)?,
         };
         if check.verdict == Verdict::Ole
             && let Some(cause) = self.answer_over_limit(data)
@@ -123,6 +121,29 @@ impl PreparedProblem<'_> {
         Ok((judged, output.measured))
     }
 
+    /// Judges the output and the files of a run that ended well. The worse verdict counts.
+    fn check_run(
+        &self,
+        data: &CaseData,
+        run: &RunOutput,
+        worker: &mut Worker,
+    ) -> Result<CaseVerdict> {
+        let of_output = match missing_output(run, data.effects.exit) {
+            _ if data.effects.ignores_output => CaseVerdict::new(Verdict::Ac, ""),
+            Some(mut missing) => {
+                missing.detail.answer_file = data.input.io.output.clone();
+                missing
+            }
+            None => {
+                self.check_with(data, &|| Ok(Box::new(run.output.clone())), &mut worker.tool)?
+            }
+        };
+        if !matches!(of_output.verdict, Verdict::Ac | Verdict::Pa) {
+            return Ok(of_output);
+        }
+        Ok(self.first_wrong_file(&data.effects, &mut worker.solution)?.unwrap_or(of_output))
+    }
+
     /// Describes the fault if a program cannot print this case's answer within the output limit.
     pub fn answer_over_limit(&self, data: &CaseData) -> Option<String> {
         if self.problem.is_interactive() {
@@ -146,9 +167,17 @@ impl PreparedProblem<'_> {
     fn add_excerpts(&self, detail: &mut Detail, data: &CaseData, run: &RunOutput, sample: bool) {
         let (lines, bytes) =
             if sample { (usize::MAX, SAMPLE_BYTES) } else { (EXCERPT_LINES, EXCERPT_BYTES) };
-        detail.input = Some(data.input.stdin.excerpt(EXCERPT_LINES, EXCERPT_BYTES));
-        detail.output = (run.measured.output > 0)
-            .then(|| excerpt(self.normalised_output(run.stdout.clone()), lines, bytes));
+        let input = &data.input;
+        detail.input =
+            data.has_input().then(|| input.content.excerpt(EXCERPT_LINES, EXCERPT_BYTES));
+        detail.args = input.quoted_args();
+        let names = input.io.input.iter().chain(input.files.keys());
+        let names: String = names.map(|name| format!("{name}\n")).collect();
+        detail.files =
+            (!names.is_empty()).then(|| excerpt(names.as_bytes(), EXCERPT_LINES, EXCERPT_BYTES));
+        if detail.answer_file.is_none() && run.output.length > 0 {
+            detail.output = Some(excerpt(self.normalised_output(run.output.clone()), lines, bytes));
+        }
         detail.stderr = (!run.stderr.is_empty()).then(|| head_and_tail(&run.stderr));
     }
 
@@ -160,7 +189,7 @@ impl PreparedProblem<'_> {
         worker: &mut Worker,
     ) -> Result<JudgedRun> {
         let mut check = self.check_with(data, &|| output.open(), &mut worker.tool)?;
-        check.detail.input = Some(data.input.stdin.excerpt(EXCERPT_LINES, EXCERPT_BYTES));
+        check.detail.input = Some(data.input.content.excerpt(EXCERPT_LINES, EXCERPT_BYTES));
         Ok(JudgedRun::of(check, false))
     }
 
@@ -178,10 +207,10 @@ impl PreparedProblem<'_> {
         let (interactor, its_command, run_input) =
             self.checker_command(checker, data, &mut worker.tool)?;
         let accept = judge::accepting_codes(checker.protocol);
+        let (command, own_input) = with_args_and_files(command, &data.input)?;
         let interaction = sandbox::run_interactive(
-            (&mut worker.solution, command),
-            (&mut worker.tool, &its_command),
-            run_input,
+            (&mut worker.solution, &command, own_input),
+            (&mut worker.tool, &its_command, run_input),
             accept,
         )?;
         let mut check =
@@ -197,75 +226,6 @@ impl PreparedProblem<'_> {
         let output = RunOutput::new(program, interaction.program, &worker.solution);
         Ok(SolutionRun { output, check: Some(check), check_came_first })
     }
-
-    fn normalised_output(&self, output: impl Read + 'static) -> Box<dyn Read> {
-        if self.problem.binary { Box::new(output) } else { Box::new(matcher::without_crlf(output)) }
-    }
-
-    fn check_with(
-        &self,
-        data: &CaseData,
-        output: &dyn Fn() -> io::Result<Box<dyn Read>>,
-        sandbox: &mut Sandbox,
-    ) -> Result<CaseVerdict> {
-        let output = || Ok(self.normalised_output(output()?));
-        let checker = match &*data.checker {
-            Checker::Compare(comparison) => {
-                return judge::by_comparison(*comparison, &|| data.answer.open(), &output)
-                    .or_judge("cannot compare");
-            }
-            Checker::Program(checker) => checker,
-        };
-        let (program, command, mut run_input) = self.checker_command(checker, data, sandbox)?;
-        let output = output().or_judge("cannot read the output")?;
-        match checker.protocol {
-            Protocol::Kattis => run_input.stdin = Some(output),
-            Protocol::Testlib => run_input.files.push(("output".to_owned(), output)),
-        }
-        let measured = sandbox.run(&command, run_input)?;
-        read_check(checker, &program, &measured, sandbox)
-    }
-
-    fn checker_command(
-        &self,
-        checker: &CheckerProgram,
-        data: &CaseData,
-        sandbox: &mut Sandbox,
-    ) -> Result<(std::sync::Arc<Program>, Command, RunInput<'static>)> {
-        let program = self.program(&checker.path, sandbox)?;
-        let scratch = sandbox.scratch()?;
-        let feedback = format!("{FEEDBACK}/");
-        let names = match checker.protocol {
-            Protocol::Kattis => ["input", "answer", &feedback],
-            Protocol::Testlib => ["input", "output", "answer"],
-        };
-        let arguments =
-            [&names.map(|name| format!("{scratch}/{name}"))[..], &checker.args].concat();
-        let files = vec![
-            ("input".to_owned(), data.input.stdin.open().or_judge("cannot read the input")?),
-            ("answer".to_owned(), data.answer.open().or_judge("cannot read the answer")?),
-            (feedback, Box::new(io::empty())),
-        ];
-        let command = program.as_tool(&arguments, self.scaled(checker.time_limit));
-        Ok((program, command, RunInput { stdin: None, files }))
-    }
-}
-
-fn read_check(
-    checker: &CheckerProgram,
-    program: &Program,
-    measured: &Measurements,
-    sandbox: &mut Sandbox,
-) -> Result<CaseVerdict> {
-    let feedback = sandbox.scratch_path()?.join(FEEDBACK);
-    // The checker could have put a link there, which would lead out of its sandbox.
-    let feedback = if feedback.is_symlink() { "/dev/null".into() } else { feedback };
-    Ok(judge::by_program(
-        checker.protocol,
-        measured,
-        &program.clean_output(&measured.stderr),
-        &feedback,
-    ))
 }
 
 /// The first and the last lines of stderr: what a program logged, and how it died.

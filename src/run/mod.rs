@@ -1,6 +1,8 @@
 //! Plans the work of grading, feeds it to the workers and gathers the results.
 
 mod blob;
+mod check_files;
+mod check_output;
 mod engine;
 mod execute;
 mod grade;

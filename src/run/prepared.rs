@@ -6,20 +6,24 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::blob::normalised;
+use super::check_files::missing_output;
+use super::execute::bytes_given;
 use super::{Blob, Engine, Worker, execute};
 use crate::build::{self, BuildResult, Program, Purpose, Recipe};
 use crate::cache::{CacheSection, Key};
 use crate::judge;
 use crate::memo::{Memo, OnceResult};
 use crate::model::{
-    CaseInfo, CaseInput, Checker, Choice, Context, Course, Data, Error, FileRole, KIB, Limits, MIB,
-    Problem, ProblemInfo, Result, Submission,
+    CaseInfo, CaseInput, Checker, Choice, Context, Course, Data, Effects, Error, FileRole, KIB,
+    Limits, MIB, Problem, ProblemInfo, Result, Submission, WantedExit, text,
 };
 use crate::sandbox::Sandbox;
 
 /// The CPU time of a generator or a validator, and the least that a reference gets.
 pub const TOOL_TIME: Duration = Duration::from_secs(30);
 const MAX_CACHED_BYTES: u64 = 32 * MIB;
+/// What a case's files may take of the working folder. The rest is room for the program's own.
+const MAX_CASE_FILE_BYTES: u64 = 48 * MIB;
 pub(super) const SAMPLE_BYTES: usize = 16 << 10;
 
 pub struct PreparedProblem<'a> {
@@ -40,7 +44,15 @@ pub struct CaseData {
     pub input: CaseInput<Blob>,
     /// Empty if a checker program needs none.
     pub answer: Blob,
+    pub effects: Effects<Blob>,
     pub checker: Arc<Checker>,
+}
+
+impl CaseData {
+    /// False if the program gets only arguments or files.
+    pub fn has_input(&self) -> bool {
+        self.input.content.length > 0 || !self.input.has_args_or_files()
+    }
 }
 
 impl<'a> PreparedProblem<'a> {
@@ -129,22 +141,54 @@ impl<'a> PreparedProblem<'a> {
         self.cases[index].get(|| {
             let case = &self.problem.cases[index];
             let input = case.input.try_map(|data| self.load(data, worker))?;
+            let effects = case.effects.try_map(|data| self.load(data, worker))?;
+            self.check_room(bytes_given(&input))?;
             let answer = match (&case.answer, self.problem.answering_reference()) {
                 (Some(answer), _) => self.load(answer, worker)?,
                 (None, Some(reference)) => {
-                    let key = ("answer", self.program_key(reference)?, &input);
-                    self.cached_blob(&key, || self.answer(&input, worker))?
+                    let key = ("answer", self.program_key(reference)?, &input, effects.exit);
+                    self.cached_blob(&key, || self.answer(&input, effects.exit, worker))?
                 }
                 (None, None) => Blob::from_bytes(b""),
             };
-            Ok(CaseData { input, answer, checker: Arc::clone(&case.checker) })
+            let written = effects.data().chain(input.io.output.as_ref().map(|_| &answer));
+            self.check_room(bytes_given(&input) + written.map(|blob| blob.length).sum::<u64>())?;
+            Ok(CaseData { input, answer, effects, checker: Arc::clone(&case.checker) })
         })
+    }
+
+    fn check_room(&self, bytes: u64) -> Result<()> {
+        if bytes <= MAX_CASE_FILE_BYTES {
+            return Ok(());
+        }
+        Err(Error::Judge(format!(
+            "the files that this case of {} gives and expects are larger than the limit of {}; \
+             make them smaller, or use stdin and stdout",
+            self.course.label(&self.problem.spec),
+            text::size(MAX_CASE_FILE_BYTES)
+        )))
+    }
+
+    /// A generated input, with the arguments and the files of the first generated case. If there is
+    /// none, it gets those of the first case that wants exit code 0.
+    pub fn input_like_the_cases(
+        &self,
+        content: Blob,
+        worker: &mut Worker,
+    ) -> Result<CaseInput<Blob>> {
+        let cases = self.problem.cases.iter();
+        let succeeding = cases.filter(|case| case.effects.exit == WantedExit::SUCCESS);
+        match succeeding.min_by_key(|case| !case.is_generated()) {
+            Some(case) => case.input.with_content(content, |data| self.load(data, worker)),
+            None => Ok(CaseInput { io: self.problem.io.clone(), ..CaseInput::from_stdin(content) }),
+        }
     }
 
     pub(super) fn load(&self, data: &Data, worker: &mut Worker) -> Result<Blob> {
         match data {
             Data::Inline(text) => self.store_text(text.as_bytes()),
             Data::File(path) => self.engine.saved_file(path, self.problem.binary),
+            Data::ExactFile(path) => self.engine.saved_file(path, true),
             Data::Generated { seed, size } => {
                 let key = ("input", self.program_key(self.generator()?)?, seed, size);
                 self.cached_blob(&key, || self.generate(*seed, *size, worker))
@@ -211,11 +255,16 @@ impl<'a> PreparedProblem<'a> {
                 run.stderr
             )));
         }
-        self.store_text(run.stdout)
+        self.store_text(run.output)
     }
 
     /// Runs the reference, with no cache and with generous limits. Without one, the answer is empty.
-    pub fn answer(&self, input: &CaseInput<Blob>, worker: &mut Worker) -> Result<Blob> {
+    pub fn answer(
+        &self,
+        input: &CaseInput<Blob>,
+        exit: WantedExit,
+        worker: &mut Worker,
+    ) -> Result<Blob> {
         let Some(path) = self.problem.answering_reference() else {
             return Ok(Blob::from_bytes(b""));
         };
@@ -228,16 +277,16 @@ impl<'a> PreparedProblem<'a> {
         };
         let run = execute(&program, &program.as_solution(limits), input, &mut worker.solution)?;
         let (language, stderr) = (&program.toolchain.language, &run.stderr);
-        if let Some(fault) =
-            judge::fault(&run.measured, language.adjust(limits), language, stderr, false)
-        {
+        let fault =
+            judge::fault(&run.measured, (language.adjust(limits), exit), language, stderr, false);
+        if let Some(fault) = fault.or_else(|| missing_output(&run, exit)) {
             return Err(Error::Judge(format!(
                 "the reference {} gave no answer: {}\n{stderr}",
                 self.course.label(path),
                 fault.message
             )));
         }
-        self.store_text(run.stdout)
+        self.store_text(run.output)
     }
 
     /// The problem as a report records it.
@@ -254,7 +303,10 @@ impl<'a> PreparedProblem<'a> {
                     .iter()
                     .map(|group| problem.groups[*group].name.clone())
                     .collect(),
-                input: data.as_ref().map(|data| data.input.stdin.excerpt(usize::MAX, SAMPLE_BYTES)),
+                input: data
+                    .as_ref()
+                    .filter(|data| data.has_input())
+                    .map(|data| data.input.content.excerpt(usize::MAX, SAMPLE_BYTES)),
                 answer: data.as_ref().map(|data| data.answer.excerpt(usize::MAX, SAMPLE_BYTES)),
             }
         };

@@ -11,21 +11,22 @@ impl PreparedProblem<'_> {
     /// What the first validator that does not accept `input` says. `None` if all accept it.
     pub fn validation_error(
         &self,
-        input: &CaseInput<Blob>,
+        input: &Blob,
         arguments: &[String],
         sandbox: &mut Sandbox,
     ) -> Result<Option<String>> {
+        let input = &CaseInput::from_stdin(input.clone());
         for path in &self.problem.validators {
             let program = self.program(path, sandbox)?;
             let command = program.as_tool(arguments, self.scaled(TOOL_TIME));
-            let RunOutput { measured, stdout, stderr } =
+            let RunOutput { measured, output, stderr, .. } =
                 execute(&program, &command, input, sandbox)?;
             let how = match measured.stopped {
                 None if measured.status == VALID => continue,
                 None => format!("ended with {}, where 42 means valid", measured.status),
                 Some(_) => "exceeded a limit".to_owned(),
             };
-            let printed = super::blob::excerpt(stdout, 5, 500);
+            let printed = super::blob::excerpt(output, 5, 500);
             let said = text::excerpt(stderr.trim().as_bytes(), 5, 500);
             let message = format!("{} {how}\n{printed}{said}", self.course.label(path));
             return Ok(Some(message.trim_end().to_owned()));

@@ -1,9 +1,7 @@
 //! Runs commands through a launcher, which it starts when it needs one.
 
-use std::fs::File;
 use std::io::{self, Read};
 use std::os::fd::{AsFd, BorrowedFd};
-use std::os::unix::fs::FileExt;
 use std::os::unix::net::UnixStream;
 use std::path::Path;
 use std::sync::Arc;
@@ -13,7 +11,7 @@ use rustix::event::{PollFd, PollFlags};
 
 use super::launcher_process::{LauncherProcess, receive};
 use super::wire::{self, Reply, Request};
-use super::{Command, Host, Measurements, Role, os};
+use super::{Command, Host, Measurements, Output, Role, os};
 use crate::memo::lock;
 use crate::model::{Context, Isolation, MIB, Result};
 
@@ -73,10 +71,14 @@ impl Sandbox {
     }
 
     /// The stdout of the latest run. It is valid until the next one.
-    pub fn output(&self) -> Stdout {
-        let launcher = self.launcher.as_ref();
-        let file = launcher.map(|launcher| Arc::clone(&launcher.spool));
-        Stdout { file, position: 0, length: launcher.map_or(0, |launcher| launcher.spooled) }
+    pub fn output(&self) -> Output {
+        let of = |it: &LauncherProcess| Output::new(Arc::clone(&it.spool), it.spooled);
+        self.launcher.as_ref().map(of).unwrap_or_default()
+    }
+
+    /// A regular file that the latest run left in its scratch folder, if it left one there.
+    pub fn left_file(&mut self, name: &str) -> Result<Option<Output>> {
+        Output::of_file(self.scratch_path()?, name).or_judge(format_args!("cannot read {name}"))
     }
 
     pub(super) fn start(
@@ -175,23 +177,5 @@ impl Drop for Sandbox {
             !launcher.has_seen_hidden_input && !std::thread::panicking()
         };
         lock(&self.host.spare_launchers).extend(self.launcher.take().filter(is_reusable));
-    }
-}
-
-/// Reads what a run printed. Each clone reads it again from where the original stands.
-#[derive(Clone)]
-pub struct Stdout {
-    file: Option<Arc<File>>,
-    position: u64,
-    length: u64,
-}
-
-impl Read for Stdout {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let Some(file) = &self.file else { return Ok(0) };
-        let wanted = (self.length - self.position).min(buffer.len() as u64) as usize;
-        let read = file.read_at(&mut buffer[..wanted], self.position)?;
-        self.position += read as u64;
-        Ok(read)
     }
 }

@@ -31,9 +31,8 @@ pub struct InteractiveRun {
 
 /// Runs both to their end. The program is stopped if the interactor ends other than with `accept`.
 pub fn run_interactive(
-    (program, program_command): (&mut Sandbox, &Command),
-    (interactor, interactor_command): (&mut Sandbox, &Command),
-    interactor_input: RunInput<'_>,
+    (program, program_command, program_input): (&mut Sandbox, &Command, RunInput<'_>),
+    (interactor, interactor_command, interactor_input): (&mut Sandbox, &Command, RunInput<'_>),
     accept: &[i32],
 ) -> Result<InteractiveRun> {
     let host = std::sync::Arc::clone(&program.host);
@@ -50,7 +49,7 @@ pub fn run_interactive(
         )?;
         program.start(
             program_command,
-            RunInput::default(),
+            program_input,
             &[to_program.as_fd(), from_program.as_fd()],
         )?;
         drop((from_program, to_interactor, from_interactor, to_program));

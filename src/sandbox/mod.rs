@@ -15,6 +15,7 @@ mod measurements;
 #[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "portable.rs")]
 mod os;
+mod output;
 mod relay_delays;
 mod rlimits;
 mod scratch;
@@ -26,13 +27,14 @@ mod wall_clock;
 mod wire;
 mod workspace;
 
-pub use client::{RunInput, Sandbox, Stdout};
+pub use client::{RunInput, Sandbox};
 pub use command::{Command, Role, SandboxLimits};
 pub use host::Host;
 pub use interactive::run_interactive;
 pub use launcher::launcher_main;
 pub use measurements::{ExitStatus, Measurements, Refusal, Shortage, StopReason};
 pub use os::out_of_memory_kills;
+pub use output::Output;
 pub use rlimits::{host_shortages, stack_ceiling};
 pub use system_paths::is_system_path;
 pub use wire::LAUNCHER_ARGUMENT;

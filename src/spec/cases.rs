@@ -1,40 +1,39 @@
 //! The `[[case]]` tables.
 
-use std::collections::{HashMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::collections::HashSet;
 use std::sync::Arc;
 
+use super::case_folder::{self, MAX_CASES, NamedCase};
 use super::groups::GroupNames;
 use super::source::{PathKind, SpecSource};
-use super::syntax::CaseTable;
+use super::syntax::{CaseTable, ProblemFile};
 use super::values::Located;
-use crate::files;
-use crate::model::{Case, CaseInput, Checker, Data, Problem, text};
+use super::{effects, working_folder};
+use crate::model::{Case, CaseInput, Checker, Data, Effects, KIB, Problem, text};
 
-const MAX_CASES: usize = 100_000;
-const MAX_FOLDER_DEPTH: usize = 32;
+/// Well within what any kernel passes to a program.
+const MAX_ARGUMENT_BYTES: u64 = 64 * KIB;
 
-pub fn add(problem: &mut Problem, tables: &[Located<CaseTable>], source: &mut SpecSource) {
-    if tables.is_empty() {
+pub fn add(problem: &mut Problem, file: &ProblemFile, source: &mut SpecSource) {
+    if file.case.is_empty() {
         source.error_in_file(
             "this problem has no cases",
             "add a [[case]] with an `input` and an `answer`",
         );
     }
+    let mut shared =
+        CaseInput { io: problem.io.clone(), ..CaseInput::from_stdin(Data::Inline("".into())) };
+    if let Some(files) = &file.files {
+        working_folder::add_table(Arc::make_mut(&mut shared.files), files, problem, source);
+    }
     let mut names = HashSet::new();
     let group_names = GroupNames::of(&problem.groups);
-    for table in tables {
+    for table in &file.case {
         let groups = group_names.find_all(&table.group, source);
         let checker = checker_of(table, problem, source);
+        let effects = effects::validate(table, &checker, source);
         let needs_answer = problem.reference.is_none() && checker.program().is_none();
-        let found = match &table.dir {
-            Some(dir) => {
-                let folder = source.path(dir, PathKind::Folder);
-                problem.case_folders.push(folder.clone());
-                from_folder(table, dir, &folder, source)
-            }
-            None => Vec::from_iter(single(table, problem, source)),
-        };
+        let found = cases_of(table, shared.clone(), problem, source);
         if problem.cases.len() + found.len() > MAX_CASES {
             return source.error_at(
                 table.span(),
@@ -42,8 +41,9 @@ pub fn add(problem: &mut Problem, tables: &[Located<CaseTable>], source: &mut Sp
                 "split the problem",
             );
         }
-        for (name, input, answer) in found {
-            if answer.is_none() && needs_answer {
+        for NamedCase { name, input, answer } in found {
+            let ignores_output = answer.is_none() && needs_answer;
+            if ignores_output && effects.files.is_empty() && table.exit_code.is_none() {
                 let remedy = match table.dir {
                     Some(_) => {
                         "put a .ans or .out file beside its .in file, or give the problem a `reference`"
@@ -51,6 +51,9 @@ pub fn add(problem: &mut Problem, tables: &[Located<CaseTable>], source: &mut Sp
                     None => "add `answer` or `answer_file`, or give the problem a `reference`",
                 };
                 source.error_at(table.span(), format_args!("case `{name}` has no answer"), remedy);
+            }
+            if let Some((fault, remedy)) = fault_in(&input) {
+                source.error_at(table.span(), format_args!("case `{name}` {fault}"), remedy);
             }
             if !names.insert(name.clone()) {
                 let span = table.name.as_ref().map_or(table.span(), Located::span);
@@ -63,8 +66,9 @@ pub fn add(problem: &mut Problem, tables: &[Located<CaseTable>], source: &mut Sp
             problem.cases.push(Case {
                 name,
                 sample: table.sample,
-                input: CaseInput::from_stdin(input),
+                input,
                 answer,
+                effects: Effects { ignores_output, ..effects.clone() },
                 groups: groups.clone(),
                 checker: Arc::clone(&checker),
                 validator_args: table.validator_args.clone(),
@@ -73,8 +77,43 @@ pub fn add(problem: &mut Problem, tables: &[Located<CaseTable>], source: &mut Sp
     }
 }
 
-/// A name, an input and perhaps an answer.
-type NamedCase = (String, Data, Option<Data>);
+/// The cases of one table. `input` has what all cases of the problem share.
+fn cases_of(
+    table: &Located<CaseTable>,
+    mut input: CaseInput<Data>,
+    problem: &mut Problem,
+    source: &mut SpecSource,
+) -> Vec<NamedCase> {
+    input.args = table.args.as_deref().cloned().unwrap_or_default();
+    if let Some(files) = &table.files {
+        working_folder::add_table(Arc::make_mut(&mut input.files), files, problem, source);
+    }
+    let Some(dir) = &table.dir else {
+        if let Some(sidecars) = &table.sidecars {
+            let remedy = "add `dir = \"…\"`, or remove this key";
+            source.error_at(sidecars.span(), "this is for a folder of cases", remedy);
+        }
+        return vec![single(table, input, problem, source)];
+    };
+    let folder = source.path(dir, PathKind::Folder);
+    problem.case_folders.push(folder.clone());
+    case_folder::read(table, (dir, &folder), &input, problem, source)
+}
+
+/// Why no program can be given this input, with the remedy.
+fn fault_in(input: &CaseInput<Data>) -> Option<(String, &'static str)> {
+    let bytes: usize = input.args.iter().map(|word| word.len() + 1).sum();
+    let is_given = |name: &&String| input.files.contains_key(*name);
+    if bytes as u64 > MAX_ARGUMENT_BYTES {
+        let fault = format!("has more than {} of arguments", text::size(MAX_ARGUMENT_BYTES));
+        Some((fault, "give the data as input, or in a file"))
+    } else if input.args.iter().any(|word| word.contains('\0')) {
+        Some(("has an argument with a NUL character".to_owned(), "remove that character"))
+    } else {
+        let name = input.io.input.as_ref().filter(is_given)?;
+        Some((format!("gives `{name}`, which is also the input of [io]"), "rename one of them"))
+    }
+}
 
 fn checker_of(table: &CaseTable, problem: &Problem, source: &mut SpecSource) -> Arc<Checker> {
     let Some(own) = &table.checker else { return Arc::clone(&problem.checker) };
@@ -88,9 +127,10 @@ fn checker_of(table: &CaseTable, problem: &Problem, source: &mut SpecSource) -> 
 
 fn single(
     table: &Located<CaseTable>,
+    mut input: CaseInput<Data>,
     problem: &Problem,
     source: &mut SpecSource,
-) -> Option<NamedCase> {
+) -> NamedCase {
     let mut given =
         |inline: &Option<Located<String>>, file: &Option<Located<String>>| -> Vec<Data> {
             let inline = inline.as_ref().map(|text| Data::Inline(text.as_str().into()));
@@ -117,7 +157,8 @@ fn single(
         }
         inputs.push(Data::Generated { seed: generate.seed, size: generate.size });
     }
-    if inputs.len() != 1 {
+    let needs_input = table.args.is_none() && table.files.is_none() && input.files.is_empty();
+    if inputs.len() > 1 || inputs.is_empty() && needs_input {
         let title = format!("this case has {}", text::count(inputs.len(), "input"));
         source.error_at(
             table.span(),
@@ -136,85 +177,6 @@ fn single(
         .name
         .as_deref()
         .map_or_else(|| (problem.cases.len() + 1).to_string(), |name| text::one_line(name));
-    Some((name, inputs.pop()?, answers.pop()))
-}
-
-fn from_folder(
-    table: &CaseTable,
-    dir: &Located<String>,
-    folder: &Path,
-    source: &mut SpecSource,
-) -> Vec<NamedCase> {
-    let own_data = [&table.input, &table.input_file, &table.answer, &table.answer_file]
-        .map(|key| key.as_ref().map(Located::span));
-    for span in own_data.into_iter().chain([table.generate.as_ref().map(Located::span)]).flatten() {
-        source.error_at(
-            span,
-            "`dir` already gives the inputs and answers",
-            "move this key to a [[case]] of its own",
-        );
-    }
-    if !folder.is_dir() {
-        return Vec::new();
-    }
-    let (inputs, answers) = match case_files(folder) {
-        Ok(found) => found,
-        Err(cause) => {
-            source.error_at(
-                dir.span(),
-                format_args!("cannot list this folder: {cause}"),
-                "fix or remove that file",
-            );
-            return Vec::new();
-        }
-    };
-    if inputs.is_empty() {
-        source.error_at(
-            dir.span(),
-            "there is no *.in file below this folder",
-            "name each input like `01.in`",
-        );
-    }
-    let prefix = table.name.as_ref().unwrap_or(dir).replace('\\', "/");
-    let prefix = Path::new(prefix.trim_start_matches("./"));
-    let case = |input: PathBuf| {
-        let stem = input.with_extension("");
-        let name = prefix.join(stem.strip_prefix(folder).unwrap_or(&stem));
-        let name = text::one_line(name.to_string_lossy().trim_start_matches("./"));
-        (name, Data::File(input), answers.get(&stem).cloned().map(Data::File))
-    };
-    inputs.into_iter().map(case).collect()
-}
-
-/// The inputs in order, and the answers by their path without its extension.
-fn case_files(folder: &Path) -> std::io::Result<(Vec<PathBuf>, HashMap<PathBuf, PathBuf>)> {
-    let (mut inputs, mut answers) = (Vec::new(), HashMap::new());
-    let walk = walkdir::WalkDir::new(folder).min_depth(1).follow_links(true).into_iter();
-    for entry in walk.filter_entry(|entry| !files::is_hidden(entry.file_name())) {
-        let entry = entry?;
-        if entry.depth() > MAX_FOLDER_DEPTH {
-            return Err(std::io::Error::other(format!(
-                "{} lies over {MAX_FOLDER_DEPTH} folders deep",
-                entry.path().display()
-            )));
-        }
-        let extension =
-            entry.path().extension().filter(|_| entry.file_type().is_file()).unwrap_or_default();
-        let stem = entry.path().with_extension("");
-        match extension.to_ascii_lowercase().to_str() {
-            Some("in") => inputs.push(entry.into_path()),
-            Some("ans") => {
-                answers.insert(stem, entry.into_path());
-            }
-            Some("out") => {
-                answers.entry(stem).or_insert(entry.into_path());
-            }
-            _ => {}
-        }
-        if inputs.len() > MAX_CASES {
-            break;
-        }
-    }
-    files::sort_naturally(&mut inputs);
-    Ok((inputs, answers))
+    input.content = inputs.pop().unwrap_or(input.content);
+    NamedCase { name, input, answer: answers.pop() }
 }

@@ -9,8 +9,6 @@ use super::values::{Located, Quantity};
 use crate::model::{Checker, CheckerProgram, Compare, Comparison, Protocol, Tolerance};
 
 pub fn validate(table: &CheckerTable, source: &mut SpecSource) -> Checker {
-    let tolerances =
-        [&table.float_tolerance, &table.float_absolute_tolerance, &table.float_relative_tolerance];
     let Some(program) = &table.program else {
         let program_keys = [
             table.args.as_ref().map(Located::span),
@@ -29,7 +27,7 @@ pub fn validate(table: &CheckerTable, source: &mut SpecSource) -> Checker {
             let remedy = format!("add `program = \"…\"`; to limit solutions, {for_solutions}");
             source.error_at(limit.span(), "this is for a checker program", remedy);
         }
-        return Checker::Compare(comparison(table, tolerances, source));
+        return Checker::Compare(comparison(table, source));
     };
     let comparison_keys = [
         table.compare.as_ref().map(Located::span),
@@ -38,7 +36,7 @@ pub fn validate(table: &CheckerTable, source: &mut SpecSource) -> Checker {
     for span in comparison_keys
         .into_iter()
         .flatten()
-        .chain(tolerances.into_iter().flatten().map(Located::span))
+        .chain(tolerances(table).into_iter().flatten().map(Located::span))
     {
         source.error_at(
             span,
@@ -55,13 +53,13 @@ pub fn validate(table: &CheckerTable, source: &mut SpecSource) -> Checker {
     })
 }
 
-fn comparison(
-    table: &CheckerTable,
-    tolerances: [&Option<Located<Quantity>>; 3],
-    source: &mut SpecSource,
-) -> Comparison {
+fn tolerances(table: &CheckerTable) -> [&Option<Located<Quantity>>; 3] {
+    [&table.float_tolerance, &table.float_absolute_tolerance, &table.float_relative_tolerance]
+}
+
+pub fn comparison(table: &CheckerTable, source: &mut SpecSource) -> Comparison {
     let [both, absolute, relative] =
-        tolerances.map(|tolerance| tolerance.as_ref().map(|amount| amount.0));
+        tolerances(table).map(|tolerance| tolerance.as_ref().map(|amount| amount.0));
     let tolerance = both.or(absolute).or(relative).map(|_| Tolerance {
         absolute: absolute.or(both).unwrap_or(0.0),
         relative: relative.or(both).unwrap_or(0.0),

@@ -1,8 +1,10 @@
 //! Turns the TOML files of a course folder into a validated `Course`.
 
+mod case_folder;
 mod cases;
 mod checker;
 mod config;
+mod effects;
 mod expect;
 mod groups;
 mod misplaced;
@@ -11,6 +13,7 @@ mod source;
 mod submissions;
 pub mod syntax;
 pub mod values;
+mod working_folder;
 mod write;
 
 use std::path::{Path, PathBuf};

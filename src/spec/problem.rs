@@ -6,9 +6,9 @@ use super::config::{self, Config};
 use super::source::{PathKind, SpecSource};
 use super::syntax::ProblemFile;
 use super::values::Located;
-use super::{cases, checker, expect, groups};
+use super::{cases, checker, expect, groups, working_folder};
 use crate::files;
-use crate::model::{Checker, Comparison, Problem};
+use crate::model::{Checker, Comparison, Io, Problem, text};
 
 /// Loads one problem. It may not use a name of the `earlier` problems.
 pub fn load(
@@ -53,6 +53,8 @@ fn validate(
         spec: spec.to_owned(),
         statement: file.statement.as_ref().map(|path| source.path(path, PathKind::File)),
         aliases: aliases.iter().map(|alias| alias.to_string()).collect(),
+        languages: languages(file, config, source),
+        io: Io::default(),
         limits: config::limits(
             config.limits,
             file.time_limit,
@@ -77,12 +79,36 @@ fn validate(
         }),
         cases: Vec::new(),
         case_folders: Vec::new(),
+        argument_files: Vec::new(),
+        unused_sidecars: Vec::new(),
         groups: groups::declare(&file.group, source),
         expectations: Default::default(),
         expect_errors: Vec::new(),
     };
-    cases::add(&mut problem, &file.case, source);
+    problem.io = working_folder::io(file.io.as_ref(), &problem, source);
+    cases::add(&mut problem, file, source);
     groups::finish(&mut problem, file, source);
     expect::resolve(&mut problem, &file.expect, root, source);
     problem
+}
+
+/// The names in `languages`, as the course spells them.
+fn languages(file: &ProblemFile, config: &Config, source: &mut SpecSource) -> Vec<String> {
+    let Some(written) = &file.languages else { return Vec::new() };
+    if written.all().is_empty() {
+        source.error_at(written.span(), "this allows no language", "name one, or remove this key");
+    }
+    let known = || config.languages.0.iter().map(|language| language.name.as_str());
+    let mut names = Vec::new();
+    for name in written.all() {
+        let spelling = name.trim().replace("++", "pp");
+        match known().find(|known| *known == name || known.eq_ignore_ascii_case(&spelling)) {
+            Some(known) => names.push(known.to_owned()),
+            None => {
+                let remedy = text::suggest(name, known());
+                source.error_at(written.span(), format_args!("unknown language `{name}`"), remedy);
+            }
+        }
+    }
+    names
 }

@@ -147,6 +147,7 @@ impl SpecSource {
 pub enum PathKind {
     File,
     Folder,
+    FileOrFolder,
     Program,
 }
 
@@ -155,7 +156,7 @@ impl PathKind {
         match self {
             PathKind::File => path.is_file(),
             PathKind::Folder => path.is_dir(),
-            PathKind::Program => path.is_file() || path.is_dir(),
+            PathKind::FileOrFolder | PathKind::Program => path.is_file() || path.is_dir(),
         }
     }
 
@@ -163,6 +164,7 @@ impl PathKind {
         match self {
             PathKind::File => "file",
             PathKind::Folder => "folder",
+            PathKind::FileOrFolder => "file or folder",
             PathKind::Program => "source file or folder",
         }
     }

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::values::{Amount, Located, Names, Quantity, Size, Time, Word};
+use super::values::{Amount, ExitCode, Located, Names, Quantity, Size, Time, Word};
 use crate::model::{Compare, Protocol, Scoring};
 
 /// A gavel problem. Paths are relative to this file.
@@ -22,6 +22,8 @@ pub struct ProblemFile {
     pub statement: Option<Located<String>>,
     /// Other names that a student's file may have.
     pub aliases: Option<Located<Names>>,
+    /// The languages that solutions may use. The default is all.
+    pub languages: Option<Located<Names>>,
     /// CPU time, summed over threads. The default is 2 s.
     pub time_limit: Option<Time>,
     /// The default is 256 MiB.
@@ -41,6 +43,10 @@ pub struct ProblemFile {
     pub generator: Option<Located<String>>,
     /// A folder of files that are laid over each submission.
     pub include: Option<Located<String>>,
+    /// Files and folders that are copied into the working folder of every case.
+    #[schemars(with = "Option<BTreeMap<String, String>>")]
+    pub files: Option<FilesTable>,
+    pub io: Option<Located<IoTable>>,
     pub checker: Option<Located<CheckerTable>>,
     #[serde(default)]
     pub group: Vec<GroupTable>,
@@ -50,6 +56,19 @@ pub struct ProblemFile {
     #[serde(default)]
     #[schemars(with = "BTreeMap<String, ExpectValue>")]
     pub expect: BTreeMap<Located<String>, Located<ExpectValue>>,
+}
+
+/// From a name in the working folder to a path.
+pub type FilesTable = BTreeMap<Located<String>, Located<String>>;
+
+/// Files in the working folder that take the place of stdin and stdout.
+#[derive(Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct IoTable {
+    /// The input is this file, and stdin is empty.
+    pub input: Option<Located<String>>,
+    /// This file is judged, and stdout is not.
+    pub output: Option<Located<String>>,
 }
 
 /// Either a comparison or a program.
@@ -99,6 +118,18 @@ pub struct CaseTable {
     pub answer_file: Option<Located<String>>,
     /// Every `*.in` below this folder, with its `.ans` or `.out`.
     pub dir: Option<Located<String>>,
+    /// With `dir`: NAME.args and NAME.files/ belong to NAME.in.
+    pub sidecars: Option<Located<bool>>,
+    /// The program's arguments.
+    pub args: Option<Located<Vec<String>>>,
+    /// Files and folders that are copied into the working folder.
+    #[schemars(with = "Option<BTreeMap<String, String>>")]
+    pub files: Option<FilesTable>,
+    /// The files that the program must leave in its working folder, each with its answer.
+    #[schemars(with = "Option<BTreeMap<String, AnswerFileValue>>")]
+    pub answer_files: Option<BTreeMap<Located<String>, Located<AnswerFileValue>>>,
+    /// The default is 0.
+    pub exit_code: Option<Located<ExitCode>>,
     /// A group's name, or a list. A shared case runs once.
     pub group: Option<Located<Names>>,
     /// Replaces the problem's `[checker]`.
@@ -106,6 +137,25 @@ pub struct CaseTable {
     /// Given to each validator.
     #[serde(default)]
     pub validator_args: Vec<String>,
+}
+
+/// The path of an answer, which is compared as the output is, or a table with its own comparison.
+#[derive(Deserialize, Serialize, JsonSchema)]
+#[serde(
+    untagged,
+    deny_unknown_fields,
+    expecting = "this is not an answer file; write \"after.txt\" or { file = \"after.json\", compare = \"json\" }"
+)]
+pub enum AnswerFileValue {
+    Path(String),
+    Table {
+        file: String,
+        compare: Option<Word<Compare>>,
+        ignore_case: Option<bool>,
+        float_tolerance: Option<Quantity>,
+        float_absolute_tolerance: Option<Quantity>,
+        float_relative_tolerance: Option<Quantity>,
+    },
 }
 
 #[derive(Default, Deserialize, Serialize, JsonSchema)]

@@ -9,7 +9,7 @@ use std::time::Duration;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::model::{Compare, MIB, Protocol, Scoring, Verdict, text};
+use crate::model::{Compare, MIB, Protocol, Scoring, Verdict, WantedExit, text};
 
 // A value and its place in the file. A doc comment would be copied into the schema of every key.
 #[derive(Deserialize, Serialize, PartialEq, Eq, PartialOrd, Ord, JsonSchema)]
@@ -23,6 +23,11 @@ pub struct Located<T> {
 impl<T> Located<T> {
     pub fn span(&self) -> Range<usize> {
         self.spanned.span()
+    }
+
+    /// Another value, with the location of this one.
+    pub fn with<U>(&self, value: U) -> Located<U> {
+        Located { spanned: toml::Spanned::new(self.span(), value) }
     }
 }
 
@@ -69,9 +74,7 @@ impl Names {
 impl Located<Names> {
     /// Each name, with the location of the whole list.
     pub fn each(&self) -> impl Iterator<Item = Located<String>> {
-        self.all()
-            .iter()
-            .map(|name| Located { spanned: toml::Spanned::new(self.span(), name.clone()) })
+        self.all().iter().map(|name| self.with(name.clone()))
     }
 }
 
@@ -171,6 +174,36 @@ impl TryFrom<Amount> for Quantity {
     }
 }
 
+/// A number from 0 to 255, or "nonzero".
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(try_from = "Amount")]
+pub struct ExitCode(#[schemars(with = "Amount")] pub WantedExit);
+
+impl Serialize for ExitCode {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.0 {
+            WantedExit::Code(code) => code.serialize(serializer),
+            WantedExit::Nonzero => "nonzero".serialize(serializer),
+        }
+    }
+}
+
+impl TryFrom<Amount> for ExitCode {
+    type Error = String;
+
+    fn try_from(amount: Amount) -> Result<ExitCode, String> {
+        let text = amount.to_text();
+        match text.trim().to_lowercase().as_str() {
+            "nonzero" | "non-zero" => Ok(ExitCode(WantedExit::Nonzero)),
+            number => number.parse().map(|code| ExitCode(WantedExit::Code(code))).map_err(|_| {
+                format!(
+                    "`{text}` is not an exit code; write a number from 0 to 255, or \"nonzero\""
+                )
+            }),
+        }
+    }
+}
+
 /// A value that is written as one of a few words, in any letter case.
 pub trait Keyword: Copy + PartialEq + 'static {
     const WORDS: &[(&str, Self)];
@@ -220,8 +253,12 @@ impl<T: Keyword> JsonSchema for Word<T> {
 }
 
 impl Keyword for Compare {
-    const WORDS: &[(&str, Self)] =
-        &[("lines", Compare::Lines), ("tokens", Compare::Tokens), ("exact", Compare::Exact)];
+    const WORDS: &[(&str, Self)] = &[
+        ("lines", Compare::Lines),
+        ("tokens", Compare::Tokens),
+        ("exact", Compare::Exact),
+        ("json", Compare::Json),
+    ];
 }
 
 impl Keyword for Protocol {

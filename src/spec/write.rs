@@ -3,7 +3,7 @@
 use toml_edit::visit_mut::{self, VisitMut};
 use toml_edit::{Item, TableLike, Value};
 
-use super::syntax::{CheckerTable, ExpectValue, ProblemFile, ScoreValue};
+use super::syntax::{AnswerFileValue, CheckerTable, ExpectValue, ProblemFile, ScoreValue};
 use super::values::{Names, Quantity, Time, Word};
 use crate::model::{CheckerProgram, Comparison, Context, Expectation, Result, text};
 
@@ -82,6 +82,20 @@ impl CheckerTable {
             interactive: Some(interactive.into()),
             time_limit: Some(Time(time_limit).into()),
             ..CheckerTable::default()
+        }
+    }
+}
+
+impl AnswerFileValue {
+    pub fn of(file: String, comparison: Comparison) -> AnswerFileValue {
+        let keys = CheckerTable::of_comparison(comparison);
+        AnswerFileValue::Table {
+            file,
+            compare: keys.compare.as_deref().copied(),
+            ignore_case: keys.ignore_case.as_deref().copied(),
+            float_tolerance: keys.float_tolerance.as_deref().copied(),
+            float_absolute_tolerance: keys.float_absolute_tolerance.as_deref().copied(),
+            float_relative_tolerance: keys.float_relative_tolerance.as_deref().copied(),
         }
     }
 }

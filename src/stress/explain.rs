@@ -5,7 +5,9 @@ use super::{as_text, hints};
 use crate::build::{Program, Recipe};
 use crate::judge;
 use crate::matcher;
-use crate::model::{CaseResult, Checker, Course, Limits, Problem, Report, Submission, Verdict};
+use crate::model::{
+    CaseResult, Checker, Compare, Course, Limits, Problem, Report, Submission, Verdict, WantedExit,
+};
 use crate::run::{Blob, CaseData, Engine, PreparedProblem, Worker, execute};
 
 /// The last of a repeated flag counts.
@@ -49,7 +51,11 @@ fn add_source_notes(course: &Course, report: &mut Report) {
     for result in &mut report.results {
         let has_failed_a_case =
             matches!(result.verdict, Some(Verdict::Wa | Verdict::Re | Verdict::Tle | Verdict::Ole));
-        if has_failed_a_case && !result.language.as_ref().is_some_and(defines_online_judge) {
+        let opens_files = |index: usize| course.problems[index].io != Default::default();
+        if has_failed_a_case
+            && !course.find_problem(&result.problem).is_some_and(opens_files)
+            && !result.language.as_ref().is_some_and(defines_online_judge)
+        {
             let hint = result.sources.iter().find_map(|source| hints::in_source(&source.text));
             result.notes.extend(hint);
         }
@@ -62,10 +68,16 @@ pub(super) fn explain(
     data: &CaseData,
     case: &mut CaseResult,
 ) {
+    // Both explanations look for what keeps a program from ending well.
+    if data.effects.exit != WantedExit::SUCCESS {
+        return;
+    }
     let verdict = case.verdict;
+    let is_about_a_file = case.detail.as_ref().is_some_and(|detail| detail.answer_file.is_some());
     let explanation = prepared.engine.with_worker(|worker| {
-        let output_hint =
-            (verdict == Verdict::Wa).then(|| output_hint(prepared, recipe, data, worker)).flatten();
+        let output_hint = (verdict == Verdict::Wa && !is_about_a_file)
+            .then(|| output_hint(prepared, recipe, data, worker))
+            .flatten();
         let is_rust = recipe.toolchain.language.name == "rust";
         let may_panic = is_rust && matches!(verdict, Verdict::Wa | Verdict::Re);
         output_hint.or_else(|| may_panic.then(|| panic(prepared, recipe, data, worker)).flatten())
@@ -88,7 +100,7 @@ fn output_hint(
     let program = prepared.engine.builder.build(recipe, &mut worker.tool).ok()?.ok()?;
     let command = program.as_solution(prepared.limits());
     let run = execute(&program, &command, &data.input, &mut worker.solution).ok()?;
-    let output = as_text(matcher::without_crlf(run.stdout))?;
+    let output = as_text(matcher::without_crlf(run.output))?;
     let answer = as_text(data.answer.open().ok()?)?;
     let mut accepts = |output: &str| {
         let judged = prepared.verify(data, &Blob::from_bytes(output.as_bytes()), worker);
@@ -98,8 +110,10 @@ fn output_hint(
         return run.measured.succeeded().then(|| VARIES.to_owned());
     }
     match *data.checker {
-        Checker::Compare(comparison) => hints::in_compared_output(comparison, &answer, &output),
-        Checker::Program(_) => hints::in_any_output(&answer, &output, &mut accepts),
+        Checker::Compare(comparison) if comparison.by != Compare::Json => {
+            hints::in_compared_output(comparison, &answer, &output)
+        }
+        _ => hints::in_any_output(&answer, &output, &mut accepts),
     }
 }
 

@@ -49,7 +49,7 @@ impl StressTarget<'_> {
             if problem.validators.is_empty() {
                 return Err(ShrinkEnd::NoValidator);
             }
-            let input = failure.data.input.stdin.open().ok().filter(|_| !problem.binary);
+            let input = failure.data.input.content.open().ok().filter(|_| !problem.binary);
             shrink::shrink(input.and_then(as_text).ok_or(ShrinkEnd::NotText)?, &mut |candidate| {
                 if Instant::now() >= deadline {
                     return Err(ShrinkEnd::OutOfTime);

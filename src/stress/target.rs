@@ -7,7 +7,8 @@ use super::explain;
 use crate::build::{BuildResult, Program, Recipe};
 use crate::judge;
 use crate::model::{
-    CaseInput, CaseResult, Checker, Comparison, Detail, FileRole, Result, Submission, Verdict,
+    CaseResult, Checker, Comparison, Detail, Effects, FileRole, Result, Submission, Verdict,
+    WantedExit,
 };
 use crate::run::{Blob, CaseData, PreparedProblem, Worker};
 
@@ -102,14 +103,16 @@ impl<'a> StressTarget<'a> {
     }
 
     pub(super) fn try_input(&self, input: Blob, workers: &mut Workers<'_>) -> Result<InputResult> {
-        let (prepared, input) = (self.prepared, CaseInput::from_stdin(input));
+        let prepared = self.prepared;
         let (arguments, validating) =
             (prepared.shared_validator_args(), &mut workers.answering.tool);
         if let Some(validation_error) = prepared.validation_error(&input, arguments, validating)? {
             return Ok(InputResult::Invalid(validation_error));
         }
-        let answer = prepared.answer(&input, workers.answering)?;
-        let data = CaseData { input, answer, checker: Arc::clone(&self.checker) };
+        let input = prepared.input_like_the_cases(input, workers.answering)?;
+        let answer = prepared.answer(&input, WantedExit::SUCCESS, workers.answering)?;
+        let (effects, checker) = (Effects::default(), Arc::clone(&self.checker));
+        let data = CaseData { input, answer, effects, checker };
         let judged = prepared.run_and_judge(&self.program, &data, false, workers.judging)?;
         let is_clear = judged.is_repeatable;
         // A generated case has no points of its own, so a score in points is measured against the
@@ -154,7 +157,7 @@ impl Failure {
 
     /// The tokens and the bytes of its input.
     pub fn size(&self) -> (usize, usize) {
-        size_of(&self.data.input.stdin)
+        size_of(&self.data.input.content)
     }
 }
 

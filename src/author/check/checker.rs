@@ -19,16 +19,19 @@ struct TestOutput {
     is_surely_wrong: bool,
 }
 
-pub fn on_junk(prepared: &PreparedProblem<'_>, cases: &[CaseData]) -> Result<Finding> {
+/// `None` if no case has an output to judge.
+pub fn on_junk(prepared: &PreparedProblem<'_>, cases: &[CaseData]) -> Result<Option<Finding>> {
     let problem = prepared.problem;
     let is_answered = |case: usize| {
         problem.cases[case].answer.is_some() || problem.answering_reference().is_some()
     };
     let has_empty_answer =
         |case: usize| is_answered(case) && start_of(&cases[case].answer).trim_ascii().is_empty();
-    if !problem.is_interactive() && (0..cases.len()).all(has_empty_answer) {
+    if !problem.is_interactive()
+        && (0..cases.len()).all(|case| has_empty_answer(case) && cases[case].effects.is_default())
+    {
         let words = "every answer is empty, so a program that prints nothing passes; fix the answers, or the reference";
-        return Ok(Finding::new("checker", Severity::Error, words));
+        return Ok(Some(Finding::new("checker", Severity::Error, words)));
     }
     let chosen = chosen(cases);
     let faults = prepared.engine.map_on_workers(&chosen, |&case, worker| {
@@ -47,12 +50,12 @@ pub fn on_junk(prepared: &PreparedProblem<'_>, cases: &[CaseData]) -> Result<Fin
     })?;
     let sound =
         format!("it rejects empty and junk output on {}", text::count(chosen.len(), "case"));
-    Ok(Finding::of_faults("checker", &faults.concat(), sound))
+    Ok((!chosen.is_empty()).then(|| Finding::of_faults("checker", &faults.concat(), sound)))
 }
 
 fn chosen(cases: &[CaseData]) -> Vec<usize> {
     let mut by_checker: std::collections::BTreeMap<String, Vec<usize>> = Default::default();
-    for (index, case) in cases.iter().enumerate() {
+    for (index, case) in cases.iter().enumerate().filter(|(_, case)| !case.effects.ignores_output) {
         by_checker.entry(format!("{:?}", case.checker)).or_default().push(index);
     }
     let spaced = |sharing: &Vec<usize>| {

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::{Finding, Severity, catch_judge_error};
-use crate::model::{CaseInput, Data, Result, text};
+use crate::model::{Data, Result, text};
 use crate::run::{Blob, PreparedProblem};
 
 /// The sizes at which it is tried besides the cases' own, since `stress` uses them all.
@@ -22,7 +22,7 @@ pub fn first_round(prepared: &PreparedProblem<'_>) -> Result<Option<FirstRound>>
     if prepared.problem.generator.is_none() {
         return Ok(None);
     }
-    let own = prepared.problem.cases.iter().filter_map(|case| match case.input.stdin {
+    let own = prepared.problem.cases.iter().filter_map(|case| match case.input.content {
         Data::Generated { seed, size } => Some((seed, size)),
         _ => None,
     });
@@ -48,7 +48,7 @@ pub fn second_round(prepared: &PreparedProblem<'_>, first: FirstRound) -> Result
             )));
         }
         let arguments = prepared.shared_validator_args();
-        Ok(prepared.validation_error(&CaseInput::from_stdin(input.clone()), arguments, &mut worker.tool)?.map(|validation_error| {
+        Ok(prepared.validation_error(input, arguments, &mut worker.tool)?.map(|validation_error| {
             format!(
                 "seed {seed}, size {size} gave an input that is not valid; fix the generator, or the validator\n{validation_error}"
             )

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::{Finding, Severity, all};
 use crate::cache::Key;
-use crate::model::{CaseInput, Result};
+use crate::model::Result;
 use crate::run::{Blob, CaseData, PreparedProblem};
 
 pub fn validity(prepared: &PreparedProblem<'_>, cases: &[CaseData]) -> Result<Finding> {
@@ -14,17 +14,20 @@ pub fn validity(prepared: &PreparedProblem<'_>, cases: &[CaseData]) -> Result<Fi
         let words = "not checked; add a `validator`, which `stress` also needs for shrinking";
         return finding(Severity::Warning, words);
     }
-    let cases: Vec<_> = problem.cases.iter().zip(cases).collect();
+    let cases: Vec<_> =
+        problem.cases.iter().zip(cases).filter(|(_, data)| data.has_input()).collect();
     let faults = prepared.engine.map_on_workers(&cases, |(case, data), worker| {
-        let validation_error =
-            prepared.validation_error(&data.input, &case.validator_args, &mut worker.tool)?;
+        let validation_error = prepared.validation_error(
+            &data.input.content,
+            &case.validator_args,
+            &mut worker.tool,
+        )?;
         Ok(validation_error.map(|validation_error| {
             format!("case {} is not valid; fix it, or the validator\n{validation_error}", case.name)
         }))
     })?;
     let faults: Vec<String> = faults.into_iter().flatten().collect();
     let junk = Blob::from_bytes(b"\x01\x7f no input looks like this \xff\n\n\t\n");
-    let junk = CaseInput::from_stdin(junk);
     let arguments = &problem.cases[0].validator_args;
     let validation_error = prepared
         .engine

@@ -79,11 +79,17 @@ pub fn check(
             return Ok(());
         }
     };
-    report_finding(inputs::validity(prepared, &cases)?);
+    if cases.iter().any(CaseData::has_input) {
+        report_finding(inputs::validity(prepared, &cases)?);
+    }
     report_finding(inputs::duplicates(prepared, &cases));
-    report_finding(checker::on_junk(prepared, &cases)?);
-    let doubts = [settings::wide_tolerance(prepared), settings::low_output_limit(prepared, &cases)];
-    doubts.into_iter().flatten().for_each(&mut *report_finding);
+    let findings = [
+        checker::on_junk(prepared, &cases)?,
+        settings::wide_tolerance(prepared),
+        settings::low_output_limit(prepared, &cases),
+        settings::unused_sidecars(prepared),
+    ];
+    findings.into_iter().flatten().for_each(&mut *report_finding);
     report_finding(solutions::reference(prepared, problem)?);
     report_finding(timing::margins(prepared, problem, submissions)?);
     if let Some(first_round) = first_round {

@@ -31,3 +31,11 @@ pub fn low_output_limit(prepared: &PreparedProblem<'_>, cases: &[CaseData]) -> O
     let words = format!("case {}: {cause}", prepared.problem.cases[at].name);
     Some(Finding::new("answers", Severity::Warning, words))
 }
+
+pub fn unused_sidecars(prepared: &PreparedProblem<'_>) -> Option<Finding> {
+    let path = prepared.course.label(prepared.problem.unused_sidecars.first()?);
+    let words = format!(
+        "{path} is not used; add `sidecars = true` beside `dir`, or `false` if that is meant"
+    );
+    Some(Finding::new("sidecars", Severity::Warning, words))
+}

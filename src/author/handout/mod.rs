@@ -1,5 +1,6 @@
 //! Makes the copy of a course for students. Only what is known to be public is copied.
 
+mod samples;
 mod secrets;
 mod spec;
 
@@ -9,6 +10,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use crate::build::Purpose;
+use crate::cache::Key;
 use crate::model::{Context, Course, Data, Error, FileRole, MIB, Problem, Result};
 use crate::run::{Blob, Engine, PreparedProblem};
 use crate::{files, litter};
@@ -24,6 +26,8 @@ pub struct Handout<'a> {
     engine: &'a Engine,
     course: &'a Course,
     secrets: Secrets<'a>,
+    /// Where the samples' working folders were written, by their contents.
+    working_folders: BTreeMap<Key, String>,
     /// By their path in the handout.
     pub files: BTreeMap<PathBuf, HandoutFile>,
     /// Files of a copied folder that stay behind, each with what it is.
@@ -40,6 +44,7 @@ pub struct HandoutFile {
 enum Content {
     Copy(PathBuf),
     Made(Blob),
+    Folder,
 }
 
 impl<'a> Handout<'a> {
@@ -54,6 +59,7 @@ impl<'a> Handout<'a> {
             engine,
             course,
             secrets: Secrets::new(engine, course, shared.filter(|_| with_reference).collect()),
+            working_folders: BTreeMap::new(),
             files: BTreeMap::new(),
             withheld: BTreeMap::new(),
             warnings: Vec::new(),
@@ -222,6 +228,7 @@ impl HandoutFile {
         fs::create_dir_all(files::folder_of(path))?;
         match &self.content {
             Content::Copy(source) => fs::copy(source, path).map(drop),
+            Content::Folder => fs::create_dir_all(path),
             Content::Made(blob) => {
                 files::copy(&mut blob.open()?, &mut File::create(path)?).map(drop)
             }

@@ -28,7 +28,9 @@ pub struct Secrets<'a> {
 impl<'a> Secrets<'a> {
     pub fn new(engine: &'a Engine, course: &'a Course, shared: Vec<&'a Path>) -> Self {
         let cases = course.problems.iter().flat_map(|problem| &problem.cases);
-        let case_files = cases.filter(|case| !case.sample).flat_map(Case::files);
+        let (samples, hidden): (Vec<&Case>, Vec<&Case>) = cases.partition(|case| case.sample);
+        let public: HashSet<&Path> = samples.into_iter().flat_map(Case::files).collect();
+        let case_files = hidden.into_iter().flat_map(Case::files).filter(|it| !public.contains(it));
         let references = course.problems.iter().filter_map(|problem| problem.reference.as_deref());
         let references = references.filter(|path| !shared.contains(path));
         // In a folder, only the entry file counts as the reference, because a module may be a
@@ -88,7 +90,13 @@ impl<'a> Secrets<'a> {
                 let prepared = PreparedProblem::new(self.engine, self.course, problem);
                 for (index, case) in problem.cases.iter().enumerate() {
                     let data = self.engine.with_worker(|worker| prepared.case(index, worker))?;
-                    for key in data.input.data().chain([&data.answer]).filter_map(blob_key) {
+                    for key in data
+                        .input
+                        .data()
+                        .chain([&data.answer])
+                        .chain(data.effects.data())
+                        .filter_map(blob_key)
+                    {
                         *texts.entry(key).or_insert(true) &= !case.sample;
                     }
                 }

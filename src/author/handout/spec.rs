@@ -4,11 +4,10 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Content, Handout};
+use super::{Content, Handout, samples};
 use crate::judge;
 use crate::model::{Checker, CheckerProgram, FileRole, Problem, Result};
-use crate::run::Blob;
-use crate::spec::syntax::{CaseTable, CheckerTable, GroupTable, ProblemFile};
+use crate::spec::syntax::{CheckerTable, GroupTable, IoTable, ProblemFile};
 use crate::spec::values::{Located, Names, Quantity, Size, Time};
 
 /// The path that the new spec gives for each file of the problem that is handed out.
@@ -33,6 +32,14 @@ pub fn write<'a>(
         format: Some(1),
         title: Some(problem.title.clone()),
         aliases: Names::of(problem.aliases.clone()),
+        languages: Names::of(problem.languages.clone()),
+        io: Some(
+            IoTable {
+                input: problem.io.input.clone().map(Located::from),
+                output: problem.io.output.clone().map(Located::from),
+            }
+            .into(),
+        ),
         time_limit: Some(Time(problem.limits.time)),
         memory_limit: Some(Size(problem.limits.memory).into()),
         output_limit: Some(Size(problem.limits.output).into()),
@@ -49,7 +56,7 @@ pub fn write<'a>(
     let keeps_worths = scores_in_points(handout, problem);
     file.points = (!keeps_worths).then(|| Quantity(problem.points).into());
     for (index, case) in problem.cases.iter().enumerate().filter(|(_, case)| case.sample) {
-        let mut table = sample_table(handout, problem, index, file.case.len() + 1)?;
+        let mut table = samples::table(handout, problem, index, file.case.len() + 1)?;
         if !Arc::ptr_eq(&case.checker, &problem.checker) {
             table.checker = Some(checker_table(&case.checker, &paths));
         }
@@ -100,31 +107,6 @@ fn scores_in_points(handout: &Handout<'_>, problem: &Problem) -> bool {
         let Content::Copy(source) = &file.content else { return false };
         checkers.iter().any(|(_, checker)| source.starts_with(checker))
             && file.mentions("score.txt")
-    })
-}
-
-/// Writes the sample as two files, even if the generator or the reference makes it.
-fn sample_table<'a>(
-    handout: &mut Handout<'a>,
-    problem: &'a Problem,
-    index: usize,
-    number: usize,
-) -> Result<CaseTable> {
-    let (prepared, case) = (handout.prepare(problem), &problem.cases[index]);
-    let data = prepared.engine.with_worker(|worker| prepared.case(index, worker))?;
-    let mut add_file = |extension: &str, role: &'static str, content: Blob| {
-        let path = format!("{}/samples/{number}.{extension}", problem.id);
-        handout.make(Path::new("problems").join(&path), role, content);
-        Located::from(path)
-    };
-    let has_answer = case.answer.is_some() || problem.answering_reference().is_some();
-    Ok(CaseTable {
-        name: Some(case.name.clone().into()),
-        sample: true,
-        input_file: Some(add_file("in", "sample input", data.input.stdin)),
-        answer_file: has_answer.then(|| add_file("ans", "sample answer", data.answer)),
-        validator_args: case.validator_args.clone(),
-        ..CaseTable::default()
     })
 }
 

@@ -61,6 +61,21 @@ impl Autograder<'_> {
                 let mut file = File::open(self.course.root.join(name))?;
                 add(&format!("course/{}", name.display()), 0o644, &mut file)?;
             }
+            // A case may give a program an empty folder.
+            let problems = self.chosen.iter().map(|index| &self.course.problems[*index]);
+            let given = problems.flat_map(|problem| &problem.case_folders);
+            for entry in given.flat_map(|folder| WalkDir::new(folder).follow_links(true)).flatten()
+            {
+                let is_empty =
+                    std::fs::read_dir(entry.path()).is_ok_and(|mut it| it.next().is_none());
+                if let (true, Ok(name)) = (is_empty, entry.path().strip_prefix(&self.course.root)) {
+                    // Two cases may name one folder, and the zip refuses the second.
+                    let _ = writer.add_directory(
+                        format!("course/{}", name.display()),
+                        SimpleFileOptions::default(),
+                    );
+                }
+            }
             let mut packed = writer.finish()?;
             io::Seek::rewind(&mut packed)?;
             files::copy(&mut packed, out).and_then(|_| Write::flush(out))

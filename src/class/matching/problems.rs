@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use super::stage::StagedFiles;
 use super::unmatched::{Unmatched, UnmatchedFile};
 use crate::build::{self, Builder, Candidate, Chosen, Fallback, Programs, Rejection, Strength};
+use crate::cache::Key;
 use crate::class::roster::adjust::Decision;
 use crate::class::upload::student_files::UnreadableFile;
 use crate::files;
@@ -69,19 +70,15 @@ impl ProblemMatcher<'_> {
         (matches, vec![UnmatchedFile { shown, reason, needs_a_look: true }])
     }
 
-    /// The student's programs, for each harness that a chosen problem has.
-    fn programs(
-        &self,
-        staged: &StagedFiles,
-    ) -> Result<std::result::Result<ByHarness<'_>, Rejection>> {
+    /// The student's programs, for each set of rules that a chosen problem has.
+    fn programs(&self, staged: &StagedFiles) -> Result<std::result::Result<ByRules, Rejection>> {
         let survey = match self.builder.survey(self.course, &staged.folder)? {
             Ok(survey) => survey,
             Err(rejection) => return Ok(Err(rejection)),
         };
-        let mut all = ByHarness::new();
+        let mut all = ByRules::new();
         for problem in self.chosen.iter().map(|index| &self.course.problems[*index]) {
-            let harness = problem.include.as_deref();
-            if let Entry::Vacant(place) = all.entry(harness) {
+            if let Entry::Vacant(place) = all.entry(Programs::rules_of(problem)) {
                 place.insert(self.builder.programs(&survey, Some(problem))?);
             }
         }
@@ -91,10 +88,11 @@ impl ProblemMatcher<'_> {
     fn match_programs(
         &self,
         staged: &StagedFiles,
-        all: &ByHarness<'_>,
+        all: &ByRules,
         decisions: &[&Decision],
     ) -> Result<Matches> {
-        let programs_for = |problem: usize| &all[&self.course.problems[problem].include.as_deref()];
+        let programs_for =
+            |problem: usize| &all[&Programs::rules_of(&self.course.problems[problem])];
         let mut unmatched = Unmatched::new(self.course, self.chosen, self.names, staged);
         let mut matches = Vec::new();
         for problem in self.chosen.iter().copied() {
@@ -192,7 +190,7 @@ impl ProblemMatcher<'_> {
     }
 }
 
-type ByHarness<'a> = HashMap<Option<&'a Path>, Programs>;
+type ByRules = HashMap<Key, Programs>;
 
 fn is_blank(file: &Path) -> bool {
     files::read_regular(file, 1 << 10).is_ok_and(|bytes| bytes.trim_ascii().is_empty())
