@@ -8,7 +8,7 @@ use super::toolchain::fill;
 use super::tree::{self, Tree};
 use super::{BuildResult, Recipe, Rejection, Toolchain, java};
 use crate::files;
-use crate::model::{GIB, Limits, MIB};
+use crate::model::{Allow, GIB, Limits, MIB};
 use crate::sandbox::{Command, Host, SandboxLimits};
 
 /// A heap needs this much beyond its live data, for new objects. Java's `-Xmn` has the same value.
@@ -94,6 +94,7 @@ impl Program {
                 .concat(),
             readable: [&self.toolchain.readable, std::slice::from_ref(&self.folder)].concat(),
             limits: sandbox_limits,
+            allow: Allow::default(),
             alone: false,
             is_submitted_binary: false,
         }

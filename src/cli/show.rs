@@ -105,6 +105,8 @@ fn rules(problem: &Problem) -> Vec<String> {
     }
     rules.extend(problem.io.input.iter().map(|name| format!("Read the input from {name}.")));
     rules.extend(problem.io.output.iter().map(|name| format!("Write the output to {name}.")));
+    rules.extend(problem.allow.processes.then(|| "It may start processes.".to_owned()));
+    rules.extend(problem.allow.loopback.then(|| "It may use sockets on 127.0.0.1.".to_owned()));
     rules
 }
 

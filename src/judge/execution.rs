@@ -57,7 +57,7 @@ pub fn describe_refusal(
             "it tried to start another process, which is not allowed; use threads"
         }
         Some(Refusal::Thread) if verdict != Verdict::Tle => {
-            "it may have reached the limit on threads"
+            "it may have reached the limit on threads and processes"
         }
         Some(Refusal::SharedSegment) => {
             "it asked for a memfd or a System V segment, which is not allowed; use mmap"
@@ -119,7 +119,9 @@ pub fn fault(
         Some(StopReason::Wall) => {
             (Verdict::Tle, "the program ran over the wall-clock limit while sleeping or blocked")
         }
-        Some(StopReason::Tasks) => (Verdict::Re, "the program started too many threads"),
+        Some(StopReason::Tasks) => {
+            (Verdict::Re, "the program started too many threads or processes")
+        }
         Some(StopReason::Scratch) => {
             (Verdict::Re, "the program wrote too much to its scratch folder")
         }

@@ -21,6 +21,7 @@ const VERDICTS: [Verdict; 6] =
 fn problem(cases: &[(usize, [bool; GROUPS])], groups: [(bool, bool); GROUPS]) -> Problem {
     let checker = Arc::new(Checker::Compare(Default::default()));
     let mut problem = Problem {
+        allow: Default::default(),
         languages: Vec::new(),
         io: Default::default(),
         case_folders: Vec::new(),

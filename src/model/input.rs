@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 
 /// The files of a working folder, by their path in it. `None` is a folder.
 pub type GivenFiles<D> = BTreeMap<String, Option<D>>;
@@ -19,6 +19,21 @@ pub struct CaseInput<D> {
     pub args: Vec<String>,
     pub files: Arc<GivenFiles<D>>,
     pub io: Io,
+    pub allow: Allow,
+}
+
+/// What the sandbox lets a solution do beyond the usual.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Allow {
+    pub processes: bool,
+    /// A private network that has only 127.0.0.1 and ::1.
+    pub loopback: bool,
+}
+
+impl Allow {
+    pub fn is_any(self) -> bool {
+        self != Allow::default()
+    }
 }
 
 /// The files in the working folder that take the place of stdin and stdout.
@@ -30,7 +45,13 @@ pub struct Io {
 
 impl<D> CaseInput<D> {
     pub fn from_stdin(content: D) -> Self {
-        CaseInput { content, args: Vec::new(), files: Arc::default(), io: Io::default() }
+        CaseInput {
+            content,
+            args: Vec::new(),
+            files: Arc::default(),
+            io: Io::default(),
+            allow: Allow::default(),
+        }
     }
 
     /// Each piece of data in it.
@@ -60,7 +81,13 @@ impl<D> CaseInput<D> {
         for (name, data) in self.files.iter() {
             files.insert(name.clone(), data.as_ref().map(&mut convert).transpose()?);
         }
-        Ok(CaseInput { content, args: self.args.clone(), files: files.into(), io: self.io.clone() })
+        Ok(CaseInput {
+            content,
+            args: self.args.clone(),
+            files: files.into(),
+            io: self.io.clone(),
+            allow: self.allow,
+        })
     }
 
     /// The arguments as a shell would take them. `None` if there are none.
@@ -74,9 +101,9 @@ impl<D> CaseInput<D> {
 /// were made in that way.
 impl<D: Serialize> Serialize for CaseInput<D> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let CaseInput { content, args, files, io } = self;
-        match self.has_args_or_files() || *io != Io::default() {
-            true => (content, "with", args, files, io).serialize(serializer),
+        let CaseInput { content, args, files, io, allow } = self;
+        match self.has_args_or_files() || *io != Io::default() || allow.is_any() {
+            true => (content, "with", args, files, io, allow).serialize(serializer),
             false => content.serialize(serializer),
         }
     }

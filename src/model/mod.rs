@@ -22,7 +22,7 @@ pub use course::{Choice, Course, Submission};
 pub use effects::{AnswerFile, Effects, WantedExit};
 pub use error::{Context, Error, Result};
 pub use event::Event;
-pub use input::{CaseInput, GivenFiles, Io};
+pub use input::{Allow, CaseInput, GivenFiles, Io};
 pub use language::{CrateSpec, Language, Languages};
 pub use limits::{GIB, Isolation, KIB, Limits, MIB, is_near_limit};
 pub use problem::{

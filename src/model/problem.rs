@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{CaseInput, Effects, Io, Limits, Verdict};
+use super::{Allow, CaseInput, Effects, Io, Limits, Verdict};
 
 #[derive(Clone, Debug)]
 pub struct Problem {
@@ -20,6 +20,7 @@ pub struct Problem {
     pub languages: Vec<String>,
     pub limits: Limits,
     pub io: Io,
+    pub allow: Allow,
     pub points: f64,
     /// Case data and output are taken byte for byte.
     pub binary: bool,

@@ -180,7 +180,11 @@ impl<'a> PreparedProblem<'a> {
         let succeeding = cases.filter(|case| case.effects.exit == WantedExit::SUCCESS);
         match succeeding.min_by_key(|case| !case.is_generated()) {
             Some(case) => case.input.with_content(content, |data| self.load(data, worker)),
-            None => Ok(CaseInput { io: self.problem.io.clone(), ..CaseInput::from_stdin(content) }),
+            None => Ok(CaseInput {
+                io: self.problem.io.clone(),
+                allow: self.problem.allow,
+                ..CaseInput::from_stdin(content)
+            }),
         }
     }
 

@@ -13,7 +13,7 @@ use super::launcher_process::{LauncherProcess, receive};
 use super::wire::{self, Reply, Request};
 use super::{Command, Host, Measurements, Output, Role, os};
 use crate::memo::lock;
-use crate::model::{Context, Isolation, MIB, Result};
+use crate::model::{Allow, Context, Isolation, MIB, Result};
 
 /// How often a waiting worker looks for Ctrl-C.
 pub(super) const CANCEL_TICK: Duration = Duration::from_millis(10);
@@ -88,6 +88,14 @@ impl Sandbox {
         fds: &[BorrowedFd<'_>],
     ) -> Result<()> {
         self.host.cancel.check()?;
+        // With more rights a program leaves more behind, such as ports in use, so each such run has
+        // a launcher of its own.
+        if command.allow.is_any() || self.launcher.as_ref().is_some_and(|old| old.allow.is_any()) {
+            self.close();
+            let mut fresh = self.host.start_launcher(self.role, command.allow)?;
+            fresh.has_seen_hidden_input = true;
+            self.launcher = Some(fresh);
+        }
         let launcher = self.launcher()?;
         launcher.prepare(&command.readable)?;
         if launcher.spooled > MIB {
@@ -164,7 +172,7 @@ impl Sandbox {
         };
         let launcher = match self.launcher.take().or_else(spare) {
             Some(launcher) => launcher,
-            None => self.host.start_launcher(self.role)?,
+            None => self.host.start_launcher(self.role, Allow::default())?,
         };
         Ok(self.launcher.insert(launcher))
     }

@@ -5,12 +5,12 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{GIB, Limits, MIB};
+use crate::model::{Allow, GIB, Limits, MIB};
 
 /// What a sandbox is for. It is fixed when its launcher starts.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Role {
-    /// One process, which may start threads.
+    /// One process, which may start threads, unless its command allows more.
     Solution,
     /// A compiler, a checker or the like, which may start processes.
     Tool,
@@ -49,6 +49,7 @@ pub struct Command {
     /// The paths that it may read and execute, besides those of the system.
     pub readable: Vec<PathBuf>,
     pub limits: SandboxLimits,
+    pub allow: Allow,
     /// Run only while no other program of this grader runs.
     pub alone: bool,
     /// The program's file was built from a submission, with tools that are known to work. If the
@@ -59,7 +60,15 @@ pub struct Command {
 impl Command {
     pub fn new(argv: Vec<String>, readable: Vec<PathBuf>, limits: SandboxLimits) -> Command {
         let env = Vec::new();
-        Command { argv, env, readable, limits, alone: false, is_submitted_binary: false }
+        Command {
+            argv,
+            env,
+            readable,
+            limits,
+            allow: Allow::default(),
+            alone: false,
+            is_submitted_binary: false,
+        }
     }
 }
 

@@ -8,10 +8,10 @@ use super::launcher_process::LauncherProcess;
 use super::os::IdRange;
 use super::wire::Setup;
 use super::workspace::Workspace;
-use super::{Command, Role, system_paths};
+use super::{Command, Role, os, system_paths};
 use crate::files;
 use crate::memo::lock;
-use crate::model::{Cancel, Context, Error, Isolation, MIB, Result};
+use crate::model::{Allow, Cancel, Context, Error, Isolation, MIB, Result};
 
 pub struct Host {
     pub isolation: Isolation,
@@ -72,10 +72,29 @@ impl Host {
         ))
     }
 
-    pub(super) fn start_launcher(&self, role: Role) -> Result<LauncherProcess> {
+    pub(super) fn start_launcher(&self, role: Role, allow: Allow) -> Result<LauncherProcess> {
+        self.check_provides(allow)?;
         let (folder, system_paths) = (self.new_folder("sandbox")?, self.system_paths.clone());
-        let setup = Setup { isolation: self.isolation, role, folder, system_paths };
+        let setup = Setup { isolation: self.isolation, role, allow, folder, system_paths };
         LauncherProcess::start(setup, self.workspace())
+    }
+
+    /// Only namespaces give a private network, and a cap on processes that none can escape.
+    fn check_provides(&self, allow: Allow) -> Result<()> {
+        let cause = match self.isolation {
+            Isolation::User | Isolation::Landlock if allow.is_any() => {
+                format!("the layer `{}` cannot give that safely", self.isolation)
+            }
+            Isolation::Namespaces if allow.processes && !os::caps_processes_in_a_namespace() => {
+                "this kernel cannot cap their number".to_owned()
+            }
+            _ => return Ok(()),
+        };
+        let right = if allow.processes { "processes" } else { "loopback" };
+        Err(Error::Judge(format!(
+            "the problem allows {right}, and {cause}; grade it under `namespaces` on Linux 5.14 or \
+             later (see `gavel doctor`), or check your own work with `--isolation none`"
+        )))
     }
 
     /// Ends the launchers that no sandbox is using, because their mounts may be out of date.

@@ -11,10 +11,11 @@ use std::sync::Arc;
 use super::wire::{self, Reply, Request, Setup};
 use super::{LAUNCHER_ARGUMENT, Role, os};
 use crate::files;
-use crate::model::{Context, Error, Result};
+use crate::model::{Allow, Context, Error, Result};
 
 pub struct LauncherProcess {
     pub role: Role,
+    pub allow: Allow,
     process: Child,
     pub socket: UnixStream,
     folder: PathBuf,
@@ -55,6 +56,7 @@ impl LauncherProcess {
             .or_judge("cannot start a launcher")?;
         let launcher = LauncherProcess {
             role: setup.role,
+            allow: setup.allow,
             process,
             socket,
             folder: setup.folder.clone(),

@@ -161,3 +161,7 @@ impl ProcessMonitor {
 
     pub fn kill_strays(&self) {}
 }
+
+pub fn caps_processes_in_a_namespace() -> bool {
+    false
+}

@@ -75,7 +75,7 @@ impl<'a> Supervisor<'a> {
         is_interactive: bool,
     ) -> Self {
         let is_tool = launcher.setup.role == Role::Tool;
-        let may_fork = is_tool || launcher.setup.isolation == Isolation::None;
+        let may_fork = launcher.setup.may_fork() || launcher.setup.isolation == Isolation::None;
         Supervisor {
             launcher,
             scratch,
@@ -284,6 +284,9 @@ impl<'a> Supervisor<'a> {
         }
         let duration =
             |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+        // Such a launcher has run nothing else, and has now waited for every process.
+        let of_all = self.launcher.setup.allow.processes.then(usage_of_children);
+        let resources = of_all.as_ref().unwrap_or(resources);
         let cpu = self.peak.cpu.max(duration(resources.ru_utime) + duration(resources.ru_stime));
         let status = match libc::WIFEXITED(status) {
             true => ExitStatus::Exit(libc::WEXITSTATUS(status)),
@@ -319,6 +322,14 @@ impl<'a> Supervisor<'a> {
         }
         self.monitor.kill_strays();
     }
+}
+
+fn usage_of_children() -> libc::rusage {
+    // SAFETY: `rusage` is plain integers, for which zero is valid.
+    let mut resources: libc::rusage = unsafe { std::mem::zeroed() };
+    // SAFETY: the pointer is to a local that outlives the call.
+    unsafe { libc::getrusage(libc::RUSAGE_CHILDREN, &mut resources) };
+    resources
 }
 
 impl Drop for Supervisor<'_> {

@@ -16,7 +16,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{Command, Measurements, Role};
-use crate::model::Isolation;
+use crate::model::{Allow, Isolation};
 
 /// The argument that makes this binary a launcher, with a socket to the grader as its stdin.
 pub const LAUNCHER_ARGUMENT: &str = "--be-a-launcher";
@@ -24,6 +24,7 @@ pub const LAUNCHER_ARGUMENT: &str = "--be-a-launcher";
 /// The first message. It carries the file that takes each run's stdout.
 #[derive(Serialize, Deserialize)]
 pub struct Setup {
+    pub allow: Allow,
     pub isolation: Isolation,
     pub role: Role,
     /// An empty folder of the launcher's own, for the program's root or its scratch folder.
@@ -33,6 +34,10 @@ pub struct Setup {
 }
 
 impl Setup {
+    pub fn may_fork(&self) -> bool {
+        self.role == Role::Tool || self.allow.processes
+    }
+
     /// The working folder, as the program sees it.
     pub fn scratch(&self) -> PathBuf {
         match self.isolation {

@@ -21,8 +21,11 @@ pub fn add(problem: &mut Problem, file: &ProblemFile, source: &mut SpecSource) {
             "add a [[case]] with an `input` and an `answer`",
         );
     }
-    let mut shared =
-        CaseInput { io: problem.io.clone(), ..CaseInput::from_stdin(Data::Inline("".into())) };
+    let mut shared = CaseInput {
+        io: problem.io.clone(),
+        allow: problem.allow,
+        ..CaseInput::from_stdin(Data::Inline("".into()))
+    };
     if let Some(files) = &file.files {
         working_folder::add_table(Arc::make_mut(&mut shared.files), files, problem, source);
     }

@@ -5,10 +5,10 @@ use std::path::Path;
 use super::config::{self, Config};
 use super::source::{PathKind, SpecSource};
 use super::syntax::ProblemFile;
-use super::values::Located;
+use super::values::{Located, Right};
 use super::{cases, checker, expect, groups, working_folder};
 use crate::files;
-use crate::model::{Checker, Comparison, Io, Problem, text};
+use crate::model::{Allow, Checker, Comparison, Io, Problem, text};
 
 /// Loads one problem. It may not use a name of the `earlier` problems.
 pub fn load(
@@ -55,6 +55,7 @@ fn validate(
         aliases: aliases.iter().map(|alias| alias.to_string()).collect(),
         languages: languages(file, config, source),
         io: Io::default(),
+        allow: allow(file),
         limits: config::limits(
             config.limits,
             file.time_limit,
@@ -90,6 +91,11 @@ fn validate(
     groups::finish(&mut problem, file, source);
     expect::resolve(&mut problem, &file.expect, root, source);
     problem
+}
+
+fn allow(file: &ProblemFile) -> Allow {
+    let has = |right: Right| file.allow.iter().any(|word| word.0 == right);
+    Allow { processes: has(Right::Processes), loopback: has(Right::Loopback) }
 }
 
 /// The names in `languages`, as the course spells them.

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::values::{Amount, ExitCode, Located, Names, Quantity, Size, Time, Word};
+use super::values::{Amount, ExitCode, Located, Names, Quantity, Right, Size, Time, Word};
 use crate::model::{Compare, Protocol, Scoring};
 
 /// A gavel problem. Paths are relative to this file.
@@ -46,6 +46,9 @@ pub struct ProblemFile {
     /// Files and folders that are copied into the working folder of every case.
     #[schemars(with = "Option<BTreeMap<String, String>>")]
     pub files: Option<FilesTable>,
+    /// What solutions may do beyond the usual. It needs the layer `namespaces`.
+    #[serde(default)]
+    pub allow: Vec<Word<Right>>,
     pub io: Option<Located<IoTable>>,
     pub checker: Option<Located<CheckerTable>>,
     #[serde(default)]

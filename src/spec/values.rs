@@ -261,6 +261,18 @@ impl Keyword for Compare {
     ];
 }
 
+/// An entry of `allow`.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Right {
+    Processes,
+    Loopback,
+}
+
+impl Keyword for Right {
+    const WORDS: &[(&str, Self)] =
+        &[("processes", Right::Processes), ("loopback", Right::Loopback)];
+}
+
 impl Keyword for Protocol {
     const WORDS: &[(&str, Self)] = &[("kattis", Protocol::Kattis), ("testlib", Protocol::Testlib)];
 }

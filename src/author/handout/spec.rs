@@ -8,7 +8,7 @@ use super::{Content, Handout, samples};
 use crate::judge;
 use crate::model::{Checker, CheckerProgram, FileRole, Problem, Result};
 use crate::spec::syntax::{CheckerTable, GroupTable, IoTable, ProblemFile};
-use crate::spec::values::{Located, Names, Quantity, Size, Time};
+use crate::spec::values::{Located, Names, Quantity, Right, Size, Time, Word};
 
 /// The path that the new spec gives for each file of the problem that is handed out.
 type NewPaths<'a> = HashMap<(FileRole, &'a Path), PathBuf>;
@@ -40,6 +40,13 @@ pub fn write<'a>(
             }
             .into(),
         ),
+        allow: [
+            (Right::Processes, problem.allow.processes),
+            (Right::Loopback, problem.allow.loopback),
+        ]
+        .into_iter()
+        .filter_map(|(right, is_given)| is_given.then_some(Word(right)))
+        .collect(),
         time_limit: Some(Time(problem.limits.time)),
         memory_limit: Some(Size(problem.limits.memory).into()),
         output_limit: Some(Size(problem.limits.output).into()),

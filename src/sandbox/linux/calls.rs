@@ -19,11 +19,11 @@ use super::seccomp::{self, ListeningFilter};
 use super::syscalls::{self, arch, killing_or_stopping};
 use super::user;
 use crate::memo::lock;
+use crate::sandbox::Refusal;
 use crate::sandbox::errors::{last_errno, step};
 use crate::sandbox::measurements::CallRecord;
 use crate::sandbox::rlimits::HostLimits;
 use crate::sandbox::wire::Setup;
-use crate::sandbox::{Refusal, Role};
 
 /// Each semaphore holds a page of memory.
 const MAX_UNNAMED_FILES: u64 = 10_000;
@@ -32,7 +32,9 @@ const MAX_UNNAMED_FILES: u64 = 10_000;
 pub type SharedRecord = Arc<Mutex<CallRecord>>;
 
 struct Listener {
-    role: Role,
+    may_fork: bool,
+    /// Its PID namespace keeps a signal among the program's own processes.
+    may_signal_others: bool,
     scratch: PathBuf,
     has_little_address_space: bool,
     host_memory: Arc<HostMemory>,
@@ -49,7 +51,8 @@ pub fn install_filters(
 ) -> io::Result<Option<SharedRecord>> {
     let record = SharedRecord::default();
     let listener = Listener {
-        role: setup.role,
+        may_fork: setup.may_fork(),
+        may_signal_others: setup.allow.processes,
         scratch: setup.scratch(),
         has_little_address_space: host.address_space.is_some(),
         host_memory,
@@ -130,7 +133,7 @@ impl Listener {
         let is_own_target = || Path::new(&format!("/proc/{}/task/{target}", call.pid)).exists();
         if let Some((_, signal)) = syscalls::SIGNALS.iter().find(|(known, _)| *known == number) {
             let signal = arguments[usize::from(*signal)] as c_int;
-            if !is_own_target() {
+            if !self.may_signal_others && !is_own_target() {
                 return Answer::Refuse(Refusal::Signal);
             }
             self.note(|record| {
@@ -151,7 +154,7 @@ impl Listener {
         } else if number == libc::SYS_clone || arch::FORKS.contains(&number) {
             let is_thread =
                 number == libc::SYS_clone && arguments[0] as c_int & libc::CLONE_THREAD != 0;
-            if self.role == Role::Solution && !is_thread {
+            if !self.may_fork && !is_thread {
                 return Answer::Refuse(Refusal::Process);
             }
             self.note(|record| record.started_a_task = true);

@@ -17,10 +17,10 @@ use rustix::thread::{CapabilitySet, CapabilitySets};
 use super::calls::{self, SharedRecord};
 use super::mounts::{self, Mounts};
 use super::proc_files::{HostMemory, is_kernel_at_least};
-use super::{landlock, namespaces, seccomp, user};
+use super::{landlock, loopback, namespaces, seccomp, user};
 use crate::files;
 use crate::memo::lock;
-use crate::model::Isolation;
+use crate::model::{Allow, Isolation};
 use crate::sandbox::errors::{SpawnError, step};
 use crate::sandbox::measurements::CallRecord;
 use crate::sandbox::rlimits::{HostLimits, at_most};
@@ -31,7 +31,8 @@ use crate::sandbox::wire::Setup;
 const MAX_RUNS_OF_A_RULESET: u32 = 64;
 
 pub struct Jail {
-    isolation: Isolation,
+    pub(super) isolation: Isolation,
+    pub(super) allow: Allow,
     scratch: CString,
     root: CString,
     /// The unprivileged id that root changes to.
@@ -66,9 +67,12 @@ impl Jail {
             Isolation::User => Some(setup.folder.metadata()?.gid()),
             _ => None,
         };
-        // The count includes the launcher's own tasks. Before Linux 5.14 it also includes all the
-        // user's others, so there the poll alone keeps the limit.
-        if setup.isolation == Isolation::Namespaces && is_kernel_at_least(5, 14) {
+        let has_namespaces = setup.isolation == Isolation::Namespaces;
+        if has_namespaces && setup.allow.loopback {
+            step("start the private network", loopback::bring_up())?;
+        }
+        // The count includes the launcher's own tasks. On an older kernel the poll alone keeps the limit.
+        if has_namespaces && namespaces::caps_processes_in_a_namespace() {
             setrlimit(Resource::Nproc, at_most(Resource::Nproc, max_tasks))?;
         }
         step(
@@ -88,6 +92,7 @@ impl Jail {
         let needs_run_filter = is_filtered && calls.is_none();
         Ok(Jail {
             isolation: setup.isolation,
+            allow: setup.allow,
             scratch: CString::new(setup.scratch().as_os_str().as_bytes())?,
             root: CString::new(setup.folder.as_os_str().as_bytes())?,
             run_as,
@@ -115,7 +120,8 @@ impl Jail {
             // The mounts hide everything else, so this layer does not depend on Landlock.
             if self.may_have_landlock {
                 paths.push("/proc".into());
-                let ruleset = landlock::ruleset(&paths, &mounts::temporary_folder(setup), true);
+                let ruleset =
+                    landlock::ruleset(&paths, &mounts::temporary_folder(setup), true, self.allow);
                 self.ruleset = step("make the Landlock ruleset", ruleset)?;
                 self.may_have_landlock = self.ruleset.is_some();
             }
@@ -123,7 +129,7 @@ impl Jail {
         }
         let scratch = step("make the scratch folder", Scratch::on_disk(&setup.scratch()))?;
         if self.isolation == Isolation::Landlock {
-            let ruleset = landlock::ruleset(&paths, &scratch.path, false);
+            let ruleset = landlock::ruleset(&paths, &scratch.path, false, self.allow);
             self.ruleset =
                 Some(step("make the Landlock ruleset", ruleset)?.ok_or_else(no_landlock)?);
         } else if self.isolation == Isolation::User {

@@ -11,6 +11,7 @@ use landlock::{
 use rustix::fs::{Mode, OFlags};
 use rustix::io::Errno;
 
+use crate::model::Allow;
 use crate::sandbox::errors::last_errno;
 
 /// An older kernel gets the part that it knows. The seccomp filter covers the rest.
@@ -22,17 +23,21 @@ pub fn ruleset(
     readable: &[PathBuf],
     writable: &Path,
     must_allow_moves: bool,
+    allow: Allow,
 ) -> io::Result<Option<OwnedFd>> {
     let special_files = AccessFs::MakeChar | AccessFs::MakeBlock | AccessFs::MakeSock;
     let moves =
         if must_allow_moves { CompatLevel::SoftRequirement } else { CompatLevel::BestEffort };
     let build = || -> Result<Option<OwnedFd>, RulesetError> {
-        let ruleset = Ruleset::default()
+        let mut ruleset = Ruleset::default()
             .set_compatibility(moves)
             .handle_access(AccessFs::Refer)?
             .set_compatibility(CompatLevel::BestEffort)
-            .handle_access(AccessFs::from_all(NEWEST))?
-            .handle_access(AccessNet::from_all(NEWEST))?
+            .handle_access(AccessFs::from_all(NEWEST))?;
+        if !allow.loopback {
+            ruleset = ruleset.handle_access(AccessNet::from_all(NEWEST))?;
+        }
+        let ruleset = ruleset
             .scope(Scope::from_all(NEWEST))?
             .create()?
             .add_rules(path_beneath_rules(readable, AccessFs::from_read(NEWEST)))?

@@ -12,9 +12,11 @@ use super::jail::Jail;
 use super::proc_files::{
     self, HostMemory, children_of, read, scheduling_times, stat_fields, tasks_of,
 };
+use super::process::{Stat, Status};
+use super::process_tree::{ProcessTree, Share, have_the_same_memory};
 use super::shared_memory::{Growth, SharedMemory, unnamed_mappings};
-use super::user;
-use crate::model::KIB;
+use super::{loopback, user};
+use crate::model::{Isolation, KIB};
 use crate::sandbox::measurements::{CallRecord, Sample, UnnamedFiles};
 use crate::sandbox::wall_clock::Activity;
 
@@ -33,47 +35,19 @@ pub struct ProcessMonitor {
     host_memory: Arc<HostMemory>,
     host_growth: Growth,
     /// As of the latest thorough sample.
-    sockets: u64,
+    sockets: HashSet<u64>,
+    queued_bytes: u64,
+    has_private_network: bool,
+    /// Set for a solution that may start processes.
+    tree: Option<ProcessTree>,
+    /// The launcher is the first process of a PID namespace, and all others are the program's.
+    owns_all_processes: bool,
     unnamed: UnnamedFiles,
-}
-
-/// The memory of one process, from its `status` file.
-#[derive(Default)]
-struct Status {
-    total: u64,
-    anonymous: u64,
-    shared: u64,
-    stack: u64,
-    threads: u64,
-}
-
-impl Status {
-    /// Also returns the folder that it was read from. Once the main thread has exited, only the
-    /// other threads show the memory.
-    fn of(process: i32) -> Option<(String, Status)> {
-        let others = std::iter::once(process).flat_map(|process| tasks_of(&process.to_string()));
-        let (task, text) = std::iter::once(format!("/proc/{process}"))
-            .chain(others)
-            .map(|task| (read(&format!("{task}/status")), task))
-            .find_map(|(text, task)| text.contains("\nVmRSS:").then_some((task, text)))?;
-        let mut status = Status::default();
-        for (name, value) in text.lines().filter_map(|line| line.split_once(':')) {
-            let number = || value.trim().trim_end_matches(" kB").parse::<u64>().unwrap_or(0);
-            match name {
-                "VmRSS" | "VmSwap" | "VmPTE" => status.total += number() * KIB,
-                "RssAnon" => status.anonymous = number() * KIB,
-                "RssShmem" => status.shared = number() * KIB,
-                "VmStk" => status.stack = number() * KIB,
-                "Threads" => status.threads = number(),
-                _ => {}
-            }
-        }
-        Some((task, status))
-    }
 }
 
 impl ProcessMonitor {
     pub fn new(jail: &Jail, child: Pid, may_fork: bool) -> ProcessMonitor {
+        let has_namespaces = jail.isolation == Isolation::Namespaces;
         ProcessMonitor {
             child: child.as_raw_pid(),
             may_fork,
@@ -83,7 +57,13 @@ impl ProcessMonitor {
             shared: SharedMemory::default(),
             host_memory: Arc::clone(&jail.host_memory),
             host_growth: Growth::default(),
-            sockets: 0,
+            sockets: HashSet::new(),
+            queued_bytes: 0,
+            has_private_network: jail.allow.loopback && has_namespaces,
+            tree: jail.allow.processes.then(ProcessTree::default),
+            owns_all_processes: jail.allow.processes
+                && has_namespaces
+                && rustix::process::getpid().is_init(),
             unnamed: UnnamedFiles::default(),
         }
     }
@@ -108,22 +88,21 @@ impl ProcessMonitor {
 
     /// A thorough sample also looks at the open files and the mappings, which costs more.
     pub fn sample(&mut self, calls: CallRecord, is_thorough: bool) -> Sample {
-        let mut sample = Sample::default();
+        let (mut sample, mut ticks, mut shared_in_tree) = (Sample::default(), 0, 0);
         if is_thorough {
             (self.sockets, self.unnamed) = Default::default();
+            self.queued_bytes = if self.has_private_network { loopback::queued_bytes() } else { 0 };
         }
-        for process in self.processes() {
-            let stat = read(&format!("/proc/{process}/stat"));
-            let fields: Vec<&str> = stat_fields(&stat).take(15).collect();
-            let sum = |places: &[usize]| -> u64 {
-                places.iter().filter_map(|place| fields.get(*place)?.parse::<u64>().ok()).sum()
-            };
-            // Its own user and system time, then that of the children it has waited for.
-            let ticks = sum(&[11, 12, 13, 14]);
-            sample.cpu +=
-                Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second());
-            sample.is_stopped |= fields.first() == Some(&"T");
-
+        let processes = self.processes();
+        let has_several = self.tree.is_some() && processes.len() > 1;
+        for process in processes {
+            let stat = Stat::of(process);
+            ticks += stat.own_ticks + stat.ticks_of_children;
+            sample.is_stopped |= stat.is_stopped;
+            self.tree
+                .iter_mut()
+                .for_each(|tree| tree.note_time((process, stat.start), stat.own_ticks));
+            let is_in_parent = has_several && have_the_same_memory(process, stat.parent);
             let Some((task, status)) = Status::of(process) else { continue };
             user::look_as(self.user, || {
                 let open_inodes = is_thorough.then(|| self.look_at_open_files(&task));
@@ -131,20 +110,34 @@ impl ProcessMonitor {
                     self.look_at_mappings(&task, calls.shared_bytes, open_inodes);
                 }
             });
-            if process == self.child {
+            if process == self.child && self.tree.is_none() {
                 // Shared memory that was never touched is free. Each touch was a page fault, and
                 // it added to the shared memory of the machine.
-                let faults = sum(&[7, 9]) * rustix::param::page_size() as u64;
+                let faults = stat.faults * rustix::param::page_size() as u64;
                 let touched =
                     faults.saturating_sub(status.anonymous).min(self.growth_on_host(calls));
                 let shared = self.shared.bytes().min(touched);
                 sample.memory += shared.saturating_sub(status.shared);
             }
-            sample.memory += status.total;
-            sample.stack += status.stack;
+            if !is_in_parent {
+                let share = has_several.then(|| Share::of(&task)).flatten();
+                let share = share.unwrap_or(Share { total: status.total, shared: status.shared });
+                sample.memory += share.total;
+                shared_in_tree += share.shared;
+                sample.stack += status.stack;
+            }
             sample.tasks += status.threads;
         }
-        sample.memory += self.sockets * SOCKET_BYTES;
+        // A child may fill a shared mapping and end, and then no process shows those pages.
+        let hidden =
+            self.tree.is_some().then(|| calls.shared_bytes.min(self.growth_on_host(calls)));
+        if let (Some(tree), Some(hidden)) = (&mut self.tree, hidden) {
+            sample.memory =
+                tree.steady_memory(sample.memory + hidden.saturating_sub(shared_in_tree));
+            ticks = ticks.max(tree.ticks());
+        }
+        sample.cpu = Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second());
+        sample.memory += self.sockets.len() as u64 * SOCKET_BYTES + self.queued_bytes;
         sample
     }
 
@@ -159,7 +152,7 @@ impl ProcessMonitor {
         let mut inodes = HashSet::new();
         for fd in fs::read_dir(format!("{task}/fd")).into_iter().flatten().flatten() {
             let Ok(file) = fs::metadata(fd.path()) else { continue };
-            self.sockets += u64::from(file.file_type().is_socket());
+            self.sockets.extend(file.file_type().is_socket().then(|| file.ino()));
             let is_input = || {
                 fs::read_link(fd.path())
                     .is_ok_and(|name| name.to_string_lossy().starts_with("/memfd:"))
@@ -248,8 +241,12 @@ impl ProcessMonitor {
         self.unnamed
     }
 
-    /// Ends the descendants that left the program's process group, which a solution cannot have.
+    /// Ends the descendants that left the program's process group, if it may have any.
     pub fn kill_strays(&self) {
+        if self.owns_all_processes {
+            // SAFETY: the call touches no memory. In a PID namespace it reaches nothing outside.
+            unsafe { libc::kill(-1, libc::SIGKILL) };
+        }
         while self.may_fork
             && let Some(stray) = children_of("self").into_iter().find_map(Pid::from_raw)
             && rustix::process::kill_process(stray, Signal::KILL).is_ok()

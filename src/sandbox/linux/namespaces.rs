@@ -17,6 +17,11 @@ const WITHHELD: &str = "Ubuntu 24.04 and Docker withhold this right by default; 
                         `--isolation landlock` does not need it";
 const NOBODY: u32 = 65534;
 
+/// Before Linux 5.14, the limit on processes also counts all the user's others.
+pub fn caps_processes_in_a_namespace() -> bool {
+    super::proc_files::is_kernel_at_least(5, 14)
+}
+
 /// Called by the grader. Returns the id that programs must change to, if they would be root.
 pub fn map_ids(launcher: u32) -> io::Result<Option<u32>> {
     let write =

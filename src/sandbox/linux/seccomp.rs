@@ -89,8 +89,22 @@ fn has(argument: u8, flags: c_int) -> Condition {
     masked(argument, flags, flags)
 }
 
-fn known_calls() -> Rules {
+/// The calls that the problem's `allow` adds.
+fn extra_calls(setup: &Setup) -> Vec<c_long> {
+    let lists = [
+        (setup.allow.loopback, syscalls::NETWORK),
+        (setup.allow.processes, syscalls::PROCESS_TREE),
+    ];
+    lists
+        .into_iter()
+        .filter(|(is_allowed, _)| *is_allowed)
+        .flat_map(|(_, calls)| calls.to_vec())
+        .collect()
+}
+
+fn known_calls(setup: &Setup) -> Rules {
     let mut known = Rules::default();
+    known.always(&extra_calls(setup));
     known.always(
         [syscalls::ALLOWED, arch::ALLOWED, arch::FORKS, syscalls::SHARED_SEGMENTS].concat().iter(),
     );
@@ -120,7 +134,8 @@ fn known_calls() -> Rules {
 
 fn refused_calls(setup: &Setup) -> Rules {
     let mut refused = Rules::default();
-    refused.always(syscalls::REFUSED);
+    let extra = extra_calls(setup);
+    refused.always(syscalls::REFUSED.iter().filter(|call| !extra.contains(call)));
     for flag in [
         CLONE_NEWUSER,
         CLONE_NEWNS,
@@ -139,7 +154,7 @@ fn refused_calls(setup: &Setup) -> Rules {
     // A thread with descriptors of its own would hide them from the poll.
     refused.when(SYS_clone, &[masked(0, CLONE_THREAD | CLONE_FILES, CLONE_THREAD)]);
     refused.when(SYS_close_range, &[has(2, CLOSE_RANGE_UNSHARE as c_int)]);
-    for argument in [0, 1] {
+    for argument in [0, 1].into_iter().filter(|_| !setup.allow.processes) {
         refused.when(SYS_setpgid, &[int(argument, Ne, 0)]);
     }
     // The C library asks the name service through a local socket, which is not worth a remark.
@@ -151,8 +166,13 @@ fn refused_calls(setup: &Setup) -> Rules {
             refused.when(*call, &[masked(*flags, O_ACCMODE | O_TRUNC, mode | O_TRUNC)]);
         }
     }
-    // With an address, one end of a datagram pair can reach any named socket.
-    refused.when(SYS_sendto, &[long(4, Ne, 0)]);
+    if setup.allow.loopback {
+        // Any other protocol would make the kernel load a module.
+        refused.when(SYS_socket, &[0, IPPROTO_TCP, IPPROTO_UDP].map(|known| int(2, Ne, known)));
+    } else {
+        // With an address, one end of a datagram pair can reach any named socket.
+        refused.when(SYS_sendto, &[long(4, Ne, 0)]);
+    }
     if setup.role == Role::Tool {
         for kind in [SOCK_DGRAM, SOCK_RAW] {
             refused.when(SYS_socketpair, &[masked(1, 0xf, kind)]);
@@ -171,7 +191,7 @@ pub fn install_shared(setup: &Setup) -> io::Result<()> {
     }
     // Of two filters that both answer with an errno, the later one wins.
     let filters = [
-        known_calls().compile(SeccompAction::Allow, SeccompAction::Errno(ENOSYS as u32))?,
+        known_calls(setup).compile(SeccompAction::Allow, SeccompAction::Errno(ENOSYS as u32))?,
         refused_calls(setup).failing_with(EPERM)?,
         unsupported.failing_with(EOPNOTSUPP)?,
     ];
@@ -183,8 +203,11 @@ pub fn install_shared(setup: &Setup) -> io::Result<()> {
 /// The calls that are refused unless `calls.rs` decides otherwise. Calls with a target are not among them.
 fn guarded_calls(setup: &Setup) -> Rules {
     let mut guarded = Rules::default();
-    guarded.always(syscalls::SHARED_SEGMENTS.iter().chain(&[SYS_socket]));
-    if setup.role == Role::Solution {
+    guarded.always(syscalls::SHARED_SEGMENTS);
+    if !setup.allow.loopback {
+        guarded.always(&[SYS_socket]);
+    }
+    if !setup.may_fork() {
         guarded.always(arch::FORKS);
     }
     // It keeps its address where a filter cannot look, and it can hide open files inside a socket.
@@ -215,8 +238,10 @@ impl ListeningFilter {
             passed.when(SYS_clone, std::slice::from_ref(&is_not_ours));
             passed.always(arch::FORKS);
         }
-        if setup.role == Role::Solution {
+        if !setup.may_fork() {
             passed.when(SYS_clone, &[masked(0, CLONE_THREAD, 0), is_not_ours]);
+        }
+        if setup.role == Role::Solution {
             passed.when(SYS_mmap, &[has(3, MAP_SHARED)]);
         }
         if host.address_space.is_some() {
@@ -278,13 +303,13 @@ impl RunFilter {
     pub fn compile(setup: &Setup) -> io::Result<RunFilter> {
         const OWN_PID: c_int = 0x7ea5_1d00;
         let mut refused = guarded_calls(setup);
-        for (call, _) in syscalls::SIGNALS {
+        for (call, _) in syscalls::SIGNALS.iter().filter(|_| !setup.allow.processes) {
             refused.when(*call, &[int(0, Ne, OWN_PID)]);
         }
         for call in syscalls::SETTINGS {
             refused.when(*call, &[int(0, Ne, 0), int(0, Ne, OWN_PID)]);
         }
-        if setup.role == Role::Solution {
+        if !setup.may_fork() {
             refused.when(SYS_clone, &[masked(0, CLONE_THREAD, 0)]);
         }
         let program = refused.failing_with(EPERM)?;

@@ -43,7 +43,22 @@ pub const ALLOWED: &[c_long] = &[
     SYS_landlock_add_rule, SYS_landlock_restrict_self,
 ];
 
-/// Answered with EPERM. Any call on no list gets ENOSYS, so that a newer libc falls back.
+/// Allowed under `allow = ["loopback"]`.
+pub const NETWORK: &[c_long] = &[
+    SYS_connect,
+    SYS_bind,
+    SYS_listen,
+    SYS_accept,
+    SYS_accept4,
+    SYS_setsockopt,
+    SYS_sendmmsg,
+    SYS_recvmmsg,
+];
+
+/// Allowed under `allow = ["processes"]`. The launcher needs `kcmp` to count their memory.
+pub const PROCESS_TREE: &[c_long] = &[SYS_setsid, SYS_kcmp];
+
+/// Answered with EPERM, unless they are allowed above. Any call on no list gets ENOSYS, so that a newer libc falls back.
 #[rustfmt::skip]
 pub const REFUSED: &[c_long] = &[
     SYS_connect, SYS_bind, SYS_io_uring_setup, SYS_ptrace, SYS_keyctl, SYS_add_key, SYS_request_key,
