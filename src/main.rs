@@ -19,6 +19,7 @@ mod model;
 mod regression;
 mod report;
 mod run;
+mod rust_source;
 mod sandbox;
 mod spec;
 mod stress;

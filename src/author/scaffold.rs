@@ -8,7 +8,7 @@ use crate::files;
 use crate::model::{Context, Error, Result, text};
 
 /// Each file's path in the course, and its text. `{id}` and `{seed}` are filled in.
-const TEMPLATE: [(&str, &str); 7] = [
+const TEMPLATE: &[(&str, &str)] = &[
     ("problems/{id}/statement.md", include_str!("template/statement.md")),
     ("problems/{id}/reference.rs", include_str!("template/reference.rs")),
     ("problems/{id}/validate.rs", include_str!("template/validate.rs")),
@@ -18,10 +18,21 @@ const TEMPLATE: [(&str, &str); 7] = [
     // Last, so that the course never has a spec that names missing files.
     ("problems/{id}.toml", include_str!("template/spec.toml")),
 ];
+/// The same for a library that is graded by tests.
+const TESTS_TEMPLATE: &[(&str, &str)] = &[
+    ("problems/{id}/statement.md", include_str!("tests_template/statement.md")),
+    ("problems/{id}/reference.rs", include_str!("tests_template/reference.rs")),
+    ("problems/{id}/starter.rs", include_str!("tests_template/starter.rs")),
+    ("problems/{id}/public.rs", include_str!("tests_template/public.rs")),
+    ("problems/{id}/hidden.rs", include_str!("tests_template/hidden.rs")),
+    ("submissions/{id}/accepted.rs", include_str!("tests_template/reference.rs")),
+    ("submissions/{id}/overflow.rs", include_str!("tests_template/overflow.rs")),
+    ("problems/{id}.toml", include_str!("tests_template/spec.toml")),
+];
 const MAX_ID_LENGTH: usize = 64;
 
 /// Returns the files that it wrote, relative to `root`. It replaces none.
-pub fn scaffold(root: &Path, id: &str) -> Result<Vec<String>> {
+pub fn scaffold(root: &Path, id: &str, with_tests: bool) -> Result<Vec<String>> {
     let is_plain = |letter: char| letter.is_alphanumeric() || "-_".contains(letter);
     if !id.starts_with(char::is_alphanumeric)
         || !id.chars().all(is_plain)
@@ -32,12 +43,13 @@ pub fn scaffold(root: &Path, id: &str) -> Result<Vec<String>> {
             text::one_line(id)
         )));
     }
-    let names = TEMPLATE.map(|(name, _)| name.replace("{id}", id));
+    let template = if with_tests { TESTS_TEMPLATE } else { TEMPLATE };
+    let names: Vec<String> = template.iter().map(|(name, _)| name.replace("{id}", id)).collect();
     if let Some(taken) = names.iter().rev().find(|name| root.join(name).symlink_metadata().is_ok())
     {
         return Err(Error::Usage(format!("{taken} already exists; choose another id")));
     }
-    for (name, (_, template)) in names.iter().zip(TEMPLATE) {
+    for (name, (_, template)) in names.iter().zip(template) {
         // Students get the generator, so they must not be able to guess the hidden cases' seeds.
         let mut content = template.replace("{id}", id);
         while content.contains("{seed}") {
@@ -49,5 +61,5 @@ pub fn scaffold(root: &Path, id: &str) -> Result<Vec<String>> {
             .and_then(|()| File::create_new(&path)?.write_all(content.as_bytes()))
             .or_usage(format_args!("cannot write {name}"))?;
     }
-    Ok(names.into())
+    Ok(names)
 }

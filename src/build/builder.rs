@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use super::ask::Answers;
 use super::compile::BuildOutcome;
 use super::crates::{self, Crates};
+use super::recipe::Product;
 use super::tool_run::printed;
 use super::{BuildResult, Program, Recipe, Rejection, Toolchain, tree};
 use crate::cache::{Cache, CacheSection, Key};
@@ -69,7 +70,7 @@ impl Builder {
     }
 
     pub(super) fn crates(&self, toolchain: &Toolchain) -> Result<Arc<Crates>> {
-        let key = Key::of(&(toolchain.key, &toolchain.language.crates));
+        let key = Key::of(&(toolchain.key, crates::all_of(&toolchain.language)));
         self.crates.get(key, || crates::provide(toolchain, &self.host, &self.cache).map(Arc::new))
     }
 
@@ -178,7 +179,8 @@ impl Builder {
             toolchain
                 .fresh_self_test
                 .get(|| self.run_self_test(toolchain, sandbox, SelfTest::Fresh))?;
-            if recipe.attempts.iter().any(|steps| steps.len() > 1) {
+            let has_several_steps = recipe.attempts.iter().any(|steps| steps.len() > 1);
+            if has_several_steps || matches!(recipe.product, Product::Library) {
                 self.library_self_test(toolchain, sandbox)?;
             }
         }
@@ -202,7 +204,7 @@ impl Builder {
         match outcome {
             BuildOutcome::Built(packed) => {
                 self.bytes_on_disk.fetch_add(packed.len() as u64, Ordering::Relaxed);
-                Program::install(recipe, &tree::unpack(&packed).unwrap_or_default(), &self.host)
+                Program::install(recipe, tree::unpack(&packed).unwrap_or_default(), &self.host)
             }
             BuildOutcome::Rejected(rejection) => Ok(Err(rejection)),
         }

@@ -46,9 +46,7 @@ pub struct Candidate {
 impl Survey<'_> {
     /// `is_module` says, for the name of a language, whether a harness supplies the `main`.
     pub(super) fn candidates(&self, is_module: &BTreeMap<String, bool>) -> Vec<Candidate> {
-        let keys = self.submitted.files.iter();
-        let keys: FileKeys =
-            keys.map(|(name, content)| (name.as_str(), Key::of_bytes(content))).collect();
+        let keys = self.file_keys();
         let mut all = Vec::new();
         for index in 0..self.packages.len() {
             all.extend(self.of_package(index, is_module.get("rust") == Some(&true), &keys));
@@ -73,6 +71,11 @@ impl Survey<'_> {
             all.iter_mut().for_each(|candidate| candidate.strength = Strength::Library);
         }
         all
+    }
+
+    pub(super) fn file_keys(&self) -> FileKeys<'_> {
+        let files = self.submitted.files.iter();
+        files.map(|(name, content)| (name.as_str(), Key::of_bytes(content))).collect()
     }
 
     /// For each file, the sources that include or use it. Tests do not count.
@@ -239,7 +242,7 @@ impl Survey<'_> {
         package.binaries.iter().map(of_binary).collect()
     }
 
-    fn candidate(
+    pub(super) fn candidate(
         &self,
         entry: &str,
         label: &str,
@@ -263,7 +266,7 @@ impl Survey<'_> {
     }
 }
 
-type FileKeys<'a> = HashMap<&'a str, Key>;
+pub(super) type FileKeys<'a> = HashMap<&'a str, Key>;
 
 /// The binary that `cargo run` starts, or else the one that has the package's name.
 fn default_binary(package: &Package) -> Option<&(String, String)> {

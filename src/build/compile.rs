@@ -3,7 +3,7 @@
 use std::io::ErrorKind;
 use std::path::Path;
 
-use super::recipe::{BINARY, Step};
+use super::recipe::{BINARY, Product, Step};
 use super::tool_run::{printed, run_tool};
 use super::tree::{self, Tree};
 use super::{Builder, Recipe, Rejection, Toolchain};
@@ -24,6 +24,9 @@ pub enum BuildOutcome {
 
 impl Builder {
     pub(super) fn compile(&self, recipe: &Recipe, sandbox: &mut Sandbox) -> Result<BuildOutcome> {
+        if let Product::Tests(tests) = &recipe.product {
+            return self.compile_tests(recipe, tests, sandbox);
+        }
         // If the build with the precompiled header fails, the plain build decides.
         if let Some(quicker) = self.with_header(recipe, sandbox)
             && let built @ Ok(BuildOutcome::Built(_)) =
@@ -58,7 +61,23 @@ impl Builder {
         Command { env: toolchain.env(), ..command }
     }
 
-    fn run_steps(
+    pub(super) fn step_command(
+        &self,
+        recipe: &Recipe,
+        step: &Step,
+        sandbox: &mut Sandbox,
+    ) -> Result<Command> {
+        let mut command = self.tool_command(&recipe.toolchain, step.argv.clone());
+        command.readable = recipe.readable.clone();
+        command.env.extend(step.env.iter().cloned());
+        for (name, path) in &step.path_env {
+            let path = format!("{}/{path}", sandbox.scratch()?);
+            command.env.push((name.clone(), path.trim_end_matches('/').to_owned()));
+        }
+        Ok(command)
+    }
+
+    pub(super) fn run_steps(
         &self,
         recipe: &Recipe,
         steps: &[Step],
@@ -66,17 +85,11 @@ impl Builder {
     ) -> Result<BuildOutcome> {
         let language = &recipe.toolchain.language;
         let mut placeholders = language.run.iter().flat_map(|word| Language::placeholders_in(word));
-        let needs_only_binary =
-            !placeholders.any(|name| ["source", "sources", "dir"].contains(&name));
+        let needs_only_binary = matches!(recipe.product, Product::Program)
+            && !placeholders.any(|name| ["source", "sources", "dir"].contains(&name));
         let mut built = recipe.files.clone();
         for (index, step) in steps.iter().enumerate() {
-            let mut command = self.tool_command(&recipe.toolchain, step.argv.clone());
-            command.readable = recipe.readable.clone();
-            command.env.extend(step.env.iter().cloned());
-            for (name, path) in &step.path_env {
-                let path = format!("{}/{path}", sandbox.scratch()?);
-                command.env.push((name.clone(), path.trim_end_matches('/').to_owned()));
-            }
+            let command = self.step_command(recipe, step, sandbox)?;
             let measured = run_tool(sandbox, &command, &built)?;
             if !measured.succeeded() {
                 let rejection =
@@ -85,11 +98,7 @@ impl Builder {
             }
             let only = (needs_only_binary && index + 1 == steps.len()).then_some(BINARY);
             let Some(left) = collect_built_files(sandbox, only)? else {
-                let message = format!(
-                    "the program is larger than the limit of {}",
-                    text::size(MAX_PROGRAM_BYTES)
-                );
-                return Ok(BuildOutcome::Rejected(Rejection::uncompilable(message)));
+                return Ok(too_large());
             };
             built = left;
         }
@@ -97,9 +106,19 @@ impl Builder {
     }
 }
 
+pub(super) fn too_large() -> BuildOutcome {
+    let limit = text::size(MAX_PROGRAM_BYTES);
+    BuildOutcome::Rejected(Rejection::uncompilable(format!(
+        "the program is larger than the limit of {limit}"
+    )))
+}
+
 /// Reads the regular files that a build left, or just the file `only`. Returns `None` if they are
 /// too large.
-fn collect_built_files(sandbox: &mut Sandbox, only: Option<&str>) -> Result<Option<Tree>> {
+pub(super) fn collect_built_files(
+    sandbox: &mut Sandbox,
+    only: Option<&str>,
+) -> Result<Option<Tree>> {
     let scratch = sandbox.scratch_path()?;
     let (mut left, mut bytes_left) = (Tree::new(), MAX_PROGRAM_BYTES);
     for entry in files::regular_files(scratch) {

@@ -5,14 +5,15 @@ use std::sync::Arc;
 
 use super::choose::{self, Chosen, Fallback};
 use super::harness::{Harness, Programs};
-use super::recipe::{BINARY, Recipe, Step};
+use super::recipe::{BINARY, Product, Recipe, Step};
+use super::rust::rule_flags;
 use super::staged_sources::StagedSources;
 use super::submitted::Submitted;
 use super::survey::Survey;
 use super::tree::{self, Tree};
-use super::{BuildResult, Builder, Candidate, Rejection, Toolchain};
+use super::{BuildResult, Builder, Candidate, Doubts, Rejection, Toolchain, editable};
 use crate::cache::Key;
-use crate::model::{Choice, Course, Language, Problem, Result, text};
+use crate::model::{Choice, Course, Error, Language, Problem, Profile, Result, text};
 
 #[derive(Clone, Copy)]
 pub enum Purpose<'a> {
@@ -38,7 +39,7 @@ impl Builder {
             Purpose::Tool => match tree::read(path)? {
                 Ok(files) if files.contains_key("build") || files.contains_key("run") => {
                     let toolchain = self.toolchain(course, &script_language(&files))?;
-                    return self.compose(toolchain, StagedSources::of_scripts(files)).map(Ok);
+                    return self.compose(toolchain, StagedSources::of_scripts(files), None).map(Ok);
                 }
                 files => (files.map(|files| Submitted::of(course, files)), None, &Choice::Any),
             },
@@ -48,13 +49,40 @@ impl Builder {
             Err(rejection) => return Ok(Err(rejection)),
         };
         let programs = self.programs(&survey, problem)?;
-        match pick(&survey, &programs, problem, choice) {
-            Ok((chosen, doubt)) => {
-                let recipe = self.recipe_of(&survey, chosen, problem, (choice, doubt))?;
-                Ok(recipe.and_then(|recipe| in_allowed_language(recipe, path, problem)))
-            }
-            Err(rejection) => Ok(Err(rejection)),
-        }
+        let (chosen, doubt) = match pick(&survey, &programs, problem, choice) {
+            Ok(picked) => picked,
+            Err(rejection) => return Ok(Err(rejection)),
+        };
+        let recipe = match problem.filter(|it| editable::applies(it, &survey, chosen)) {
+            Some(problem) => self.recipe_in_starter(&survey, chosen, problem, doubt)?,
+            None => self.recipe_of(&survey, chosen, problem, (choice, doubt))?,
+        };
+        Ok(recipe.and_then(|recipe| in_allowed_language(recipe, path, problem)))
+    }
+
+    /// The recipe for the starter, with the student's own versions of its editable files.
+    fn recipe_in_starter(
+        &self,
+        own: &Survey<'_>,
+        chosen: &Candidate,
+        problem: &Problem,
+        doubt: Option<String>,
+    ) -> BuildResult<Recipe> {
+        let merged = editable::merge(own, chosen, problem)?;
+        let survey = self.survey_files(own.course, merged.submitted, false)?;
+        let programs = self.ordinary_programs(&survey, Some(problem))?;
+        let (start, _) =
+            pick(&survey, &programs, Some(problem), &Choice::Any).map_err(|cause| {
+                Error::Judge(format!("the starter of `{}` cannot be graded: {cause}", problem.id))
+            })?;
+        let recipe = self.recipe_of(&survey, start, Some(problem), (&Choice::Any, None))?;
+        Ok(recipe.map(|mut recipe| {
+            recipe.doubts = Doubts::default();
+            doubt.into_iter().chain(merged.doubt).for_each(|it| recipe.doubts.on_any_failure(it));
+            recipe.notes = merged.notes;
+            recipe.shown = merged.shown;
+            recipe
+        }))
     }
 
     fn recipe_of(
@@ -71,7 +99,9 @@ impl Builder {
             package.map_or(survey.language_of(&chosen.entry), |_| course.languages.named("rust"));
         let Some(language) = language else { return Ok(Err(survey.no_source())) };
         let harness = self.harness(course, problem, language)?;
-        let has_no_program = matches!(chosen.package, Some((_, None))) && harness.entry.is_none();
+        let is_crate = problem.is_some_and(Problem::has_rust_cases);
+        let has_no_program =
+            matches!(chosen.package, Some((_, None))) && harness.entry.is_none() && !is_crate;
         let mut staged = StagedSources::of_folder(survey, chosen, language, harness);
         staged.doubts.add_for_folder(survey, chosen, language);
         doubt.into_iter().for_each(|doubt| staged.doubts.on_any_failure(doubt));
@@ -88,7 +118,9 @@ impl Builder {
         if rejection.is_some() {
             staged.cargo = None;
         }
-        let recipe = self.compose(self.toolchain(course, language)?, staged)?;
+        let language = problem.map_or_else(|| language.clone(), |it| it.rust.apply_to(language));
+        let rust_problem = problem.filter(|_| language.name == "rust" && rejection.is_none());
+        let recipe = self.compose(self.toolchain(course, &language)?, staged, rust_problem)?;
         Ok(Ok(Recipe { rejection: rejection.or(recipe.rejection), ..recipe }))
     }
 
@@ -109,10 +141,16 @@ impl Builder {
             staged.submitted.files.insert("library.rs".to_owned(), b"pub fn nothing() {}\n".into());
             staged.library = Some("library.rs".to_owned());
         }
-        self.compose(Arc::clone(toolchain), staged)
+        self.compose(Arc::clone(toolchain), staged, None)
     }
 
-    fn compose(&self, toolchain: Arc<Toolchain>, staged: StagedSources) -> Result<Recipe> {
+    /// `problem` is given if its rules for Rust apply.
+    pub(super) fn compose(
+        &self,
+        toolchain: Arc<Toolchain>,
+        staged: StagedSources,
+        problem: Option<&Problem>,
+    ) -> Result<Recipe> {
         let StagedSources {
             submitted,
             entry,
@@ -128,7 +166,7 @@ impl Builder {
         } = staged;
         // The steps hold paths of this process, so the key covers what they are made from.
         let target =
-            cargo.as_ref().map(|it| (&it.manifest, &it.binary, it.ignores_unlisted_crates));
+            cargo.as_ref().map(|it| (&it.package.manifest, &it.goal, it.ignores_unlisted_crates));
         let plan = (&entry, &main_sources, &source_lists, &flags, target, &library);
         let key = (toolchain.key, tree::key_of(&submitted.files), plan, self.host.isolation);
         let mut recipe = Recipe {
@@ -144,16 +182,21 @@ impl Builder {
             main_sources,
             attempts: Vec::new(),
             rejection: None,
+            product: Product::Program,
+            rust_crate: None,
             renamed: submitted
                 .own_names
                 .into_iter()
                 .filter(|(staged, own)| staged != own)
                 .collect(),
         };
+        if let Some(problem) = problem.filter(|it| it.has_rust_cases()) {
+            return self.crate_recipe(recipe, cargo.as_ref(), problem);
+        }
         let toolchain = Arc::clone(&recipe.toolchain);
         recipe.attempts = match (&cargo, toolchain.language.name.as_str()) {
-            (Some(target), _) => match self.cargo_steps(&mut recipe, target)? {
-                Ok(steps) => vec![steps],
+            (Some(target), _) => match self.cargo_calls(&mut recipe, target)? {
+                Ok(calls) => vec![calls.iter().map(|call| recipe.rust_step(call)).collect()],
                 Err(rejection) => return Ok(Recipe { rejection: Some(rejection), ..recipe }),
             },
             (None, "rust") => vec![self.rust_steps(&mut recipe, library.as_deref())?],
@@ -167,7 +210,8 @@ impl Builder {
                     .collect()
             }
         };
-        Ok(recipe)
+        let rules = problem.map(|it| rule_flags(&it.rust, Profile::Release)).unwrap_or_default();
+        Ok(if rules.is_empty() { recipe } else { recipe.with_flags(&rules) })
     }
 }
 

@@ -10,7 +10,7 @@ use super::Toolchain;
 use super::tree::{self, Tree};
 use crate::cache::{Cache, CacheSection, Key};
 use crate::files;
-use crate::model::{Context, Error, GIB, Language, Result, text};
+use crate::model::{Context, CrateSpec, Error, GIB, Language, Result, text};
 use crate::sandbox::Host;
 
 /// The entry of the tree that says which file is which crate.
@@ -46,6 +46,16 @@ impl Crates {
     }
 }
 
+/// The crates of submissions and of tests are built together, so that they agree on their types.
+pub fn all_of(language: &Language) -> BTreeMap<&str, &CrateSpec> {
+    language
+        .dev_crates
+        .iter()
+        .chain(&language.crates)
+        .map(|(name, spec)| (name.as_str(), spec))
+        .collect()
+}
+
 pub fn allowed_list(language: &Language) -> String {
     let names: Vec<&str> = language.crates.keys().map(String::as_str).collect();
     match names.is_empty() {
@@ -55,7 +65,7 @@ pub fn allowed_list(language: &Language) -> String {
 }
 
 pub fn provide(toolchain: &Toolchain, host: &Host, cache: &Cache) -> Result<Crates> {
-    let key = Key::for_this_build(&("crates", toolchain.key, &toolchain.language.crates));
+    let key = Key::for_this_build(&("crates", toolchain.key, all_of(&toolchain.language)));
     let built = match cache.get(CacheSection::Builds, key).and_then(|packed| tree::unpack(&packed))
     {
         Some(built) => built,
@@ -73,7 +83,7 @@ fn build(toolchain: &Toolchain, host: &Host) -> Result<Tree> {
     let language = &toolchain.language;
     let project = host.new_folder("cargo")?;
     let dependencies =
-        toml::Table::try_from(&language.crates).or_judge("cannot list the crates")?;
+        toml::Table::try_from(all_of(language)).or_judge("cannot list the crates")?;
     let manifest = toml::toml! {
         dependencies = dependencies
         [package]
@@ -112,7 +122,7 @@ fn build(toolchain: &Toolchain, host: &Host) -> Result<Tree> {
     let output = output.or_judge("cannot run `cargo` to build the allowed crates")?;
     if !output.status.success() {
         return Err(Error::Judge(format!(
-            "the crates that gavel.toml allows did not build; check their names and versions, \
+            "the crates that the course allows did not build; check their names and versions, \
              and that Cargo can download them this once\n{}",
             text::excerpt(&output.stderr, 30, 4000)
         )));
@@ -159,7 +169,7 @@ fn collect(messages: &[u8], language: &Language) -> Result<Tree> {
             .next()
             .and_then(|id| id.split_once('@'))
             .unwrap_or_default();
-        if let (Some(wanted), Some(path)) = (language.crates.get(package), paths.first()) {
+        if let (Some(wanted), Some(path)) = (all_of(language).get(package), paths.first()) {
             let is_asked_for =
                 is_same_series(version, wanted.version.trim_start_matches(['=', '^', '~', ' ']));
             if is_asked_for || !libraries.contains_key(package) {

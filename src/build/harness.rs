@@ -7,7 +7,7 @@ use super::inspect::SourceKind;
 use super::submitted::Submitted;
 use super::survey::{Survey, is_named_main};
 use super::tree::{self, Tree};
-use super::{Builder, Candidate};
+use super::{Builder, Candidate, editable};
 use crate::cache::Key;
 use crate::model::{Course, Error, Language, Problem, Result, paths};
 
@@ -33,7 +33,9 @@ pub struct Programs {
 impl Programs {
     /// Problems with the same key find the same programs in a folder.
     pub fn rules_of(problem: &Problem) -> Key {
-        Key::of(&(problem.include.as_ref().map(|path| path.to_string_lossy()), &problem.languages))
+        let harness = problem.include.as_ref().map(|path| path.to_string_lossy());
+        let editable = (!problem.rust.editable.is_empty()).then_some(&problem.id);
+        Key::of(&(harness, &problem.languages, problem.has_integration_tests(), editable))
     }
 
     pub fn is_module(&self, candidate: &Candidate) -> bool {
@@ -42,15 +44,30 @@ impl Programs {
 }
 
 impl Builder {
-    /// The programs in a folder. They depend on the problem only through its harness and its
-    /// languages. Programs in other languages count only if there is nothing else.
+    /// The programs in a folder. They depend on the problem only through `Programs::rules_of`.
     pub fn programs(&self, survey: &Survey<'_>, problem: Option<&Problem>) -> Result<Programs> {
+        match problem.map(|problem| editable::candidates(survey, problem)) {
+            Some(candidates) if !candidates.is_empty() => {
+                Ok(Programs { candidates, modules: BTreeSet::new() })
+            }
+            _ => self.ordinary_programs(survey, problem),
+        }
+    }
+
+    /// Programs in languages that the problem does not allow count only if there is nothing else.
+    pub(super) fn ordinary_programs(
+        &self,
+        survey: &Survey<'_>,
+        problem: Option<&Problem>,
+    ) -> Result<Programs> {
         let language_name = |name: &str| survey.language_of(name).map(|it| it.name.as_str());
         let mut is_module = BTreeMap::new();
         for language in survey.submitted.files.keys().filter_map(|name| survey.language_of(name)) {
             if !is_module.contains_key(&language.name) {
                 let harness = self.harness(survey.course, problem, language)?;
-                is_module.insert(language.name.clone(), harness.entry.is_some());
+                let is_tested =
+                    language.name == "rust" && problem.is_some_and(Problem::has_integration_tests);
+                is_module.insert(language.name.clone(), harness.entry.is_some() || is_tested);
             }
         }
         let mut candidates = survey.candidates(&is_module);

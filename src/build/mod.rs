@@ -13,6 +13,7 @@ mod compile;
 mod compose;
 mod crates;
 mod doubts;
+mod editable;
 mod harness;
 mod header;
 mod inspect;
@@ -22,6 +23,7 @@ mod program;
 mod read_paths;
 mod recipe;
 mod rust;
+mod rust_crate;
 mod source_lists;
 mod staged_sources;
 mod submitted;
@@ -38,6 +40,7 @@ pub use doubts::Doubts;
 pub use harness::Programs;
 pub use program::Program;
 pub use recipe::Recipe;
+pub use rust_crate::{ListedTest, NONCE_FILE, RESULT_FILE, TestMode};
 pub use submitted::{is_code, is_never_built};
 pub use toolchain::Toolchain;
 pub use tree::digest;
@@ -63,7 +66,7 @@ impl Rejection {
         }
     }
 
-    fn is_unfinished(&self) -> bool {
+    pub fn is_unfinished(&self) -> bool {
         matches!(self, Rejection::Uncompilable { is_unfinished: true, .. })
     }
 }

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::recipe::BINARY;
+use super::recipe::{BINARY, Product};
+use super::rust_crate::{BuiltTests, TEST_BINARY};
 use super::toolchain::fill;
 use super::tree::{self, Tree};
 use super::{BuildResult, Recipe, Rejection, Toolchain, java};
@@ -20,32 +21,50 @@ pub struct Program {
     entry: String,
     sources: Vec<String>,
     main_class: String,
+    /// The path of its executable in `folder`.
+    binary: &'static str,
+    /// All the files of a library. Later builds start from them.
+    pub(super) library: Tree,
+    pub(super) tests: Option<BuiltTests>,
 }
 
 impl Program {
-    pub(super) fn install(recipe: &Recipe, built: &Tree, host: &Host) -> BuildResult<Program> {
+    pub(super) fn install(recipe: &Recipe, mut built: Tree, host: &Host) -> BuildResult<Program> {
         let uses = |placeholder: &str| {
             recipe.toolchain.language.run.iter().any(|word| word.contains(placeholder))
         };
         let stem = files::stem_of(recipe.entry.as_ref());
-        let main_class = java::main_class(built, &recipe.main_sources);
+        let main_class = java::main_class(&built, &recipe.main_sources);
         if uses("{main_class}") && main_class.is_none() {
             return Ok(Err(Rejection::uncompilable(
                 "no class has a `public static void main(String[] args)`",
             )));
         }
-        if uses("{binary}") && !built.contains_key(BINARY) {
+        if matches!(recipe.product, Product::Program)
+            && uses("{binary}")
+            && !built.contains_key(BINARY)
+        {
             return Ok(Err(Rejection::uncompilable("the build made no program")));
         }
         let folder = host.new_folder("program")?;
+        let (library, tests) = match &recipe.product {
+            Product::Program => (Tree::new(), None),
+            Product::Library => (std::mem::take(&mut built), None),
+            Product::Tests(build) => {
+                (Tree::new(), Some(BuiltTests::install(build, &mut built, &folder)?))
+            }
+        };
         let program = Program {
+            binary: if tests.is_some() { TEST_BINARY } else { BINARY },
+            library,
+            tests,
             toolchain: Arc::clone(&recipe.toolchain),
             entry: folder.join(&recipe.start).display().to_string(),
             sources: recipe.sources().map(|name| folder.join(name).display().to_string()).collect(),
             main_class: main_class.unwrap_or(stem),
             folder,
         };
-        tree::write(built, &program.folder)?;
+        tree::write(&built, &program.folder)?;
         Ok(Ok(program))
     }
 
@@ -54,8 +73,10 @@ impl Program {
         let language = &self.toolchain.language;
         let command =
             self.command(&[], limits.memory, SandboxLimits::for_solution(language.adjust(limits)));
-        let is_own_file =
-            command.argv.first().is_some_and(|path| self.folder.join(BINARY) == Path::new(path));
+        let is_own_file = command
+            .argv
+            .first()
+            .is_some_and(|path| self.folder.join(self.binary) == Path::new(path));
         Command { is_submitted_binary: is_own_file && language.self_test.is_some(), ..command }
     }
 
@@ -74,7 +95,7 @@ impl Program {
         // Java accepts no larger stack.
         let stack = heap.min(GIB);
         let values = [
-            ("binary", &format!("{folder}/{BINARY}")),
+            ("binary", &format!("{folder}/{}", self.binary)),
             ("source", &self.entry),
             ("dir", &folder),
             ("main_class", &self.main_class),
@@ -102,7 +123,9 @@ impl Program {
 
     /// Escapes what the program printed, and removes the path of its temporary folder.
     pub fn clean_output(&self, printed: &[u8]) -> String {
-        crate::model::text::escape(printed).replace(&format!("{}/", self.folder.display()), "")
+        let text =
+            crate::model::text::escape(printed).replace(&format!("{}/", self.folder.display()), "");
+        self.tests.iter().fold(text, |text, tests| tests.build.restore_names(&text))
     }
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::Rejection;
 use super::doubts::Doubts;
+use super::rust_crate::{RustCrate, TestBuild};
 use super::toolchain::{Toolchain, fill};
 use super::tree::Tree;
 use crate::cache::Key;
@@ -37,6 +38,18 @@ pub struct Recipe {
     pub(super) readable: Vec<PathBuf>,
     /// Each file's name while it is built, and its own.
     pub(super) renamed: Vec<(String, String)>,
+    pub(super) product: Product,
+    /// Set if the problem has tests or lints.
+    pub(super) rust_crate: Option<Arc<RustCrate>>,
+}
+
+/// What a recipe makes.
+#[derive(Clone)]
+pub enum Product {
+    Program,
+    /// Files for later builds. Nothing in it is run.
+    Library,
+    Tests(Arc<TestBuild>),
 }
 
 /// One command of a build.
@@ -56,8 +69,9 @@ impl Step {
 
 impl Recipe {
     /// The same recipe, with more arguments for the compiler in each step.
-    pub fn with_flags(&self, flags: &[&str]) -> Recipe {
-        let mut recipe = Recipe { key: Key::of(&(self.key, flags)), ..self.clone() };
+    pub fn with_flags(&self, flags: &[impl AsRef<str>]) -> Recipe {
+        let flags: Vec<&str> = flags.iter().map(AsRef::as_ref).collect();
+        let mut recipe = Recipe { key: Key::of(&(self.key, &flags)), ..self.clone() };
         for step in recipe.attempts.iter_mut().flatten() {
             step.argv.extend(flags.iter().map(|flag| flag.to_string()));
         }

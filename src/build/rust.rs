@@ -1,4 +1,4 @@
-//! The steps that build Rust outside a Cargo project.
+//! The calls of rustc, and the steps that build Rust outside a Cargo project.
 
 use std::sync::Arc;
 
@@ -7,7 +7,7 @@ use super::cargo::LIBRARY_ALIAS;
 use super::crates::Crates;
 use super::recipe::{BINARY, Recipe, Step};
 use crate::cache::Key;
-use crate::model::Result;
+use crate::model::{Profile, Result, RustRules};
 
 /// Adds a crate's name and type to a command. The course's own flags count only for the program.
 pub fn add_crate_flags(argv: &mut Vec<String>, name: &str, crate_type: &str) {
@@ -18,17 +18,73 @@ pub fn add_crate_flags(argv: &mut Vec<String>, name: &str, crate_type: &str) {
     }
 }
 
+/// One crate to compile with the course's command.
+#[derive(Clone, Default)]
+pub struct RustcCall {
+    pub source: String,
+    pub output: String,
+    pub edition: String,
+    pub crate_name: String,
+    /// One of rustc's, or "test".
+    pub crate_type: String,
+    pub flags: Vec<String>,
+    /// It runs inside the compiler, as a procedural macro and its dependencies do.
+    pub is_for_compiler: bool,
+    pub env: Vec<(String, String)>,
+    pub path_env: Vec<(String, String)>,
+}
+
+/// The flags that a profile adds to the course's command. The last of a repeated flag counts.
+pub fn profile_flags(profile: Profile) -> &'static [&'static str] {
+    match profile {
+        Profile::Test => &["-Copt-level=0", "-Coverflow-checks=on", "-Cdebug-assertions=on"],
+        Profile::Release => &[],
+    }
+}
+
+/// The flags that a problem's `[rust]` adds. `usual` is the profile if it names none.
+pub fn rule_flags(rules: &RustRules, usual: Profile) -> Vec<String> {
+    let profile = profile_flags(rules.profile.unwrap_or(usual)).iter().map(|flag| flag.to_string());
+    profile.chain(rules.forbid.iter().map(|lint| format!("--forbid={lint}"))).collect()
+}
+
 impl Recipe {
-    pub(super) fn rust_command(
+    pub(super) fn rust_step(&self, call: &RustcCall) -> Step {
+        let RustcCall { source, output, edition, crate_name, crate_type, .. } = call;
+        let mut argv = self.command(source, std::slice::from_ref(source), output, edition);
+        let is_test = crate_type == "test";
+        add_crate_flags(&mut argv, crate_name, if is_test { "bin" } else { crate_type });
+        argv.extend(is_test.then(|| "--test".to_owned()));
+        argv.extend(call.flags.iter().cloned());
+        if call.is_for_compiler {
+            // The compiler loads it as a shared library. A later flag cannot undo `+crt-static`.
+            argv.iter_mut().for_each(|word| *word = word.replace("+crt-static", "-crt-static"));
+            argv.push("-Crelocation-model=pic".to_owned());
+        }
+        Step { argv, env: call.env.clone(), path_env: call.path_env.clone() }
+    }
+
+    /// A crate in the course's edition, outside a Cargo project.
+    pub(super) fn plain_call(
         &self,
         source: &str,
-        output: &str,
-        edition: &str,
-        (name, crate_type): (&str, &str),
-    ) -> Vec<String> {
-        let mut argv = self.command(source, &[source.to_owned()], output, edition);
-        add_crate_flags(&mut argv, name, crate_type);
-        argv
+        name: &str,
+        crate_type: &str,
+        flags: &[String],
+    ) -> RustcCall {
+        RustcCall {
+            source: source.to_owned(),
+            output: if crate_type == "rlib" {
+                format!("lib{name}.rlib")
+            } else {
+                BINARY.to_owned()
+            },
+            edition: self.toolchain.language.edition.clone(),
+            crate_name: name.to_owned(),
+            crate_type: crate_type.to_owned(),
+            flags: flags.to_vec(),
+            ..RustcCall::default()
+        }
     }
 
     /// Whether a source may use one of the allowed crates. If none does, they need not be built.
@@ -52,27 +108,34 @@ impl Builder {
         Ok(crates)
     }
 
+    /// The flags that offer the allowed crates to sources that have no manifest.
+    pub(super) fn crate_flags(&self, recipe: &mut Recipe) -> Result<Vec<String>> {
+        if !recipe.mentions_a_crate() {
+            return Ok(Vec::new());
+        }
+        let crates = self.use_crates(recipe)?;
+        let externs = recipe
+            .toolchain
+            .language
+            .crates
+            .keys()
+            .filter_map(|name| crates.extern_flag(name, None));
+        Ok(std::iter::once(crates.search_flag()).chain(externs).collect())
+    }
+
     /// `library` is the root of the student's library, if a harness uses it.
     pub(super) fn rust_steps(
         &self,
         recipe: &mut Recipe,
         library: Option<&str>,
     ) -> Result<Vec<Step>> {
-        let mut flags = Vec::new();
-        if recipe.mentions_a_crate() {
-            let crates = self.use_crates(recipe)?;
-            flags.push(crates.search_flag());
-            flags.extend(crates.libraries.keys().filter_map(|name| crates.extern_flag(name, None)));
-        }
-        let (edition, mut steps) = (&recipe.toolchain.language.edition, Vec::new());
+        let (mut flags, mut steps) = (self.crate_flags(recipe)?, Vec::new());
         if let Some(library) = library {
-            let file = format!("lib{LIBRARY_ALIAS}.rlib");
-            let command = recipe.rust_command(library, &file, edition, (LIBRARY_ALIAS, "rlib"));
-            steps.push(Step::of([command, flags.clone()].concat()));
-            flags.push(format!("--extern={LIBRARY_ALIAS}={file}"));
+            let call = recipe.plain_call(library, LIBRARY_ALIAS, "rlib", &flags);
+            flags.push(format!("--extern={LIBRARY_ALIAS}={}", call.output));
+            steps.push(recipe.rust_step(&call));
         }
-        let command = recipe.rust_command(&recipe.entry, BINARY, edition, ("main", "bin"));
-        steps.push(Step::of([command, flags].concat()));
+        steps.push(recipe.rust_step(&recipe.plain_call(&recipe.entry, "main", "bin", &flags)));
         Ok(steps)
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::candidates::Candidate;
-use super::cargo::{self, LIBRARY_ALIAS, MANIFEST, Target};
+use super::cargo::{self, Goal, LIBRARY_ALIAS, MANIFEST, Target};
 use super::doubts::Doubts;
 use super::harness::{Harness, MODULE, is_module_file};
 use super::inspect::{self, SourceKind};
@@ -13,12 +13,11 @@ use super::source_lists::source_lists;
 use super::submitted::{Submitted, is_code, is_header};
 use super::survey::Survey;
 use super::tree::Tree;
-use crate::model::{Language, SourceFile, paths, text};
+use crate::model::{Language, SourceFile, paths};
 
 /// The name of a single file where a harness starts in a file that is itself called `solution`.
 const SECOND_MODULE: &str = "submission";
 const STARTER: &str = ".start.py";
-const MAX_SHOWN_BYTES: usize = 64 << 10;
 
 #[derive(Default)]
 pub struct StagedSources {
@@ -149,8 +148,9 @@ impl StagedSources {
     ) {
         let is_rust = |name: &&String| name.ends_with(".rs") || cargo::is_manifest(name);
         self.show(&Vec::from_iter(self.submitted.files.keys().filter(is_rust).cloned()));
-        let (manifest, binary) = (package.manifest.clone(), binary.clone());
-        self.cargo = Some(Target { manifest, binary, ignores_unlisted_crates: false });
+        let goal = binary.clone().map_or(Goal::Library, Goal::Binary);
+        self.cargo =
+            Some(Target { package: package.clone(), goal, ignores_unlisted_crates: false });
         let top = paths::folder(&package.manifest);
         let is_project =
             harness.files.keys().any(|name| name == MANIFEST || name.starts_with("src/"));
@@ -231,14 +231,16 @@ impl StagedSources {
             if !language.builds_all_sources() && harness.files.values().any(expects_module) {
                 self.provide_module(paths::folder(&entry), library, language);
             }
-            self.cargo.iter_mut().for_each(|target| target.binary = None);
+            self.cargo.iter_mut().for_each(|target| target.goal = Goal::Harness);
             let sources = harness.files.keys().map(|name| paths::join(top, name));
             self.main_sources.splice(..0, [entry.clone()].into_iter().chain(sources));
             self.entry = entry;
         }
         if harness.files.contains_key(MANIFEST) && language.name == "rust" {
-            let manifest = paths::join(top, MANIFEST);
-            self.cargo = Some(Target { manifest, binary: None, ignores_unlisted_crates: false });
+            let package =
+                cargo::Package { manifest: paths::join(top, MANIFEST), ..Default::default() };
+            self.cargo =
+                Some(Target { package, goal: Goal::Harness, ignores_unlisted_crates: false });
         }
         for (name, content) in harness.files {
             let name = paths::join(top, &name);
@@ -281,15 +283,6 @@ impl StagedSources {
 
     /// Keeps the text of these files for reports.
     fn show<'n>(&mut self, names: impl IntoIterator<Item = &'n String>) {
-        let mut bytes_left = MAX_SHOWN_BYTES;
-        for name in names {
-            let content = &self.submitted.files[name];
-            let text = String::from_utf8_lossy(content).replace("\r\n", "\n");
-            self.shown.push(SourceFile {
-                name: text::one_line(self.submitted.own_name(name)),
-                text: text::excerpt(text.as_bytes(), usize::MAX, bytes_left),
-            });
-            bytes_left = bytes_left.saturating_sub(content.len());
-        }
+        self.shown.extend(self.submitted.shown(names));
     }
 }

@@ -5,8 +5,9 @@ use std::path::Path;
 
 use super::tree::{self, Tree};
 use super::{BuildResult, cargo, java};
-use crate::model::{Course, Languages, paths, text};
+use crate::model::{Course, Languages, SourceFile, paths, text};
 
+const MAX_SHOWN_BYTES: usize = 64 << 10;
 const HEADERS: [&str; 7] = ["h", "hh", "hpp", "hxx", "inc", "ipp", "tpp"];
 /// Documents and compiled files. No build reads them, and they can be large.
 #[rustfmt::skip]
@@ -90,6 +91,21 @@ impl Submitted {
             )
         };
         own_names.filter(|name| self.damaged.iter().any(|it| it == name)).map(note).collect()
+    }
+
+    /// The text of these files, for reports.
+    pub fn shown<'n>(&self, names: impl IntoIterator<Item = &'n String>) -> Vec<SourceFile> {
+        let (mut shown, mut bytes_left) = (Vec::new(), MAX_SHOWN_BYTES);
+        for name in names {
+            let content = &self.files[name];
+            let text = String::from_utf8_lossy(content).replace("\r\n", "\n");
+            shown.push(SourceFile {
+                name: text::one_line(self.own_name(name)),
+                text: text::excerpt(text.as_bytes(), usize::MAX, bytes_left),
+            });
+            bytes_left = bytes_left.saturating_sub(content.len());
+        }
+        shown
     }
 
     /// Renaming can give a file the name of a folder, and the two could not be written together.

@@ -91,8 +91,12 @@ impl Toolchain {
         readable.sort();
         readable.dedup();
         // The time factor and the crates do not affect every build, so other keys cover them.
-        let settings =
-            Language { time_factor: 1.0, crates: Default::default(), ..language.clone() };
+        let settings = Language {
+            time_factor: 1.0,
+            crates: Default::default(),
+            dev_crates: Default::default(),
+            ..language.clone()
+        };
         Ok(Toolchain {
             key: Key::of(&(settings, &version, hashes)),
             language,
@@ -115,6 +119,16 @@ impl Toolchain {
     /// Changes whenever a file in the `read` paths of `language` does.
     pub fn stamp_of_read_paths(language: &Language, cancel: &Cancel) -> Result<Key> {
         Ok(ReadPaths::list(language, cancel)?.stamp())
+    }
+
+    /// The path of a tool beside the course's rustc. The course's build command may be a script.
+    pub(super) fn rust_tool(&self, name: &str, remedy: &str) -> Result<String> {
+        let own = self.language.build.first().map(PathBuf::from).filter(|it| it.ends_with("rustc"));
+        let rustc = own.or_else(|| Some(locate::locate("rustc", Path::new("/"))?.path));
+        let tool = rustc.map(|rustc| rustc.with_file_name(name)).filter(|tool| tool.is_file());
+        let missing =
+            || Error::Judge(format!("`{name}` was not found beside `rustc`, and {remedy}"));
+        Ok(tool.ok_or_else(missing)?.display().to_string())
     }
 
     pub fn info(&self) -> LanguageInfo {

@@ -69,9 +69,11 @@ fn percent(text: &str) -> std::result::Result<f64, &'static str> {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
-    let course = &options::load_course()?;
-    let chosen = options::chosen_problems(course, &arguments.problems)?;
-    let mut variants = spec::find_submissions(course, &arguments.paths, &chosen)?;
+    let mut course = options::load_course()?;
+    let chosen = options::chosen_problems(&course, &arguments.problems)?;
+    let mut variants = spec::find_submissions(&course, &arguments.paths, &chosen)?;
+    arguments.running.list_tests(&mut course, variants.iter().map(|it| it.problem))?;
+    let course = &course;
     let selection = Selection { cases: arguments.cases.clone(), ..Selection::default() };
     selection.narrow(course, &mut variants)?;
     let destinations = arguments.reports.destinations();

@@ -20,8 +20,9 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
-    let course = options::load_course()?;
+    let mut course = options::load_course()?;
     let chosen = options::chosen_or_all(&course, &arguments.ids)?;
+    arguments.running.list_tests(&mut course, chosen.clone())?;
     let submissions = chosen.iter().map(|index| own_submissions(&course, *index));
     let submissions: Vec<Vec<Submission>> = submissions.collect::<Result<_>>()?;
     let (engine, started) = (arguments.running.start(&course)?, Instant::now());

@@ -57,8 +57,10 @@ fn points(text: &str) -> std::result::Result<f64, &'static str> {
 }
 
 pub fn run(arguments: &Arguments, command_line: &CommandLine) -> Result<Exit> {
-    let course = &Course { encoding: arguments.encoding, ..options::load_course()? };
-    let chosen = &options::chosen_or_all(course, &arguments.problems)?;
+    let mut course = Course { encoding: arguments.encoding, ..options::load_course()? };
+    let chosen = &options::chosen_or_all(&course, &arguments.problems)?;
+    arguments.running.list_tests(&mut course, chosen.clone())?;
+    let course = &course;
     let (out, encoding) = (&arguments.out, arguments.encoding);
     let roster = arguments.roster.as_ref().map(|path| Roster::read(path, encoding)).transpose()?;
     let gradebook = arguments.gradebook(roster.as_ref(), course, chosen)?;

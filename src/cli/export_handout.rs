@@ -28,8 +28,9 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
-    let course = options::load_course()?;
+    let mut course = options::load_course()?;
     let chosen = options::chosen_or_all(&course, &arguments.problems)?;
+    arguments.running.list_tests(&mut course, chosen.clone())?;
     let problems: Vec<&Problem> = chosen.iter().map(|index| &course.problems[*index]).collect();
     let (folder, name) = (&arguments.folder, safe_line(&arguments.folder.to_string_lossy()));
     // What an earlier handout left there, such as a reference, would go out with this one.
@@ -53,7 +54,11 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
             list(withheld)
         ));
     }
-    if !arguments.with_reference && problems.iter().any(|problem| problem.reference.is_some()) {
+    if !arguments.with_reference
+        && problems.iter().any(|problem| {
+            problem.reference.is_some() && problem.cases.iter().any(|it| it.kind.is_program())
+        })
+    {
         console::print(
             "It has no reference, so `stress` finds no wrong answers in it; --with-reference adds them.\n",
         );

@@ -12,9 +12,12 @@ use crate::{author, spec};
 pub struct Arguments {
     /// The problem's id, such as two-sum; outside a course, this folder becomes one
     id: String,
+    /// Start a Rust library that is graded by tests and clippy
+    #[arg(long)]
+    tests: bool,
 }
 
-pub fn run(Arguments { id }: &Arguments) -> Result<Exit> {
+pub fn run(Arguments { id, tests }: &Arguments) -> Result<Exit> {
     let here = Path::new(".");
     let root = spec::find_root(here).ok();
     // A course that does not load yet is no reason to refuse: it may lack this very problem.
@@ -26,7 +29,7 @@ pub fn run(Arguments { id }: &Arguments) -> Result<Exit> {
             "`{id}` is already the name of {spec}; choose another id"
         )));
     }
-    let written = author::scaffold(root.as_deref().unwrap_or(here), id)?;
+    let written = author::scaffold(root.as_deref().unwrap_or(here), id, *tests)?;
     let list: String = written.iter().map(|name| format!("  {name}\n")).collect();
     let place = match &root {
         Some(root) => format!("in {}", crate::report::safe_line(&root.to_string_lossy())),

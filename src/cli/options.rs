@@ -6,6 +6,7 @@ use std::sync::Arc;
 use encoding_rs::Encoding;
 
 use super::console;
+use super::progress::with_spinner;
 use crate::model::{Cancel, Context, Course, Isolation, Result};
 use crate::run::{Engine, EngineOptions};
 use crate::spec;
@@ -89,6 +90,20 @@ impl RunOptions {
             _ => {}
         }
         Ok(engine)
+    }
+
+    /// Turns the test files of these problems into cases. It starts an engine only if there are any.
+    pub fn list_tests(
+        &self,
+        course: &mut Course,
+        problems: impl IntoIterator<Item = usize>,
+    ) -> Result<()> {
+        let problems = course.needing_a_listing(problems);
+        if problems.is_empty() {
+            return Ok(());
+        }
+        let engine = Engine::start(&course.root, self.engine_options(), &catch_interrupts()?)?;
+        with_spinner("listing the tests", |_| engine.list_tests(course, &problems))
     }
 
     /// Like `start`, but needs no working sandbox if no program will run.

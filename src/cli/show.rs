@@ -4,7 +4,9 @@ use super::console;
 use super::exit::Exit;
 use super::options::{self, RunOptions};
 use crate::files;
-use crate::model::{Checker, Compare, Context, Course, MIB, Problem, Result, WantedExit, text};
+use crate::model::{
+    CaseKind, Checker, Compare, Context, Course, MIB, Problem, Result, WantedExit, text,
+};
 use crate::report::{BOLD, DIM, block};
 use crate::run::{Blob, CaseData, PreparedProblem};
 
@@ -19,11 +21,13 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
-    let course = options::load_course()?;
+    let mut course = options::load_course()?;
     match &arguments.id {
         None => console::print(&list(&course)),
         Some(id) => {
-            let problem = &course.problems[course.problem_index(id)?];
+            let index = course.problem_index(id)?;
+            arguments.running.list_tests(&mut course, [index])?;
+            let problem = &course.problems[index];
             console::print(&statement(problem)?);
             console::print(&samples(&course, problem, &arguments.running)?);
         }
@@ -37,8 +41,13 @@ fn list(course: &Course) -> String {
     }
     let width = course.problems.iter().map(|problem| problem.id.chars().count()).max().unwrap_or(0);
     let row = |problem: &Problem| {
+        let is_unlisted = problem.cases.iter().any(|it| matches!(it.kind, CaseKind::Unlisted(_)));
         let (cases, time, memory) = (
-            text::count(problem.cases.len(), "case"),
+            if is_unlisted {
+                "Rust tests".to_owned()
+            } else {
+                text::count(problem.cases.len(), "case")
+            },
             text::duration(problem.limits.time),
             text::size(problem.limits.memory),
         );
@@ -75,7 +84,7 @@ fn statement(problem: &Problem) -> Result<String> {
         text::size(limits.output),
         problem.points,
         text::count(problem.cases.len(), "case"),
-        judged_by(&problem.checker)
+        judges(problem).join(" and by ")
     );
     shown.extend(rules(problem).iter().map(|rule| text::one_line(rule) + "\n"));
     for group in &problem.groups {
@@ -105,9 +114,35 @@ fn rules(problem: &Problem) -> Vec<String> {
     }
     rules.extend(problem.io.input.iter().map(|name| format!("Read the input from {name}.")));
     rules.extend(problem.io.output.iter().map(|name| format!("Write the output to {name}.")));
+    if problem.has_integration_tests() {
+        rules.push(format!("The tests use your library as the crate `{}`.", problem.crate_name()));
+    }
+    let rust = &problem.rust;
+    let crates: Vec<String> = rust.crates.keys().cloned().collect();
+    for (start, names) in [
+        ("Only these files are graded", &rust.editable),
+        ("These lints are forbidden", &rust.forbid),
+        ("You may also use these crates", &crates),
+    ] {
+        rules.extend((!names.is_empty()).then(|| format!("{start}: {}.", names.join(", "))));
+    }
     rules.extend(problem.allow.processes.then(|| "It may start processes.".to_owned()));
     rules.extend(problem.allow.loopback.then(|| "It may use sockets on 127.0.0.1.".to_owned()));
     rules
+}
+
+fn judges(problem: &Problem) -> Vec<String> {
+    let mut all: Vec<String> = Vec::new();
+    for case in &problem.cases {
+        let words = match &case.kind {
+            CaseKind::Program => judged_by(&problem.checker),
+            CaseKind::Test(..) | CaseKind::Unlisted(_) => "Rust tests".to_owned(),
+            CaseKind::OwnTests => "your own tests".to_owned(),
+            CaseKind::Lint(lint) => lint.tool.name().to_owned(),
+        };
+        all.extend((!all.contains(&words)).then_some(words));
+    }
+    all
 }
 
 fn judged_by(checker: &Checker) -> String {
@@ -142,7 +177,23 @@ fn samples(course: &Course, problem: &Problem, running: &RunOptions) -> Result<S
     for (index, case) in samples() {
         let data = engine.with_worker(|worker| prepared.case(index, worker))?;
         let name = text::one_line(&case.name);
-        shown += &format!("\n{BOLD}## Sample {name}{BOLD:#}\n\n{}", sample(&data));
+        shown += &format!(
+            "\n{BOLD}## Sample {name}{BOLD:#}\n\n{}",
+            match &data.kind {
+                CaseKind::Program => sample(&data),
+                CaseKind::Test(file, path) => block(
+                    "test",
+                    file.source_of(path).map_or("A macro makes this test.", String::as_str)
+                ),
+                CaseKind::Unlisted(selection) => return Err(selection.error()),
+                CaseKind::OwnTests =>
+                    "  Your code has at least one test, and all its tests pass.\n".to_owned(),
+                CaseKind::Lint(lint) if lint.deny.is_empty() =>
+                    "  rustfmt would change nothing.\n".to_owned(),
+                CaseKind::Lint(lint) =>
+                    format!("  clippy finds nothing of {}.\n", lint.deny.join(", ")),
+            }
+        );
     }
     Ok(shown)
 }

@@ -42,7 +42,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         )));
     };
     let case = &problem.cases[index];
-    if case.effects.ignores_output {
+    if case.effects.ignores_output || !case.kind.is_program() {
         return Err(Error::Usage(format!(
             "the output of case `{}` is not judged, so there is nothing to verify; use `gavel grade`",
             case.name

@@ -212,7 +212,7 @@ fn describe_crash(status: ExitStatus, wanted: WantedExit, stderr: &str) -> &'sta
 }
 
 /// A Rust panic as one line: its place and its message.
-fn panic_in(stderr: &str) -> Option<String> {
+pub(super) fn panic_in(stderr: &str) -> Option<String> {
     let mut lines = stderr.split_once(" panicked at ")?.1.lines();
     let line = format!("panicked at {} {}", lines.next()?, lines.next().unwrap_or(""));
     Some(text::excerpt(line.as_bytes(), 1, 300).replace('\n', " ").trim_end().to_owned())

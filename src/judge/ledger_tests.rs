@@ -22,6 +22,8 @@ fn problem(cases: &[(usize, [bool; GROUPS])], groups: [(bool, bool); GROUPS]) ->
     let checker = Arc::new(Checker::Compare(Default::default()));
     let mut problem = Problem {
         allow: Default::default(),
+        starter: None,
+        rust: Default::default(),
         languages: Vec::new(),
         io: Default::default(),
         case_folders: Vec::new(),
@@ -63,6 +65,7 @@ fn problem(cases: &[(usize, [bool; GROUPS])], groups: [(bool, bool); GROUPS]) ->
     for index in 0..cases.len() {
         let is_member = |group: &usize| problem.groups[*group].cases.contains(&index);
         problem.cases.push(Case {
+            kind: Default::default(),
             name: index.to_string(),
             sample: false,
             input: CaseInput::from_stdin(Data::Inline("".into())),

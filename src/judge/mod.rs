@@ -5,12 +5,15 @@ mod execution;
 mod ledger;
 #[cfg(test)]
 mod ledger_tests;
+mod rust_test;
 
 pub use check::{accepting_codes, by_comparison, by_program};
 pub use execution::{
     blame_host, describe_refusal, fault, is_close, is_just_over, may_have_met_a_slow_spell,
 };
 pub use ledger::{Ledger, Skipping, case_worth, may_meet, meets};
+
+pub use rust_test::{NO_SUCH_TEST, by_test_report, without_panic};
 
 use crate::model::{Detail, Verdict};
 

@@ -1,8 +1,9 @@
 //! A course folder, loaded and validated.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::{Error, Expectation, Languages, Problem, Result, text};
+use super::{Case, CaseKind, Error, Expectation, Languages, Problem, Result, text};
 
 #[derive(Clone, Debug)]
 pub struct Course {
@@ -62,6 +63,17 @@ impl Course {
             let ids = self.problems.iter().map(|problem| problem.id.as_str());
             Error::Usage(format!("there is no problem `{name}`; {}", text::suggest(name, ids)))
         })
+    }
+
+    /// Those of these problems whose tests must be listed, or whose lints must be checked. Each is there once.
+    pub fn needing_a_listing(&self, problems: impl IntoIterator<Item = usize>) -> Vec<usize> {
+        let asks = |case: &Case| matches!(case.kind, CaseKind::Unlisted(_) | CaseKind::Lint(_));
+        let needs =
+            |problem: &Problem| problem.cases.iter().any(asks) || !problem.rust.forbid.is_empty();
+        BTreeSet::from_iter(problems)
+            .into_iter()
+            .filter(|index| needs(&self.problems[*index]))
+            .collect()
     }
 
     /// A path as reports show it: relative to the course if it lies inside.

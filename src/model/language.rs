@@ -32,10 +32,12 @@ pub struct Language {
     pub build_memory_limit: u64,
     pub edition: String,
     pub crates: BTreeMap<String, CrateSpec>,
+    /// The crates that only tests may use. A problem sets them.
+    pub dev_crates: BTreeMap<String, CrateSpec>,
 }
 
 /// A crate that the course allows, in the shape of a Cargo dependency.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub struct CrateSpec {
     pub version: String,

@@ -14,6 +14,7 @@ pub mod paths;
 mod problem;
 pub mod report;
 mod result;
+mod rust;
 pub mod text;
 mod verdict;
 
@@ -33,4 +34,5 @@ pub use report::{CaseInfo, LanguageInfo, ProblemInfo, REPORT_FORMAT, Report, Sha
 pub use result::{
     CaseResult, Detail, Diff, DiffLine, GroupResult, Side, SourceFile, Status, SubmissionResult,
 };
+pub use rust::{CaseKind, Lint, LintTool, Profile, RustRules, TestFile, TestSelection};
 pub use verdict::{Outcome, Verdict};

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{Allow, CaseInput, Effects, Io, Limits, Verdict};
+use super::{Allow, CaseInput, CaseKind, Effects, Io, Limits, RustRules, TestFile, Verdict, text};
 
 #[derive(Clone, Debug)]
 pub struct Problem {
@@ -28,6 +28,8 @@ pub struct Problem {
     pub validators: Vec<PathBuf>,
     pub generator: Option<PathBuf>,
     pub include: Option<PathBuf>,
+    pub starter: Option<PathBuf>,
+    pub rust: RustRules,
     pub checker: Arc<Checker>,
     pub cases: Vec<Case>,
     /// The folders that `dir` and `files` keys name.
@@ -56,18 +58,51 @@ impl Problem {
         self.languages.is_empty() || self.languages.iter().any(|allowed| allowed == language)
     }
 
-    /// The case of this name, or else those whose name ends in it after a `/`.
+    /// The case of this name, or else those whose name ends in it after a `/` or a `::`.
     pub fn cases_named(&self, name: &str) -> Vec<usize> {
         if let Some(exact) = self.cases.iter().position(|case| case.name == name) {
             return vec![exact];
         }
-        let suffix = format!("/{name}");
-        (0..self.cases.len()).filter(|case| self.cases[*case].name.ends_with(&suffix)).collect()
+        let suffixes = [format!("/{name}"), format!("::{name}")];
+        let fits = |case: &usize| suffixes.iter().any(|it| self.cases[*case].name.ends_with(it));
+        let found: Vec<usize> = (0..self.cases.len()).filter(fits).collect();
+        // Any name may be that of a test in a file that could not be listed.
+        let is_unlisted = |case: &usize| matches!(self.cases[*case].kind, CaseKind::Unlisted(_));
+        if found.is_empty() { (0..self.cases.len()).filter(is_unlisted).collect() } else { found }
+    }
+
+    /// Whether a submission is built as a crate, for tests or lints.
+    pub fn has_rust_cases(&self) -> bool {
+        self.cases.iter().any(|case| !case.kind.is_program())
+    }
+
+    pub fn has_integration_tests(&self) -> bool {
+        self.cases.iter().any(|case| case.kind.test_file().is_some_and(|it| it.inside.is_none()))
+    }
+
+    /// What tests call the student's library.
+    pub fn crate_name(&self) -> String {
+        let name = self.rust.crate_name.as_ref().unwrap_or(&self.id);
+        let name = name.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_");
+        if name.starts_with(|letter: char| letter.is_ascii_digit()) {
+            format!("_{name}")
+        } else {
+            name
+        }
+    }
+
+    /// Replaces the cases, and gives each group its own.
+    pub fn set_cases(&mut self, cases: Vec<Case>) {
+        self.groups.iter_mut().for_each(|group| group.cases.clear());
+        for (index, case) in cases.iter().enumerate() {
+            case.groups.iter().for_each(|group| self.groups[*group].cases.push(index));
+        }
+        self.cases = cases;
     }
 
     /// Whether the generator or the reference must run to make this case.
     pub fn needs_a_program_for(&self, case: &Case) -> bool {
-        case.is_generated() || case.answer.is_none() && self.reference.is_some()
+        case.is_generated() || case.lacks_an_answer() && self.reference.is_some()
     }
 
     pub fn is_interactive(&self) -> bool {
@@ -86,6 +121,7 @@ impl Problem {
             (FileRole::Reference, &self.reference),
             (FileRole::Generator, &self.generator),
             (FileRole::Include, &self.include),
+            (FileRole::Starter, &self.starter),
         ];
         let single = single.into_iter().filter_map(|(role, path)| Some((role, path.as_deref()?)));
         let validators = self.validators.iter().map(|path| (FileRole::Validator, path.as_path()));
@@ -112,8 +148,9 @@ pub enum FileRole {
     Generator,
     Reference,
     Include,
+    Starter,
     Statement,
-    /// An input, an answer, or a file that a case gives or expects.
+    /// An input, an answer, a test, or a file that a case gives or expects.
     CaseData,
 }
 
@@ -121,7 +158,7 @@ impl FileRole {
     fn is_program(self) -> bool {
         match self {
             Self::Checker | Self::Validator | Self::Generator | Self::Reference => true,
-            Self::Include | Self::Statement | Self::CaseData => false,
+            Self::Include | Self::Starter | Self::Statement | Self::CaseData => false,
         }
     }
 
@@ -132,6 +169,7 @@ impl FileRole {
             Self::Generator => "generator",
             Self::Reference => "reference",
             Self::Include => "include",
+            Self::Starter => "starter",
             Self::Statement => "statement",
             Self::CaseData => "case",
         }
@@ -142,6 +180,7 @@ impl FileRole {
 pub struct Case {
     pub name: String,
     pub sample: bool,
+    pub kind: CaseKind,
     pub input: CaseInput<Data>,
     /// `None` if the reference supplies it, or a checker program needs none.
     pub answer: Option<Data>,
@@ -154,6 +193,17 @@ pub struct Case {
 }
 
 impl Case {
+    /// Whether it runs the program, and the spec gives no answer for that.
+    pub fn lacks_an_answer(&self) -> bool {
+        self.kind.is_program() && self.answer.is_none()
+    }
+
+    /// The case for one test of the file that this case stands for.
+    pub fn for_test(&self, file: &Arc<TestFile>, path: &str) -> Case {
+        let name = text::one_line(&format!("{}::{path}", self.name));
+        Case { name, kind: CaseKind::Test(Arc::clone(file), path.to_owned()), ..self.clone() }
+    }
+
     pub fn is_generated(&self) -> bool {
         self.input.data().any(|data| matches!(data, Data::Generated { .. }))
     }
@@ -161,10 +211,11 @@ impl Case {
     /// The files that hold its data.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         let all = self.input.data().chain(&self.answer).chain(self.effects.data());
-        all.filter_map(|data| match data {
+        let data = all.filter_map(|data| match data {
             Data::File(path) | Data::ExactFile(path) => Some(path.as_path()),
             Data::Inline(_) | Data::Generated { .. } => None,
-        })
+        });
+        data.chain(self.kind.files().iter().map(PathBuf::as_path))
     }
 }
 

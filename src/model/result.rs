@@ -98,6 +98,15 @@ pub struct CaseResult {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Detail {
+    /// The source of the test that failed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub test: Option<String>,
+    /// The sides of a failed `assert_eq!`. Its `answer` is the left, and its `output` the right.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub assertion: Option<Diff>,
+    /// What clippy or rustfmt found.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lints: Option<String>,
     /// The program's arguments, quoted as for a shell.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub args: Option<String>,

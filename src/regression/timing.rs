@@ -4,14 +4,12 @@
 //! each time, so a slow period of the machine affects them all equally.
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::statistics::{self, Estimate, MIN_PAIRS};
-use crate::build::Program;
 use crate::judge;
 use crate::model::{Error, Result, Submission, SubmissionResult, Verdict};
-use crate::run::{PreparedProblem, Worker};
+use crate::run::{PreparedProblem, Solution, Worker};
 
 const USUAL_ROUNDS: usize = 10;
 /// Slow variants get no more than this once `USUAL_TIME` is spent.
@@ -34,7 +32,7 @@ pub struct Runner<'a> {
     /// As it was graded, or as it later failed.
     pub result: SubmissionResult,
     /// `None` if there is nothing, or nothing more, to time.
-    program: Option<Arc<Program>>,
+    program: Option<Solution<'a>>,
     /// For each case that it passes, by index, the time in each round.
     pub times: BTreeMap<usize, Vec<f64>>,
     /// Where each case stands in the result.
@@ -50,7 +48,7 @@ pub struct Variant<'a> {
 
 impl<'a> Runner<'a> {
     pub fn new(
-        prepared: &PreparedProblem<'_>,
+        prepared: &'a PreparedProblem<'a>,
         submission: &'a Submission,
         result: &SubmissionResult,
         worker: &mut Worker,
@@ -64,15 +62,11 @@ impl<'a> Runner<'a> {
             passed.map(|(place, case)| (indices[&*case.name], place)).collect();
         let mut program = None;
         if !places.is_empty() {
-            let builder = &prepared.engine.builder;
-            let recipe = prepared.recipe(submission);
-            let built = match recipe? {
-                Ok(recipe) => builder.build(&recipe, &mut worker.tool)?,
-                Err(rejection) => Err(rejection),
-            };
             let gone =
                 |cause| Error::Judge(format!("{} built before, but now {cause}", submission.label));
-            program = Some(built.map_err(gone)?);
+            let solution = Solution::new(prepared, prepared.recipe(submission)?.map_err(gone)?);
+            solution.build(worker)?.map_err(gone)?;
+            program = Some(solution);
         }
         let times = places.keys().map(|case| (*case, Vec::new())).collect();
         Ok(Runner { submission, result: result.clone(), program, times, places, peak_kib: 0 })
@@ -99,7 +93,7 @@ impl<'a> Runner<'a> {
             return Ok(());
         };
         let (case, data) = (&prepared.problem.cases[index], prepared.case(index, worker)?);
-        let judged = prepared.run_and_judge(program, &data, case.sample, worker)?;
+        let judged = program.run_and_judge(&data, case.sample, worker)?;
         let repeat = judged.into_result(&case.name, judge::case_worth(prepared.problem, index));
         let graded = &mut self.result.cases[self.places[&index]];
         // Noise can carry a run that was near the limit over it. That is a slow time, not a fault.

@@ -1,6 +1,7 @@
 //! Shows in the terminal why a submission got its verdict.
 
 use super::style::{BAD, BOLD, DIM, GOOD, WARN, block, safe_line, verdict_style};
+use super::view::{ASSERTION_SIDES, OUTPUT_SIDES, Sides};
 use crate::model::{
     CaseResult, Detail, Diff, KIB, Outcome, Report, Side, SubmissionResult, Verdict, text,
 };
@@ -69,6 +70,7 @@ pub fn submission_failure(result: &SubmissionResult) -> String {
             );
         }
     }
+    text.extend(other_failed_tests(result));
     if !result.groups.is_empty() {
         let groups: Vec<String> = result
             .groups
@@ -81,6 +83,20 @@ pub fn submission_failure(result: &SubmissionResult) -> String {
         text += &format!("  {WARN}note{WARN:#}: {}\n", safe_line(note));
     }
     text
+}
+
+/// Each test and each lint checks something else, so the names of those that fail say what is left to do.
+fn other_failed_tests(result: &SubmissionResult) -> Option<String> {
+    let has_tests = result.cases.iter().any(|case| case.name.contains("::"));
+    let first = &result.deciding_case().filter(|_| has_tests)?.name;
+    let others =
+        result.cases.iter().filter(|case| case.verdict.is_failure() && case.name != *first);
+    let mut names: Vec<String> =
+        others.map(|case| format!("{} ({})", safe_line(&case.name), case.verdict)).collect();
+    if let Some(more @ 1..) = names.len().checked_sub(MAX_OUTPUT_LINES) {
+        names.splice(MAX_OUTPUT_LINES.., [format!("and {more} more")]);
+    }
+    (!names.is_empty()).then(|| block("also failed; --case NAME shows one", &names.join("\n")))
 }
 
 pub fn case_failure(case: &CaseResult, time_limit_ms: Option<f64>) -> String {
@@ -119,13 +135,16 @@ fn details(detail: &Detail, verdict: Option<Verdict>) -> String {
         detail.crash.as_ref().map(|crash| format!("  {BAD}→ {}{BAD:#}\n", safe_line(crash))),
     );
     text.extend(quote("compiler", &start(&detail.compiler_output, MAX_COMPILER_LINES, usize::MAX)));
+    text.extend(quote("test", &detail.test));
+    text.extend(detail.assertion.as_ref().map(|diff| diff_block(diff, ASSERTION_SIDES)));
+    text.extend(quote("findings", &start(&detail.lints, MAX_COMPILER_LINES, usize::MAX)));
     text.extend(quote("arguments", &detail.args));
     text.extend(quote("given files", &detail.files));
     text.extend(quote("input", &detail.input));
     text.extend(quote("the file that was judged", &detail.answer_file));
     text.extend(quote("transcript (> from the program, < to it)", &detail.transcript));
     match &detail.diff {
-        Some(diff) => text += &diff_block(diff),
+        Some(diff) => text += &diff_block(diff, OUTPUT_SIDES),
         None => text.extend(quote("output", &start(&detail.output, MAX_OUTPUT_LINES, 1000))),
     }
     text.extend(quote("checker", &detail.checker_message));
@@ -138,9 +157,9 @@ fn details(detail: &Detail, verdict: Option<Verdict>) -> String {
     text
 }
 
-fn diff_block(diff: &Diff) -> String {
+fn diff_block(diff: &Diff, [first, second]: Sides) -> String {
     let mut text = format!(
-        "  {BOLD}first difference at line {}, column {}{BOLD:#} ({GOOD}- answer{GOOD:#}, {BAD}+ output{BAD:#})\n",
+        "  {BOLD}first difference at line {}, column {}{BOLD:#} ({GOOD}- {first}{GOOD:#}, {BAD}+ {second}{BAD:#})\n",
         diff.line, diff.column
     );
     let width = diff.lines.iter().map(|line| line.number.to_string().len()).max().unwrap_or(1);

@@ -125,7 +125,7 @@ fn tests(student: &StudentView, mark: Option<f64>) -> Vec<GradescopeTest> {
 fn quote(evidence: &[Evidence]) -> String {
     let piece = |one: &Evidence| match one {
         Evidence::Text { title, text } => format!("\n{title}:\n{}\n", text.trim_end_matches('\n')),
-        Evidence::Diff(diff) => {
+        Evidence::Diff(diff, [first, second]) => {
             let lines = diff.lines.iter().map(|line| {
                 let sign = match line.side {
                     Side::Both => ' ',
@@ -136,7 +136,7 @@ fn quote(evidence: &[Evidence]) -> String {
             });
             let (line, column, lines) = (diff.line, diff.column, String::from_iter(lines));
             format!(
-                "\nFirst difference at line {line}, column {column} (- answer, + output):\n{lines}"
+                "\nFirst difference at line {line}, column {column} (- {first}, + {second}):\n{lines}"
             )
         }
         Evidence::Picture(_) => String::new(),

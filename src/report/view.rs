@@ -54,10 +54,15 @@ pub enum Evidence<'a> {
         title: &'static str,
         text: String,
     },
-    Diff(&'a Diff),
+    Diff(&'a Diff, Sides),
     /// SVG that is not to be trusted.
     Picture(&'a str),
 }
+
+/// What the two sides of a diff are called.
+pub type Sides = [&'static str; 2];
+pub const OUTPUT_SIDES: Sides = ["answer", "output"];
+pub const ASSERTION_SIDES: Sides = ["left", "right"];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Audience {
@@ -211,7 +216,12 @@ impl<'a> HarnessFilter<'a> {
         all.extend(titled("Checker", field(|detail| &detail.checker_message)));
         all.extend(field(|detail| &detail.image).map(Evidence::Picture));
         all.extend(titled("What probably went wrong", field(|detail| &detail.explanation)));
-        all.extend(detail.and_then(|detail| detail.diff.as_ref()).map(Evidence::Diff));
+        all.extend(detail.and_then(|it| Some(Evidence::Diff(it.diff.as_ref()?, OUTPUT_SIDES))));
+        all.extend(
+            detail.and_then(|it| Some(Evidence::Diff(it.assertion.as_ref()?, ASSERTION_SIDES))),
+        );
+        all.extend(titled("Test", field(|detail| &detail.test)));
+        all.extend(titled("Findings", field(|detail| &detail.lints)));
         all.extend(titled("Arguments", field(|detail| &detail.args)));
         all.extend(titled("Given files", field(|detail| &detail.files)));
         all.extend(titled("Input", input.or(field(|detail| &detail.input))));

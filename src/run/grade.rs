@@ -258,7 +258,8 @@ impl<'a> GradingRun<'a> {
 
     fn publish_run(&self, index: usize, job: &Job<'a>, mut result: SubmissionResult) {
         job.save_to_cache();
-        result.doubt = job.recipe.doubts.about(&result);
+        result.has_unfinished_build = job.solution.has_unfinished_build();
+        result.doubt = job.solution.recipe.doubts.about(&result);
         job::trim_details(&mut result.cases);
         self.publish(index, result);
     }

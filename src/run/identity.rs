@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::{CaseData, PreparedProblem, Worker};
 use crate::build::{self, Recipe};
 use crate::cache::Key;
-use crate::model::{Case, CaseInput, Checker, Data, Effects, FileRole};
+use crate::model::{Case, CaseInput, CaseKind, Checker, Data, Effects, FileRole, RustRules};
 
 /// Everything in a case that can change its verdict. `D` is a blob, or the key of some data.
 #[derive(Serialize)]
@@ -19,20 +19,22 @@ struct CaseIdentity<'a, D> {
     checker: &'a Checker,
     /// `None` for a comparison. The inner `None` is a program that cannot be read.
     checker_program: Option<Option<Key>>,
-    /// Saved reports hold fingerprints that were made without this field.
+    /// Saved reports hold fingerprints that were made without these two fields.
     #[serde(skip_serializing_if = "Effects::is_default")]
     effects: &'a Effects<D>,
+    #[serde(skip_serializing_if = "CaseKind::is_program")]
+    kind: &'a CaseKind,
 }
 
 impl<'a, D> CaseIdentity<'a, D> {
     fn new(
-        input: &'a CaseInput<D>,
+        (kind, input): (&'a CaseKind, &'a CaseInput<D>),
         (answer, effects): (&'a D, &'a Effects<D>),
         checker: &'a Checker,
         program_key: impl FnOnce(&'a Path) -> Option<Key>,
     ) -> Self {
         let checker_program = checker.program().map(|program| program_key(&program.path));
-        CaseIdentity { input, answer, checker, checker_program, effects }
+        CaseIdentity { input, answer, checker, checker_program, effects, kind }
     }
 }
 
@@ -55,9 +57,9 @@ impl PreparedProblem<'_> {
 
     /// The key of a case on this machine. Cases with the same key give a program the same verdict.
     pub fn case_key(&self, data: &CaseData) -> Key {
-        let CaseData { input, answer, effects, checker } = data;
+        let CaseData { kind, input, answer, effects, checker } = data;
         let program_key = |path| self.program_key(path).ok();
-        Key::of(&CaseIdentity::new(input, (answer, effects), checker, program_key))
+        Key::of(&CaseIdentity::new((kind, input), (answer, effects), checker, program_key))
     }
 
     /// The key of everything in the problem that can change a result. It is the same on every
@@ -83,6 +85,7 @@ impl PreparedProblem<'_> {
             let Case {
                 name,
                 sample,
+                kind,
                 checker,
                 input: _,
                 answer: _,
@@ -94,7 +97,7 @@ impl PreparedProblem<'_> {
             cases.push((
                 name,
                 sample,
-                CaseIdentity::new(input, (answer, effects), checker, digest),
+                CaseIdentity::new((kind, input), (answer, effects), checker, digest),
             ));
         }
         let include = digest(&problem.include);
@@ -106,6 +109,10 @@ impl PreparedProblem<'_> {
             include,
             cases,
         ));
-        if problem.languages.is_empty() { key } else { Key::of(&(key, &problem.languages)) }
+        if problem.languages.is_empty() && problem.rust == RustRules::default() {
+            return key;
+        }
+        let starter = digest(&problem.starter).filter(|_| !problem.rust.editable.is_empty());
+        Key::of(&(key, &problem.languages, &problem.rust, starter))
     }
 }

@@ -1,16 +1,16 @@
 //! One submission on its way through a run.
 
 use std::collections::BTreeMap;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex};
 
 use super::judged_run::JudgedRun;
 use super::reruns::Attempt;
-use super::{PreparedProblem, Worker};
-use crate::build::{Program, Recipe, Rejection};
+use super::{PreparedProblem, Solution, Worker};
+use crate::build::{Recipe, Rejection};
 use crate::cache::{CacheSection, Key};
 use crate::judge;
-use crate::memo::{OnceResult, lock};
+use crate::memo::lock;
 use crate::model::{CaseResult, Detail, Error, Result, Verdict};
 
 /// Failed hidden cases that keep their excerpts in a report. More would only make it large.
@@ -18,8 +18,7 @@ const MAX_DETAILED: usize = 5;
 
 pub struct Job<'a> {
     pub prepared: &'a PreparedProblem<'a>,
-    pub recipe: Recipe,
-    program: OnceResult<Arc<Program>>,
+    pub solution: Solution<'a>,
     /// All of a submission's results share one cache entry: a file a case would cost as much as the run.
     entry: Key,
     cached_runs: BTreeMap<String, JudgedRun>,
@@ -48,27 +47,13 @@ impl<'a> Job<'a> {
         let stored = engine.cache.get(CacheSection::Results, entry);
         let cached_runs: BTreeMap<String, JudgedRun> =
             stored.and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default();
-        let program = OnceResult::default();
+        let solution = Solution::new(prepared, recipe);
         if cached_runs.is_empty() {
             prepared.prebuild_tools(worker);
-            let built = engine
-                .builder
-                .build(&recipe, &mut worker.tool)
-                .map_err(OpenError::Failed)?
-                .map_err(OpenError::Rejected)?;
-            program.try_get(|| Ok(built));
+            solution.build(worker).map_err(OpenError::Failed)?.map_err(OpenError::Rejected)?;
         }
         let (new_runs, is_far_too_slow) = Default::default();
-        Ok(Job {
-            prepared,
-            recipe,
-            program,
-            entry,
-            cached_runs,
-            new_runs,
-            may_give_room,
-            is_far_too_slow,
-        })
+        Ok(Job { prepared, solution, entry, cached_runs, new_runs, may_give_room, is_far_too_slow })
     }
 
     /// Fails only if it is interrupted.
@@ -93,9 +78,9 @@ impl<'a> Job<'a> {
         alone: bool,
         worker: &mut Worker,
     ) -> Result<()> {
-        let (data, program) = (self.prepared.case(index, worker)?, self.program(worker)?);
+        let data = self.prepared.case(index, worker)?;
         let later = Attempt::Later { alone };
-        let judged = self.prepared.attempt(later, &program, (&data, result.sample), worker)?;
+        let judged = self.solution.attempt(later, (&data, result.sample), worker)?;
         if judged.improves_on(result.cpu_ms) {
             *result = self.result_of(index, judged);
         }
@@ -109,17 +94,10 @@ impl<'a> Job<'a> {
             judged.into_result(&problem.cases[index].name, judge::case_worth(problem, index));
         if let Some(detail) = &mut result.detail {
             for text in [&mut detail.stderr, &mut detail.crash].into_iter().flatten() {
-                self.recipe.restore_names(text);
+                self.solution.recipe.restore_names(text);
             }
         }
         result
-    }
-
-    fn program(&self, worker: &mut Worker) -> Result<Arc<Program>> {
-        self.program.get(|| {
-            let built = self.prepared.engine.builder.build(&self.recipe, &mut worker.tool)?;
-            built.map_err(|cause| Error::Judge(format!("it built before, but now {cause}")))
-        })
     }
 
     /// Also says whether it came from the cache.
@@ -135,10 +113,9 @@ impl<'a> Job<'a> {
         if let Some(judged) = cached {
             return Ok((judged.clone(), true));
         }
-        let program = self.program(worker)?;
         let has_room = self.may_give_room && !self.is_far_too_slow.load(Ordering::Relaxed);
         let attempt = if has_room { Attempt::FirstWithRoom } else { Attempt::First };
-        let judged = prepared.attempt(attempt, &program, (&data, sample), worker)?;
+        let judged = self.solution.attempt(attempt, (&data, sample), worker)?;
         let is_far_over = judged.result.verdict == Verdict::Tle && !judged.result.near_limit;
         self.is_far_too_slow.store(is_far_over, Ordering::Relaxed);
         if !judged.is_repeatable {

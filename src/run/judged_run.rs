@@ -10,7 +10,7 @@ use super::check_files::missing_output;
 use super::check_output::read_check;
 use super::execute::{RunOutput, execute, with_args_and_files};
 use super::prepared::SAMPLE_BYTES;
-use super::{CaseData, PreparedProblem, Worker};
+use super::{CaseData, PreparedProblem, Worker, test_run};
 use crate::build::Program;
 use crate::judge::{self, CaseVerdict};
 use crate::model::{
@@ -44,7 +44,7 @@ impl JudgedRun {
         result
     }
 
-    fn of(check: CaseVerdict, sample: bool) -> JudgedRun {
+    pub(super) fn of(check: CaseVerdict, sample: bool) -> JudgedRun {
         let CaseVerdict { verdict, fraction, points, message, detail } = check;
         let result = CaseResult {
             fraction,
@@ -56,12 +56,12 @@ impl JudgedRun {
 }
 
 /// One run of a solution.
-struct SolutionRun {
-    output: RunOutput,
-    /// The interactor's verdict, in an interactive run.
-    check: Option<CaseVerdict>,
-    /// The interactor's verdict counts even if the program failed.
-    check_came_first: bool,
+pub(super) struct SolutionRun {
+    pub output: RunOutput,
+    /// The verdict of the interactor, or of the runner of tests.
+    pub check: Option<CaseVerdict>,
+    /// That verdict counts even if the program failed.
+    pub check_came_first: bool,
 }
 
 impl PreparedProblem<'_> {
@@ -200,6 +200,9 @@ impl PreparedProblem<'_> {
         data: &CaseData,
         worker: &mut Worker,
     ) -> Result<SolutionRun> {
+        if !data.kind.is_program() {
+            return test_run::run(program, command, data, &mut worker.solution);
+        }
         let Some(checker) = data.checker.program().filter(|checker| checker.interactive) else {
             let output = execute(program, command, &data.input, &mut worker.solution)?;
             return Ok(SolutionRun { output, check: None, check_came_first: false });

@@ -14,8 +14,8 @@ use crate::cache::{CacheSection, Key};
 use crate::judge;
 use crate::memo::{Memo, OnceResult};
 use crate::model::{
-    CaseInfo, CaseInput, Checker, Choice, Context, Course, Data, Effects, Error, FileRole, KIB,
-    Limits, MIB, Problem, ProblemInfo, Result, Submission, WantedExit, text,
+    CaseInfo, CaseInput, CaseKind, Checker, Choice, Context, Course, Data, Effects, Error,
+    FileRole, KIB, Limits, MIB, Problem, ProblemInfo, Result, Submission, WantedExit, text,
 };
 use crate::sandbox::Sandbox;
 
@@ -41,6 +41,7 @@ struct ProblemProgram {
 
 #[derive(Clone)]
 pub struct CaseData {
+    pub kind: CaseKind,
     pub input: CaseInput<Blob>,
     /// Empty if a checker program needs none.
     pub answer: Blob,
@@ -49,9 +50,9 @@ pub struct CaseData {
 }
 
 impl CaseData {
-    /// False if the program gets only arguments or files.
+    /// False for a test or a lint, and if the program gets only arguments or files.
     pub fn has_input(&self) -> bool {
-        self.input.content.length > 0 || !self.input.has_args_or_files()
+        self.kind.is_program() && (self.input.content.length > 0 || !self.input.has_args_or_files())
     }
 }
 
@@ -126,7 +127,7 @@ impl<'a> PreparedProblem<'a> {
             FileRole::Checker => true,
             FileRole::Generator => problem.cases.iter().any(|case| case.is_generated()),
             FileRole::Reference => {
-                !problem.is_interactive() && problem.cases.iter().any(|case| case.answer.is_none())
+                !problem.is_interactive() && problem.cases.iter().any(|case| case.lacks_an_answer())
             }
             _ => false,
         };
@@ -140,20 +141,29 @@ impl<'a> PreparedProblem<'a> {
     pub fn case(&self, index: usize, worker: &mut Worker) -> Result<CaseData> {
         self.cases[index].get(|| {
             let case = &self.problem.cases[index];
+            if let CaseKind::Unlisted(selection) = &case.kind {
+                return Err(selection.error());
+            }
             let input = case.input.try_map(|data| self.load(data, worker))?;
             let effects = case.effects.try_map(|data| self.load(data, worker))?;
             self.check_room(bytes_given(&input))?;
             let answer = match (&case.answer, self.problem.answering_reference()) {
                 (Some(answer), _) => self.load(answer, worker)?,
-                (None, Some(reference)) => {
+                (None, Some(reference)) if case.kind.is_program() => {
                     let key = ("answer", self.program_key(reference)?, &input, effects.exit);
                     self.cached_blob(&key, || self.answer(&input, effects.exit, worker))?
                 }
-                (None, None) => Blob::from_bytes(b""),
+                (None, _) => Blob::from_bytes(b""),
             };
             let written = effects.data().chain(input.io.output.as_ref().map(|_| &answer));
             self.check_room(bytes_given(&input) + written.map(|blob| blob.length).sum::<u64>())?;
-            Ok(CaseData { input, answer, effects, checker: Arc::clone(&case.checker) })
+            Ok(CaseData {
+                kind: case.kind.clone(),
+                input,
+                answer,
+                effects,
+                checker: Arc::clone(&case.checker),
+            })
         })
     }
 
@@ -177,7 +187,8 @@ impl<'a> PreparedProblem<'a> {
         worker: &mut Worker,
     ) -> Result<CaseInput<Blob>> {
         let cases = self.problem.cases.iter();
-        let succeeding = cases.filter(|case| case.effects.exit == WantedExit::SUCCESS);
+        let succeeding =
+            cases.filter(|case| case.kind.is_program() && case.effects.exit == WantedExit::SUCCESS);
         match succeeding.min_by_key(|case| !case.is_generated()) {
             Some(case) => case.input.with_content(content, |data| self.load(data, worker)),
             None => Ok(CaseInput {

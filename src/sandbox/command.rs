@@ -7,6 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::{Allow, GIB, Limits, MIB};
 
+/// Room for a compiler's first errors.
+const STDERR_HEAD: usize = 12 << 10;
+
 /// What a sandbox is for. It is fixed when its launcher starts.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Role {
@@ -81,6 +84,8 @@ pub struct SandboxLimits {
     pub memory: u64,
     pub stack: u64,
     pub output: u64,
+    /// How much of the start of stderr is kept.
+    pub stderr: usize,
     /// Bytes in the scratch folder, at most those of the sandbox's role.
     pub scratch: u64,
 }
@@ -94,6 +99,7 @@ impl SandboxLimits {
             memory: limits.memory,
             stack: limits.memory,
             output: limits.output,
+            stderr: STDERR_HEAD,
             scratch: Role::Solution.scratch_bytes(),
         }
     }
@@ -101,6 +107,14 @@ impl SandboxLimits {
     /// For a compiler, a checker or the like.
     pub fn for_tool(time: Duration, memory: u64, output: u64) -> Self {
         let scratch = Role::Tool.scratch_bytes();
-        SandboxLimits { cpu: time, wall: time, memory, stack: memory, output, scratch }
+        SandboxLimits {
+            cpu: time,
+            wall: time,
+            memory,
+            stack: memory,
+            output,
+            stderr: STDERR_HEAD,
+            scratch,
+        }
     }
 }

@@ -99,7 +99,7 @@ impl Launcher<'_> {
         let given_stdout = fds.next();
         let is_interactive = given_stdout.is_some();
         let (streams, stdout, stderr) =
-            Streams::open(&self.spool, chunk, given_stdout, command.limits.output)?;
+            Streams::open(&self.spool, chunk, given_stdout, &command.limits)?;
         let stdio = [stdin, stdout, stderr];
         self.jail.begin_run();
         let start = (std::time::Instant::now(), scratch.free_space());

@@ -5,10 +5,10 @@ use std::io::{self, PipeReader, Read};
 use std::os::fd::OwnedFd;
 use std::os::unix::fs::FileExt;
 
+use super::SandboxLimits;
 use super::errors::step;
 
-/// The start of stderr holds a compiler's first errors, and the end holds a program's fatal error.
-const STDERR_HEAD: usize = 12 << 10;
+/// The end of stderr is kept too, because it holds a program's fatal error.
 const STDERR_TAIL: usize = 4 << 10;
 /// The size of the buffer that `Streams` reads into.
 pub const CHUNK: usize = 64 << 10;
@@ -18,6 +18,7 @@ pub struct Streams<'a> {
     stderr: Option<PipeReader>,
     spool: &'a File,
     max_output: u64,
+    stderr_head: usize,
     /// Bytes that the program has written to stdout, kept or not.
     written: u64,
     stderr_kept: Vec<u8>,
@@ -32,7 +33,7 @@ impl<'a> Streams<'a> {
         spool: &'a File,
         chunk: &'a mut [u8],
         given_stdout: Option<OwnedFd>,
-        max_output: u64,
+        limits: &SandboxLimits,
     ) -> io::Result<(Self, OwnedFd, OwnedFd)> {
         let (stdout, stdout_end) = match given_stdout {
             Some(given) => (None, given),
@@ -43,7 +44,8 @@ impl<'a> Streams<'a> {
             stdout,
             stderr: Some(stderr),
             spool,
-            max_output,
+            max_output: limits.output,
+            stderr_head: limits.stderr,
             written: 0,
             stderr_kept: Vec::new(),
             stderr_cut: false,
@@ -71,8 +73,8 @@ impl<'a> Streams<'a> {
 
         let from_stderr = read_some(&mut self.stderr, self.chunk)?;
         self.stderr_kept.extend_from_slice(&self.chunk[..from_stderr]);
-        if self.stderr_kept.len() > STDERR_HEAD + STDERR_TAIL {
-            self.stderr_kept.drain(STDERR_HEAD..self.stderr_kept.len() - STDERR_TAIL);
+        if self.stderr_kept.len() > self.stderr_head + STDERR_TAIL {
+            self.stderr_kept.drain(self.stderr_head..self.stderr_kept.len() - STDERR_TAIL);
             self.stderr_cut = true;
         }
         Ok(from_stdout + from_stderr)
@@ -81,7 +83,7 @@ impl<'a> Streams<'a> {
     /// The length of the stored stdout, and what was kept of stderr.
     pub fn finish(&mut self) -> (u64, Vec<u8>) {
         if self.stderr_cut {
-            self.stderr_kept.splice(STDERR_HEAD..STDERR_HEAD, "\n… (cut)\n".bytes());
+            self.stderr_kept.splice(self.stderr_head..self.stderr_head, "\n… (cut)\n".bytes());
         }
         (self.written.min(self.max_output), std::mem::take(&mut self.stderr_kept))
     }

@@ -8,8 +8,8 @@ use super::groups::GroupNames;
 use super::source::{PathKind, SpecSource};
 use super::syntax::{CaseTable, ProblemFile};
 use super::values::Located;
-use super::{effects, working_folder};
-use crate::model::{Case, CaseInput, Checker, Data, Effects, KIB, Problem, text};
+use super::{effects, rust_cases, working_folder};
+use crate::model::{Case, CaseInput, CaseKind, Checker, Data, Effects, Io, KIB, Problem, text};
 
 /// Well within what any kernel passes to a program.
 const MAX_ARGUMENT_BYTES: u64 = 64 * KIB;
@@ -32,11 +32,32 @@ pub fn add(problem: &mut Problem, file: &ProblemFile, source: &mut SpecSource) {
     let mut names = HashSet::new();
     let group_names = GroupNames::of(&problem.groups);
     for table in &file.case {
-        let groups = group_names.find_all(&table.group, source);
         let checker = checker_of(table, problem, source);
-        let effects = effects::validate(table, &checker, source);
-        let needs_answer = problem.reference.is_none() && checker.program().is_none();
-        let found = cases_of(table, shared.clone(), problem, source);
+        let mut blank = Case {
+            name: String::new(),
+            sample: table.sample,
+            kind: CaseKind::Program,
+            input: shared.clone(),
+            answer: None,
+            effects: effects::validate(table, &checker, source),
+            groups: group_names.find_all(&table.group, source),
+            checker,
+            validator_args: table.validator_args.clone(),
+        };
+        if let Some(files) = &table.files {
+            working_folder::add_table(
+                Arc::make_mut(&mut blank.input.files),
+                files,
+                problem,
+                source,
+            );
+        }
+        let found = if rust_cases::is_rust_case(table, source) {
+            blank.input.io = Io::default();
+            rust_cases::cases(table, blank, problem, source)
+        } else {
+            program_cases(table, &blank, problem, source)
+        };
         if problem.cases.len() + found.len() > MAX_CASES {
             return source.error_at(
                 table.span(),
@@ -44,43 +65,50 @@ pub fn add(problem: &mut Problem, file: &ProblemFile, source: &mut SpecSource) {
                 "split the problem",
             );
         }
-        for NamedCase { name, input, answer } in found {
-            let ignores_output = answer.is_none() && needs_answer;
-            if ignores_output && effects.files.is_empty() && table.exit_code.is_none() {
-                let remedy = match table.dir {
-                    Some(_) => {
-                        "put a .ans or .out file beside its .in file, or give the problem a `reference`"
-                    }
-                    None => "add `answer` or `answer_file`, or give the problem a `reference`",
-                };
-                source.error_at(table.span(), format_args!("case `{name}` has no answer"), remedy);
-            }
-            if let Some((fault, remedy)) = fault_in(&input) {
-                source.error_at(table.span(), format_args!("case `{name}` {fault}"), remedy);
-            }
-            if !names.insert(name.clone()) {
+        for case in found {
+            // Several tables may choose tests from one file.
+            if !matches!(case.kind, CaseKind::Unlisted(_)) && !names.insert(case.name.clone()) {
                 let span = table.name.as_ref().map_or(table.span(), Located::span);
                 let remedy = "give each case its own `name`; to share a case, list several groups in its `group`";
-                source.error_at(span, format_args!("two cases are named `{name}`"), remedy);
+                source.error_at(span, format_args!("two cases are named `{}`", case.name), remedy);
             }
-            for group in &groups {
-                problem.groups[*group].cases.push(problem.cases.len());
-            }
-            problem.cases.push(Case {
-                name,
-                sample: table.sample,
-                input,
-                answer,
-                effects: Effects { ignores_output, ..effects.clone() },
-                groups: groups.clone(),
-                checker: Arc::clone(&checker),
-                validator_args: table.validator_args.clone(),
-            });
+            problem.cases.push(case);
         }
     }
+    let cases = std::mem::take(&mut problem.cases);
+    problem.set_cases(cases);
 }
 
-/// The cases of one table. `input` has what all cases of the problem share.
+/// The cases of a table that runs the program. `blank` has all that they share.
+fn program_cases(
+    table: &Located<CaseTable>,
+    blank: &Case,
+    problem: &mut Problem,
+    source: &mut SpecSource,
+) -> Vec<Case> {
+    let needs_answer = problem.reference.is_none() && blank.checker.program().is_none();
+    let found = cases_of(table, blank.input.clone(), problem, source);
+    let case = |NamedCase { name, input, answer }| {
+        let ignores_output = answer.is_none() && needs_answer;
+        if ignores_output && blank.effects.files.is_empty() && table.exit_code.is_none() {
+            let remedy = match table.dir {
+                Some(_) => {
+                    "put a .ans or .out file beside its .in file, or give the problem a `reference`"
+                }
+                None => "add `answer` or `answer_file`, or give the problem a `reference`",
+            };
+            source.error_at(table.span(), format_args!("case `{name}` has no answer"), remedy);
+        }
+        if let Some((fault, remedy)) = fault_in(&input) {
+            source.error_at(table.span(), format_args!("case `{name}` {fault}"), remedy);
+        }
+        let effects = Effects { ignores_output, ..blank.effects.clone() };
+        Case { name, input, answer, effects, ..blank.clone() }
+    };
+    found.into_iter().map(case).collect()
+}
+
+/// The inputs and answers of one table. `input` has the files that they share.
 fn cases_of(
     table: &Located<CaseTable>,
     mut input: CaseInput<Data>,
@@ -88,9 +116,6 @@ fn cases_of(
     source: &mut SpecSource,
 ) -> Vec<NamedCase> {
     input.args = table.args.as_deref().cloned().unwrap_or_default();
-    if let Some(files) = &table.files {
-        working_folder::add_table(Arc::make_mut(&mut input.files), files, problem, source);
-    }
     let Some(dir) = &table.dir else {
         if let Some(sidecars) = &table.sidecars {
             let remedy = "add `dir = \"…\"`, or remove this key";

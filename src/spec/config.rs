@@ -1,10 +1,11 @@
 //! Reads `gavel.toml`, which overrides the built-in languages and limits.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::source::SpecSource;
 use super::syntax::{ConfigFile, CrateValue, LanguageTable};
-use super::values::{Located, Size, Time};
+use super::values::{Amount, Located, Size, Time};
 use crate::model::{CrateSpec, GIB, Language, Languages, Limits, MIB, text};
 
 const EDITIONS: [&str; 4] = ["2015", "2018", "2021", "2024"];
@@ -121,15 +122,7 @@ fn check(name: &str, table: &LanguageTable, source: &mut SpecSource) {
             "write a number from 0.01 to 100",
         );
     }
-    if let Some(edition) =
-        table.edition.as_ref().filter(|edition| !EDITIONS.contains(&&*edition.to_text()))
-    {
-        source.error_at(
-            edition.span(),
-            "unknown edition",
-            format_args!("use one of {}", EDITIONS.join(", ")),
-        );
-    }
+    check_edition(&table.edition, source);
     if let Some(crates) = table.crates.as_ref().filter(|_| name != "rust") {
         source.error_at(crates.span(), "only Rust has crates", "move this to [languages.rust]");
     }
@@ -185,13 +178,25 @@ fn change(language: &mut Language, table: LanguageTable, root: &Path) {
     set(&mut language.build_time_limit, table.build_time_limit.map(|time| time.0));
     set(&mut language.build_memory_limit, table.build_memory_limit.map(|size| size.0));
     set(&mut language.edition, table.edition.map(|edition| edition.to_text()));
-    for (name, value) in table.crates.iter().flat_map(|crates| crates.iter()) {
+    language.crates.extend(crate_specs(table.crates.as_deref()));
+}
+
+pub fn check_edition(edition: &Option<Located<Amount>>, source: &mut SpecSource) {
+    if let Some(edition) = edition.as_ref().filter(|it| !EDITIONS.contains(&&*it.to_text())) {
+        let remedy = format!("use one of {}", EDITIONS.join(", "));
+        source.error_at(edition.span(), "unknown edition", remedy);
+    }
+}
+
+pub fn crate_specs(table: Option<&BTreeMap<String, CrateValue>>) -> BTreeMap<String, CrateSpec> {
+    let spec = |(name, value): (&String, &CrateValue)| {
         let (version, features, default_features) = match value {
             CrateValue::Version(version) => (version.clone(), Vec::new(), true),
             CrateValue::Table { version, features, default_features } => {
                 (version.clone(), features.clone(), default_features.unwrap_or(true))
             }
         };
-        language.crates.insert(name.clone(), CrateSpec { version, features, default_features });
-    }
+        (name.clone(), CrateSpec { version, features, default_features })
+    };
+    table.into_iter().flatten().map(spec).collect()
 }

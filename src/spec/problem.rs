@@ -6,7 +6,7 @@ use super::config::{self, Config};
 use super::source::{PathKind, SpecSource};
 use super::syntax::ProblemFile;
 use super::values::{Located, Right};
-use super::{cases, checker, expect, groups, working_folder};
+use super::{cases, checker, expect, groups, rust_rules, working_folder};
 use crate::files;
 use crate::model::{Allow, Checker, Comparison, Io, Problem, text};
 
@@ -74,6 +74,8 @@ fn validate(
             .collect(),
         generator: file.generator.as_ref().map(|path| source.path(path, PathKind::Program)),
         include: file.include.as_ref().map(|path| source.path(path, PathKind::Folder)),
+        starter: file.starter.as_ref().map(|path| source.path(path, PathKind::FileOrFolder)),
+        rust: Default::default(),
         checker: std::sync::Arc::new(match &file.checker {
             Some(table) => checker::validate(table, source),
             None => Checker::Compare(Comparison::default()),
@@ -88,6 +90,7 @@ fn validate(
     };
     problem.io = working_folder::io(file.io.as_ref(), &problem, source);
     cases::add(&mut problem, file, source);
+    rust_rules::finish(&mut problem, file, config, source);
     groups::finish(&mut problem, file, source);
     expect::resolve(&mut problem, &file.expect, root, source);
     problem

@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::values::{Amount, ExitCode, Located, Names, Quantity, Right, Size, Time, Word};
-use crate::model::{Compare, Protocol, Scoring};
+use crate::model::{Compare, LintTool, Profile, Protocol, Scoring};
 
 /// A gavel problem. Paths are relative to this file.
 #[derive(Default, Deserialize, Serialize, JsonSchema)]
@@ -43,6 +43,8 @@ pub struct ProblemFile {
     pub generator: Option<Located<String>>,
     /// A folder of files that are laid over each submission.
     pub include: Option<Located<String>>,
+    /// A file or a folder that the handout gives to students.
+    pub starter: Option<Located<String>>,
     /// Files and folders that are copied into the working folder of every case.
     #[schemars(with = "Option<BTreeMap<String, String>>")]
     pub files: Option<FilesTable>,
@@ -50,6 +52,7 @@ pub struct ProblemFile {
     #[serde(default)]
     pub allow: Vec<Word<Right>>,
     pub io: Option<Located<IoTable>>,
+    pub rust: Option<RustTable>,
     pub checker: Option<Located<CheckerTable>>,
     #[serde(default)]
     pub group: Vec<GroupTable>,
@@ -72,6 +75,27 @@ pub struct IoTable {
     pub input: Option<Located<String>>,
     /// This file is judged, and stdout is not.
     pub output: Option<Located<String>>,
+}
+
+/// Rules for Rust in this problem, over the course's `[languages.rust]`.
+#[derive(Default, Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct RustTable {
+    /// What tests call the student's library. The default is the problem's id.
+    #[serde(rename = "crate")]
+    pub crate_name: Option<Located<String>>,
+    /// The default is "test" for tests, and "release" for other cases.
+    pub profile: Option<Word<Profile>>,
+    /// Lints of rustc, such as "unsafe_code". A submission that breaks one is CE.
+    pub forbid: Option<Located<Names>>,
+    /// The default is that of the starter's or the reference's Cargo.toml, or else the course's.
+    pub edition: Option<Located<Amount>>,
+    /// More crates that submissions may use.
+    pub crates: Option<BTreeMap<String, CrateValue>>,
+    /// Crates that only tests may use.
+    pub dev_crates: Option<BTreeMap<String, CrateValue>>,
+    /// Only these files come from the student. The rest is the starter's.
+    pub editable: Option<Located<Names>>,
 }
 
 /// Either a comparison or a program.
@@ -100,7 +124,7 @@ pub struct CheckerTable {
     pub time_limit: Option<Located<Time>>,
 }
 
-/// One case, or with `dir` many.
+/// One case, or with `dir` or `tests` many.
 #[derive(Default, Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct CaseTable {
@@ -133,6 +157,24 @@ pub struct CaseTable {
     pub answer_files: Option<BTreeMap<Located<String>, Located<AnswerFileValue>>>,
     /// The default is 0.
     pub exit_code: Option<Located<ExitCode>>,
+    /// A Rust file. Each `#[test]` in it is a case.
+    pub tests: Option<Located<String>>,
+    /// With `tests`: a glob or a list of them, on a test's path within the file.
+    pub filter: Option<Located<Names>>,
+    /// With `tests`: also take those with `#[ignore]`.
+    pub include_ignored: Option<Located<bool>>,
+    /// With `tests`: the module that they are a child of, such as "crate::list".
+    pub inside: Option<Located<String>>,
+    /// With `tests`: the path of each test, so that no reference is needed. A handout has it.
+    pub list: Option<Located<Vec<String>>>,
+    /// The submission has at least one test of its own, and all pass.
+    pub own_tests: Option<Located<bool>>,
+    /// The tool must find nothing in the submission.
+    pub lint: Option<Located<Word<LintTool>>>,
+    /// For clippy: the lints and groups that count. The default is "clippy::all".
+    pub deny: Option<Located<Names>>,
+    /// With `lint`: the course's clippy.toml or rustfmt.toml.
+    pub config: Option<Located<String>>,
     /// A group's name, or a list. A shared case runs once.
     pub group: Option<Located<Names>>,
     /// Replaces the problem's `[checker]`.
@@ -255,7 +297,7 @@ pub struct LanguageTable {
     pub crates: Option<Located<BTreeMap<String, CrateValue>>>,
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize, Serialize, JsonSchema)]
 #[serde(
     untagged,
     deny_unknown_fields,

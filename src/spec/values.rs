@@ -9,7 +9,7 @@ use std::time::Duration;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::model::{Compare, MIB, Protocol, Scoring, Verdict, WantedExit, text};
+use crate::model::{Compare, LintTool, MIB, Profile, Protocol, Scoring, Verdict, WantedExit, text};
 
 // A value and its place in the file. A doc comment would be copied into the schema of every key.
 #[derive(Deserialize, Serialize, PartialEq, Eq, PartialOrd, Ord, JsonSchema)]
@@ -78,7 +78,7 @@ impl Located<Names> {
     }
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize, Serialize, JsonSchema)]
 #[serde(untagged, expecting = "this is not an amount; write a number, or text with a unit")]
 pub enum Amount {
     Number(f64),
@@ -271,6 +271,14 @@ pub enum Right {
 impl Keyword for Right {
     const WORDS: &[(&str, Self)] =
         &[("processes", Right::Processes), ("loopback", Right::Loopback)];
+}
+
+impl Keyword for Profile {
+    const WORDS: &[(&str, Self)] = &[("test", Profile::Test), ("release", Profile::Release)];
+}
+
+impl Keyword for LintTool {
+    const WORDS: &[(&str, Self)] = &[("clippy", LintTool::Clippy), ("rustfmt", LintTool::Rustfmt)];
 }
 
 impl Keyword for Protocol {

@@ -3,9 +3,11 @@
 use toml_edit::visit_mut::{self, VisitMut};
 use toml_edit::{Item, TableLike, Value};
 
-use super::syntax::{AnswerFileValue, CheckerTable, ExpectValue, ProblemFile, ScoreValue};
+use super::syntax::{
+    AnswerFileValue, CheckerTable, CrateValue, ExpectValue, ProblemFile, ScoreValue,
+};
 use super::values::{Names, Quantity, Time, Word};
-use crate::model::{CheckerProgram, Comparison, Context, Expectation, Result, text};
+use crate::model::{CheckerProgram, Comparison, Context, CrateSpec, Expectation, Result, text};
 
 impl ProblemFile {
     /// The text of the spec, after these lines of `comments`.
@@ -36,7 +38,8 @@ impl VisitMut for Simplifier {
                 || item.as_array().is_some_and(|array| array.is_empty())
                 || item.as_table_like().is_some_and(TableLike::is_empty)
         };
-        let defaults = table.iter().filter(|(_, item)| is_default(item));
+        let defaults =
+            table.iter().filter(|(key, item)| *key != "default-features" && is_default(item));
         for key in defaults.map(|(key, _)| key.to_owned()).collect::<Vec<_>>() {
             table.remove(&key);
         }
@@ -82,6 +85,17 @@ impl CheckerTable {
             interactive: Some(interactive.into()),
             time_limit: Some(Time(time_limit).into()),
             ..CheckerTable::default()
+        }
+    }
+}
+
+impl From<&CrateSpec> for CrateValue {
+    fn from(spec: &CrateSpec) -> CrateValue {
+        let CrateSpec { version, features, default_features } = spec.clone();
+        CrateValue::Table {
+            version,
+            features,
+            default_features: (!default_features).then_some(false),
         }
     }
 }

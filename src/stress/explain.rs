@@ -68,8 +68,8 @@ pub(super) fn explain(
     data: &CaseData,
     case: &mut CaseResult,
 ) {
-    // Both explanations look for what keeps a program from ending well.
-    if data.effects.exit != WantedExit::SUCCESS {
+    // Both explanations look for what keeps a program from ending well. A test explains itself.
+    if data.effects.exit != WantedExit::SUCCESS || !data.kind.is_program() {
         return;
     }
     let verdict = case.verdict;

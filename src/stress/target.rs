@@ -7,8 +7,8 @@ use super::explain;
 use crate::build::{BuildResult, Program, Recipe};
 use crate::judge;
 use crate::model::{
-    CaseResult, Checker, Comparison, Detail, Effects, FileRole, Result, Submission, Verdict,
-    WantedExit,
+    CaseKind, CaseResult, Checker, Comparison, Detail, Effects, FileRole, Result, Submission,
+    Verdict, WantedExit,
 };
 use crate::run::{Blob, CaseData, PreparedProblem, Worker};
 
@@ -74,7 +74,7 @@ impl<'a> StressTarget<'a> {
 
         let has_answers = problem.answering_reference().is_some();
         let needs_none =
-            checker.is_some() && problem.cases.iter().any(|case| case.answer.is_none());
+            checker.is_some() && problem.cases.iter().any(|case| case.lacks_an_answer());
         let finds_wrong_answers = has_answers || needs_none;
         Ok(built.map(|program| StressTarget {
             prepared,
@@ -112,7 +112,7 @@ impl<'a> StressTarget<'a> {
         let input = prepared.input_like_the_cases(input, workers.answering)?;
         let answer = prepared.answer(&input, WantedExit::SUCCESS, workers.answering)?;
         let (effects, checker) = (Effects::default(), Arc::clone(&self.checker));
-        let data = CaseData { input, answer, effects, checker };
+        let data = CaseData { kind: CaseKind::Program, input, answer, effects, checker };
         let judged = prepared.run_and_judge(&self.program, &data, false, workers.judging)?;
         let is_clear = judged.is_repeatable;
         // A generated case has no points of its own, so a score in points is measured against the

@@ -28,7 +28,11 @@ pub fn on_junk(prepared: &PreparedProblem<'_>, cases: &[CaseData]) -> Result<Opt
     let has_empty_answer =
         |case: usize| is_answered(case) && start_of(&cases[case].answer).trim_ascii().is_empty();
     if !problem.is_interactive()
-        && (0..cases.len()).all(|case| has_empty_answer(case) && cases[case].effects.is_default())
+        && (0..cases.len()).all(|case| {
+            has_empty_answer(case)
+                && cases[case].effects.is_default()
+                && cases[case].kind.is_program()
+        })
     {
         let words = "every answer is empty, so a program that prints nothing passes; fix the answers, or the reference";
         return Ok(Some(Finding::new("checker", Severity::Error, words)));
@@ -55,7 +59,11 @@ pub fn on_junk(prepared: &PreparedProblem<'_>, cases: &[CaseData]) -> Result<Opt
 
 fn chosen(cases: &[CaseData]) -> Vec<usize> {
     let mut by_checker: std::collections::BTreeMap<String, Vec<usize>> = Default::default();
-    for (index, case) in cases.iter().enumerate().filter(|(_, case)| !case.effects.ignores_output) {
+    for (index, case) in cases
+        .iter()
+        .enumerate()
+        .filter(|(_, case)| case.kind.is_program() && !case.effects.ignores_output)
+    {
         by_checker.entry(format!("{:?}", case.checker)).or_default().push(index);
     }
     let spaced = |sharing: &Vec<usize>| {

@@ -82,7 +82,9 @@ pub fn check(
     if cases.iter().any(CaseData::has_input) {
         report_finding(inputs::validity(prepared, &cases)?);
     }
-    report_finding(inputs::duplicates(prepared, &cases));
+    if cases.iter().any(|case| case.kind.is_program()) {
+        report_finding(inputs::duplicates(prepared, &cases));
+    }
     let findings = [
         checker::on_junk(prepared, &cases)?,
         settings::wide_tolerance(prepared),
@@ -91,6 +93,7 @@ pub fn check(
     ];
     findings.into_iter().flatten().for_each(&mut *report_finding);
     report_finding(solutions::reference(prepared, problem)?);
+    solutions::starter(prepared, problem)?.into_iter().for_each(&mut *report_finding);
     report_finding(timing::margins(prepared, problem, submissions)?);
     if let Some(first_round) = first_round {
         report_finding(generator::second_round(prepared, first_round)?);
@@ -105,7 +108,7 @@ fn programs(prepared: &PreparedProblem<'_>) -> Result<Vec<String>> {
         let is_solution = *role == FileRole::Reference;
         let purpose = if is_solution { prepared.solution_purpose() } else { Purpose::Tool };
         let built = match engine.builder.recipe(course, path, purpose)? {
-            Ok(recipe) => engine.builder.build(&recipe, &mut worker.tool)?.map(drop),
+            Ok(recipe) => engine.builder.build(&recipe.first_build(), &mut worker.tool)?.map(drop),
             Err(rejection) => Err(rejection),
         };
         Ok(built.err().map(|rejection| format!("{}: {rejection}", course.label(path))))

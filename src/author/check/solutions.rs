@@ -1,4 +1,6 @@
-//! The reference earns full marks.
+//! The reference earns full marks, and the starter does not.
+
+use std::path::Path;
 
 use super::{Finding, Severity, all};
 use crate::model::{Choice, Expectation, Result, Submission, Verdict, text};
@@ -7,14 +9,18 @@ use crate::run::{PreparedProblem, Selection};
 
 /// The reference as a submission to the problem with this index.
 pub fn as_submission(prepared: &PreparedProblem<'_>, problem: usize) -> Option<Submission> {
-    prepared.problem.reference.as_ref().map(|path| Submission {
+    Some(submission(prepared, problem, prepared.problem.reference.as_ref()?))
+}
+
+fn submission(prepared: &PreparedProblem<'_>, problem: usize, path: &Path) -> Submission {
+    Submission {
         problem,
-        path: path.clone(),
+        path: path.to_owned(),
         label: prepared.course.label(path),
         choice: Choice::Any,
         student: None,
         expectation: Some(Expectation::accepted()),
-    })
+    }
 }
 
 pub fn reference(prepared: &PreparedProblem<'_>, problem: usize) -> Result<Finding> {
@@ -47,4 +53,25 @@ pub fn reference(prepared: &PreparedProblem<'_>, problem: usize) -> Result<Findi
         lines.join("\n")
     );
     finding(Severity::Error, &words)
+}
+
+/// What a student gets for no work. `None` if the problem has no starter.
+pub fn starter(prepared: &PreparedProblem<'_>, problem: usize) -> Result<Option<Finding>> {
+    let (Some(path), engine) = (&prepared.problem.starter, prepared.engine) else {
+        return Ok(None);
+    };
+    let starter = submission(prepared, problem, path);
+    let report = engine.grade(prepared.course, &[starter], &Selection::default(), &|_| ());
+    engine.host.cancel.check()?;
+    let result = &report.results[0];
+    let (severity, words) = match (result.verdict, result.score) {
+        (Some(Verdict::Ac), _) => {
+            (Severity::Error, "it earns full marks; take the solution out of it".to_owned())
+        }
+        (_, Some(score)) if !result.cases.is_empty() => {
+            (Severity::Ok, format!("it builds, and earns {score} of {} points", result.max_score))
+        }
+        _ => (Severity::Warning, format!("it gets {}: {}", result.outcome(), result.message)),
+    };
+    Ok(Some(Finding::new("starter", severity, words)))
 }

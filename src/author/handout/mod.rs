@@ -1,8 +1,10 @@
 //! Makes the copy of a course for students. Only what is known to be public is copied.
 
+mod rust_cases;
 mod samples;
 mod secrets;
 mod spec;
+mod starter;
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -87,6 +89,7 @@ impl<'a> Handout<'a> {
         let text = spec::write(self, problem, with_reference)?;
         let path = format!("problems/{}.toml", problem.id);
         self.make(path.into(), "spec", Blob::from_bytes(text.as_bytes()));
+        starter::add(self, problem)?;
         let is_guessable =
             |data: &Data| matches!(data, Data::Generated { seed, .. } if *seed < GUESSABLE_SEEDS);
         if problem.cases.iter().any(|case| !case.sample && case.input.data().any(is_guessable)) {

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::path::Path;
 
 use crate::cache::Key;
-use crate::model::{Case, Course, Result};
+use crate::model::{Case, CaseKind, Course, Result};
 use crate::run::{Blob, Engine, PreparedProblem};
 use crate::{files, matcher};
 
@@ -21,6 +21,9 @@ pub struct Secrets<'a> {
     /// Of every problem in the course, since one folder may serve several.
     case_files: HashSet<&'a Path>,
     reference_texts: HashSet<Key>,
+    /// A starter may have a copy of the hidden tests.
+    hidden_test_texts: HashSet<Key>,
+    hidden_test_names: HashSet<String>,
     /// Made on first use, since it may run generators and references.
     case_texts: Option<HashMap<Key, bool>>,
 }
@@ -30,6 +33,13 @@ impl<'a> Secrets<'a> {
         let cases = course.problems.iter().flat_map(|problem| &problem.cases);
         let (samples, hidden): (Vec<&Case>, Vec<&Case>) = cases.partition(|case| case.sample);
         let public: HashSet<&Path> = samples.into_iter().flat_map(Case::files).collect();
+        let hidden_tests: HashSet<&Path> = hidden
+            .iter()
+            .flat_map(|case| case.kind.test_file())
+            .flat_map(|it| &it.paths)
+            .map(AsRef::as_ref)
+            .filter(|it| !public.contains(it))
+            .collect();
         let case_files = hidden.into_iter().flat_map(Case::files).filter(|it| !public.contains(it));
         let references = course.problems.iter().filter_map(|problem| problem.reference.as_deref());
         let references = references.filter(|path| !shared.contains(path));
@@ -42,6 +52,8 @@ impl<'a> Secrets<'a> {
         Secrets {
             reference_texts: starts.filter_map(|file| text_key(&file)).collect(),
             case_files: case_files.collect(),
+            hidden_test_texts: hidden_tests.iter().filter_map(|file| text_key(file)).collect(),
+            hidden_test_names: hidden_tests.iter().map(|file| files::name_of(file)).collect(),
             case_texts: None,
             engine,
             course,
@@ -62,24 +74,34 @@ impl<'a> Secrets<'a> {
         let extension = file.extension().unwrap_or_default();
         let is_named_as_case =
             CASE_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known));
-        Ok(if self.case_files.contains(file) {
-            Some(HIDDEN_CASE)
-        } else if is_reference && !is_shared {
-            Some(REFERENCE)
-        } else if file.starts_with(submissions) && !is_shared {
-            Some("a submission")
-        } else if course.problems.iter().any(|it| it.spec.canonicalize().is_ok_and(|it| it == file))
-        {
-            Some("a spec with hidden cases")
-        } else if file == named || is_source {
-            None
-        } else {
-            match text_key(file).map(|key| self.is_hidden_text(key)).transpose()?.flatten() {
-                Some(true) => Some(HIDDEN_CASE),
-                None if is_named_as_case => Some("named like a case"),
-                Some(false) | None => None,
-            }
-        })
+        let is_in_tests = files::folder_of(file).ends_with("tests");
+        Ok(
+            if self.case_files.contains(file)
+                || text_key(file).is_some_and(|key| self.hidden_test_texts.contains(&key))
+            {
+                Some(HIDDEN_CASE)
+            } else if is_in_tests && self.hidden_test_names.contains(&files::name_of(file)) {
+                Some("named like hidden tests")
+            } else if is_reference && !is_shared {
+                Some(REFERENCE)
+            } else if file.starts_with(submissions) && !is_shared {
+                Some("a submission")
+            } else if course
+                .problems
+                .iter()
+                .any(|it| it.spec.canonicalize().is_ok_and(|it| it == file))
+            {
+                Some("a spec with hidden cases")
+            } else if file == named || is_source {
+                None
+            } else {
+                match text_key(file).map(|key| self.is_hidden_text(key)).transpose()?.flatten() {
+                    Some(true) => Some(HIDDEN_CASE),
+                    None if is_named_as_case => Some("named like a case"),
+                    Some(false) | None => None,
+                }
+            },
+        )
     }
 
     /// Whether only hidden cases have this input or answer. Returns `None` if no case has it.
@@ -88,7 +110,12 @@ impl<'a> Secrets<'a> {
             let mut texts = HashMap::new();
             for problem in &self.course.problems {
                 let prepared = PreparedProblem::new(self.engine, self.course, problem);
-                for (index, case) in problem.cases.iter().enumerate() {
+                for (index, case) in problem
+                    .cases
+                    .iter()
+                    .enumerate()
+                    .filter(|(_, it)| !matches!(it.kind, CaseKind::Unlisted(_)))
+                {
                     let data = self.engine.with_worker(|worker| prepared.case(index, worker))?;
                     for key in data
                         .input

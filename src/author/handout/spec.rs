@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Content, Handout, samples};
+use super::{Content, Handout, rust_cases, samples};
 use crate::judge;
-use crate::model::{Checker, CheckerProgram, FileRole, Problem, Result};
+use crate::model::{Case, Checker, CheckerProgram, FileRole, Problem, Result};
 use crate::spec::syntax::{CheckerTable, GroupTable, IoTable, ProblemFile};
 use crate::spec::values::{Located, Names, Quantity, Right, Size, Time, Word};
 
@@ -55,14 +55,21 @@ pub fn write<'a>(
         reference: single(FileRole::Reference, &problem.reference),
         generator: single(FileRole::Generator, &problem.generator),
         include: single(FileRole::Include, &problem.include),
+        starter: single(FileRole::Starter, &problem.starter),
+        rust: Some(rust_cases::rules(problem)),
         validator: Names::of(validators.collect()),
-        checker: Some(checker_table(&problem.checker, &paths)),
+        checker: problem
+            .cases
+            .iter()
+            .any(|it| it.kind.is_program())
+            .then(|| checker_table(&problem.checker, &paths)),
         ..ProblemFile::default()
     };
     // A checker that scores in points needs each case to be worth what it was.
     let keeps_worths = scores_in_points(handout, problem);
     file.points = (!keeps_worths).then(|| Quantity(problem.points).into());
-    for (index, case) in problem.cases.iter().enumerate().filter(|(_, case)| case.sample) {
+    let is_public_run = |(_, case): &(usize, &Case)| case.sample && case.kind.is_program();
+    for (index, case) in problem.cases.iter().enumerate().filter(is_public_run) {
         let mut table = samples::table(handout, problem, index, file.case.len() + 1)?;
         if !Arc::ptr_eq(&case.checker, &problem.checker) {
             table.checker = Some(checker_table(&case.checker, &paths));
@@ -78,6 +85,7 @@ pub fn write<'a>(
         }
         file.case.push(table.into());
     }
+    file.case.extend(rust_cases::tables(handout, problem)?.into_iter().map(Located::from));
     file.to_toml(&[])
 }
 
@@ -94,7 +102,7 @@ fn take_public_files<'a>(
     for (role, source) in problem.files() {
         let is_public = match role {
             FileRole::Statement | FileRole::Generator | FileRole::Validator => true,
-            FileRole::Include => true,
+            FileRole::Include | FileRole::Starter => true,
             FileRole::Checker => public_checkers.contains(&source),
             FileRole::Reference => with_reference,
             // Samples are written from their contents instead.

@@ -11,9 +11,9 @@ use toml::{Table, Value};
 use super::layout::{self, MANIFEST, is_manifest};
 use crate::build::tool_run::run_tool;
 use crate::build::tree::{self, Tree};
-use crate::build::{Builder, Rejection, Toolchain, locate};
+use crate::build::{Builder, Rejection, Toolchain};
 use crate::cache::Key;
-use crate::model::{Error, MIB, Result, paths, text};
+use crate::model::{MIB, Result, paths, text};
 use crate::sandbox::Sandbox;
 
 /// The folders of the copy: the student's files, and the stand-ins.
@@ -171,7 +171,9 @@ impl Builder {
             arguments,
         ));
         let ask = |sandbox: &mut Sandbox| {
-            let (rustc, cargo) = locate_cargo(toolchain)?;
+            let remedy = "Cargo projects need it; install it";
+            let (rustc, cargo) =
+                (toolchain.rust_tool("rustc", remedy)?, toolchain.rust_tool("cargo", remedy)?);
             let scratch = sandbox.scratch()?;
             let manifest = format!("--manifest-path={scratch}/{PROJECT}/{manifest}");
             let argv =
@@ -207,20 +209,4 @@ impl Builder {
             Reply::Failed(rejection) => Err(rejection),
         })
     }
-}
-
-/// The course's rustc and the Cargo beside it. The course's build command may be a script.
-fn locate_cargo(toolchain: &Toolchain) -> Result<(String, String)> {
-    let own =
-        toolchain.language.build.first().map(Path::new).filter(|tool| tool.ends_with("rustc"));
-    let rustc =
-        own.map(Path::to_owned).or_else(|| Some(locate::locate("rustc", Path::new("/"))?.path));
-    let both = rustc.map(|rustc| (rustc.with_file_name("cargo"), rustc));
-    let (cargo, rustc) = both.filter(|(cargo, _)| cargo.is_file()).ok_or_else(|| {
-        Error::Judge(
-            "`cargo` was not found beside `rustc`, and Cargo projects need it; install it"
-                .to_owned(),
-        )
-    })?;
-    Ok((rustc.display().to_string(), cargo.display().to_string()))
 }

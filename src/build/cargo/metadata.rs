@@ -23,6 +23,8 @@ pub struct Package {
     pub binaries: Vec<(String, String)>,
     /// Its crate name and its source.
     pub library: Option<(String, String)>,
+    /// The source of each integration test.
+    pub tests: Vec<String>,
     pub default_run: Option<String>,
     /// False if its workspace lists other packages under `default-members`.
     pub is_default_member: bool,
@@ -100,6 +102,7 @@ fn read(json: &[u8], scratch: &str, _: &Path) -> Option<Vec<Package>> {
             manifest: relative(&found.manifest_path)?,
             binaries: targets(&["bin"]),
             library: targets(&["lib", "rlib"]).pop(),
+            tests: targets(&["test"]).into_iter().map(|(_, source)| source).collect(),
             is_default_member: metadata.workspace_default_members.contains(&found.id),
             name: found.name,
             default_run: found.default_run,

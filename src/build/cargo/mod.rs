@@ -11,4 +11,4 @@ mod steps;
 
 pub use layout::{MANIFEST, is_manifest, restored_layout};
 pub use metadata::Package;
-pub use steps::{LIBRARY_ALIAS, Target};
+pub use steps::{Goal, LIBRARY_ALIAS, Target};

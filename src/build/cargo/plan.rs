@@ -1,4 +1,4 @@
-//! The crates that `cargo build --release` would compile for one binary, in order.
+//! The crates that `cargo build --release` would compile for one target, in order.
 //!
 //! Cargo runs with a script in place of rustc, so features, targets and variables are Cargo's own.
 
@@ -45,13 +45,12 @@ impl Builder {
         toolchain: &Arc<Toolchain>,
         copy: &ProjectCopy,
         manifest: &str,
-        binary: &str,
+        target_flag: &str,
     ) -> BuildResult<Vec<Unit>> {
         let mut files = copy.files.clone();
         files.insert("record.sh".to_owned(), RECORDER.into());
         files.insert(".cargo/config.toml".to_owned(), CONFIG.into());
-        let binary = format!("--bin={binary}");
-        let arguments = ["rustc", "--release", "--jobs=1", "--ignore-rust-version", &binary];
+        let arguments = ["rustc", "--release", "--jobs=1", "--ignore-rust-version", target_flag];
         let read = |_: &[u8], scratch: &str, folder: &Path| {
             let calls = files::read_regular(&folder.join("calls"), 16 * MIB).ok()?;
             Some(units(&String::from_utf8_lossy(&calls), &format!("{scratch}/{PROJECT}")))

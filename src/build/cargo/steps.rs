@@ -1,13 +1,15 @@
-//! Turns Cargo's plan into steps that use the course's own command and crates.
+//! Turns Cargo's plan into calls that use the course's own command and crates.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::copy::{OutsideCrate, ProjectCopy};
 use super::layout::{self, is_manifest};
+use super::metadata::Package;
 use super::plan::Unit;
 use crate::build::crates::{Crates, allowed_list, is_same_series};
-use crate::build::recipe::{BINARY, Recipe, Step};
+use crate::build::recipe::{BINARY, Recipe};
+use crate::build::rust::RustcCall;
 use crate::build::tree::Tree;
 use crate::build::{BuildResult, Builder, Rejection};
 use crate::model::{paths, text};
@@ -18,25 +20,38 @@ const HARNESS_BINARY: &str = "gavel-harness";
 pub const LIBRARY_ALIAS: &str = "gavel_submission";
 
 /// The program of a project that is to be built.
+#[derive(Clone)]
 pub struct Target {
-    pub manifest: String,
-    /// The name of one of the package's binaries, or `None` for the harness at the recipe's entry.
-    pub binary: Option<String>,
+    pub package: Package,
+    pub goal: Goal,
     /// Build it even if it lists crates that are not allowed. It fails only if it uses one.
     pub ignores_unlisted_crates: bool,
 }
 
+#[derive(Clone, PartialEq, serde::Serialize)]
+pub enum Goal {
+    /// The harness, at the recipe's entry.
+    Harness,
+    Library,
+    Binary(String),
+}
+
 impl Builder {
-    pub(in crate::build) fn cargo_steps(
+    /// The calls that build a target, with its own as the last.
+    pub(in crate::build) fn cargo_calls(
         &self,
         recipe: &mut Recipe,
         target: &Target,
-    ) -> BuildResult<Vec<Step>> {
+    ) -> BuildResult<Vec<RustcCall>> {
         let toolchain = Arc::clone(&recipe.toolchain);
         let (files, build_scripts) = without_build_scripts(recipe, target);
         let copy = ProjectCopy::of(&files);
-        let binary = target.binary.as_deref().unwrap_or(HARNESS_BINARY);
-        let units = match self.cargo_plan(&toolchain, &copy, &target.manifest, binary)? {
+        let flag = match &target.goal {
+            Goal::Harness => format!("--bin={HARNESS_BINARY}"),
+            Goal::Library => "--lib".to_owned(),
+            Goal::Binary(name) => format!("--bin={name}"),
+        };
+        let units = match self.cargo_plan(&toolchain, &copy, &target.package.manifest, &flag)? {
             Ok(units) => units,
             Err(rejection) => return Ok(Err(rejection)),
         };
@@ -64,16 +79,20 @@ impl Builder {
             return Ok(Err(Rejection::uncompilable(message)));
         }
         let is_allowed = |unit: &&Unit| toolchain.language.crates.contains_key(&unit.package);
-        let needs_crates =
-            outside.iter().any(is_allowed) || target.binary.is_none() && recipe.mentions_a_crate();
+        let needs_crates = outside.iter().any(is_allowed)
+            || target.goal == Goal::Harness && recipe.mentions_a_crate();
         let crates = needs_crates.then(|| self.use_crates(recipe)).transpose()?;
-        recipe.notes.extend(override_notes(&copy, &outside, crates.as_deref(), &recipe.files));
-        let mut steps: Vec<Step> =
-            own.iter().map(|unit| step(recipe, unit, &units, crates.as_deref())).collect();
-        if let (None, Some(last), Some(unit)) = (&target.binary, steps.last_mut(), own.last()) {
-            last.argv.extend(harness_externs(unit, &units, crates.as_deref()));
+        let mut notes = override_notes(&copy, &outside, crates.as_deref(), &recipe.files);
+        notes.retain(|note| !recipe.notes.contains(note));
+        recipe.notes.extend(notes);
+        let mut calls: Vec<RustcCall> =
+            own.iter().map(|unit| call(unit, &units, crates.as_deref())).collect();
+        if let (Goal::Harness, Some(last), Some(unit)) =
+            (&target.goal, calls.last_mut(), own.last())
+        {
+            last.flags.extend(harness_externs(unit, &units, crates.as_deref()));
         }
-        Ok(Ok(steps))
+        Ok(Ok(calls))
     }
 }
 
@@ -93,7 +112,7 @@ fn without_build_scripts(recipe: &Recipe, target: &Target) -> (Tree, Vec<String>
         };
         with_scripts.extend(has_script.then(|| name.clone()));
         package.remove("links");
-        if *name == target.manifest && target.binary.is_none() {
+        if *name == target.package.manifest && target.goal == Goal::Harness {
             package.remove("default-run");
             package.insert("autobins".to_owned(), false.into());
             let path = recipe.entry.strip_prefix(&paths::join(folder, "")).unwrap_or(&recipe.entry);
@@ -129,35 +148,33 @@ fn file_of(unit: &Unit) -> String {
     }
 }
 
-fn step(recipe: &Recipe, unit: &Unit, units: &[Unit], crates: Option<&Crates>) -> Step {
-    let source = unit.source.as_deref().unwrap_or_default();
-    let mut argv = recipe.rust_command(
-        source,
-        &file_of(unit),
-        &unit.edition,
-        (&unit.crate_name, &unit.crate_type),
-    );
-    argv.extend([format!("-Cmetadata={}", unit.id), "-Ldependency=.".to_owned()]);
-    argv.extend(unit.cfgs.iter().map(|cfg| format!("--cfg={cfg}")));
-    argv.extend(crates.map(Crates::search_flag));
-    if unit.is_for_compiler {
-        // The compiler loads it as a shared library. A later flag cannot undo `+crt-static`.
-        argv.iter_mut().for_each(|word| *word = word.replace("+crt-static", "-crt-static"));
-        argv.push("-Crelocation-model=pic".to_owned());
-    }
+fn call(unit: &Unit, units: &[Unit], crates: Option<&Crates>) -> RustcCall {
+    let mut flags = vec![format!("-Cmetadata={}", unit.id), "-Ldependency=.".to_owned()];
+    flags.extend(unit.cfgs.iter().map(|cfg| format!("--cfg={cfg}")));
+    flags.extend(crates.map(Crates::search_flag));
     if unit.crate_type == "proc-macro" {
-        argv.push("--extern=proc_macro".to_owned());
+        flags.push("--extern=proc_macro".to_owned());
     }
     for (name, id) in &unit.externs {
         let Some(used) = units.iter().find(|other| other.id == *id) else { continue };
         // A crate's library may have another name than its package, unless the student renamed it.
         let rename = Some(name.as_str()).filter(|name| *name != used.crate_name);
-        argv.extend(match used.source {
+        flags.extend(match used.source {
             Some(_) => Some(format!("--extern={name}={}", file_of(used))),
             None => crates.and_then(|crates| crates.extern_flag(&used.package, rename)),
         });
     }
-    Step { argv, env: unit.env.clone(), path_env: unit.path_env.clone() }
+    RustcCall {
+        source: unit.source.clone().unwrap_or_default(),
+        output: file_of(unit),
+        edition: unit.edition.clone(),
+        crate_name: unit.crate_name.clone(),
+        crate_type: unit.crate_type.clone(),
+        flags,
+        is_for_compiler: unit.is_for_compiler,
+        env: unit.env.clone(),
+        path_env: unit.path_env.clone(),
+    }
 }
 
 /// What a harness may use whatever the manifest says: the student's library and the allowed crates.

@@ -32,7 +32,7 @@ for language in $languages; do
             export RUSTUP_HOME=/opt/rustup CARGO_HOME=/opt/cargo
             echo "export RUSTUP_HOME=$RUSTUP_HOME CARGO_HOME=$CARGO_HOME" >>"$here/settings.sh"
             curl --proto '=https' --fail --silent --show-error https://sh.rustup.rs |
-                sh -s -- -y --profile minimal --default-toolchain "$rust_version"
+                sh -s -- -y --profile minimal --component clippy,rustfmt --default-toolchain "$rust_version"
         fi
         ;;
     c) need gcc gcc libc6-dev ;;

@@ -8,7 +8,7 @@ use crate::cli::options::{self, RunOptions};
 use crate::cli::outputs::Outputs;
 use crate::cli::sharding::Sharding;
 use crate::model::{Course, Report, Result, Submission, SubmissionResult};
-use crate::run::Selection;
+use crate::run::{Engine, Selection};
 use crate::{report, spec};
 
 #[derive(clap::Args)]
@@ -53,14 +53,20 @@ pub struct Plan {
 }
 
 impl Arguments {
-    pub fn plan(&self) -> Result<Plan> {
-        let course = Course { encoding: self.encoding, ..options::load_course()? };
+    /// `engine` lists any tests, if one is running already.
+    pub fn plan(&self, engine: Option<&Engine>) -> Result<Plan> {
+        let mut course = Course { encoding: self.encoding, ..options::load_course()? };
         let mut submissions = spec::find_submissions(
             &course,
             &self.paths,
             &options::chosen_problems(&course, &self.problems)?,
         )?;
         submissions.sort_by_key(|submission| submission.problem);
+        let problems = course.needing_a_listing(submissions.iter().map(|it| it.problem));
+        match engine {
+            Some(engine) => engine.list_tests(&mut course, &problems)?,
+            None => self.running.list_tests(&mut course, problems)?,
+        }
         let selection = Selection {
             has_generous_limits: false,
             samples: self.samples,

@@ -21,7 +21,7 @@ pub fn run(arguments: &Arguments, command_line: &CommandLine) -> Result<Exit> {
     if arguments.watch {
         return watch::run(arguments);
     }
-    let Plan { course, submissions, selection } = &arguments.plan()?;
+    let Plan { course, submissions, selection } = &arguments.plan(None)?;
     arguments.outputs.check()?;
     let (started, console) = (Instant::now(), arguments.outputs.console());
     let report = match arguments.sharding.dispatch(command_line, course, submissions, console)? {

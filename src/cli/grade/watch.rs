@@ -37,7 +37,7 @@ struct Session<'a> {
 /// Grades after each save. It ends only at Ctrl-C, or for an error that no saved file can fix.
 pub fn run(arguments: &Arguments) -> Result<Exit> {
     let root = spec::find_root(Path::new("."))?;
-    if let Err(mistake @ Error::Usage(_)) = arguments.plan() {
+    if let Err(mistake @ Error::Usage(_)) = arguments.plan(None) {
         return Err(mistake);
     }
     arguments.outputs.check()?;
@@ -56,7 +56,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let mut watched_paths = watched_paths(arguments, &bare, None);
     loop {
         let started = Instant::now();
-        let outcome = arguments.plan().and_then(|plan| {
+        let outcome = arguments.plan(Some(&session.engine)).and_then(|plan| {
             watched_paths = self::watched_paths(arguments, &plan.course, Some(&plan));
             saves.watch(&watched_paths)?;
             session.grade(&plan, started)

@@ -1,0 +1,3 @@
+pub fn sum(numbers: &[i32]) -> i64 {
+    todo!("add up {numbers:?}")
+}
