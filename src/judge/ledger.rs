@@ -230,7 +230,7 @@ pub fn may_meet(result: &SubmissionResult, expectation: &Expectation) -> bool {
     };
     match result.verdict {
         None | Some(Verdict::Je) => false,
-        Some(Verdict::Ce) => meets(result, expectation),
+        Some(Verdict::Ce) if result.cases.is_empty() => meets(result, expectation),
         Some(Verdict::Ac) => true,
         Some(Verdict::Pa) => allows(&|verdict| *verdict != Verdict::Ac),
         // An earlier case, which was not run, may fail in another way.

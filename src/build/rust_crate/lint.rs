@@ -85,8 +85,8 @@ impl Builder {
     /// Fails with a usage error if rustc does not know one of these lints.
     pub fn check_forbidden(&self, like: &Recipe, lints: &[String]) -> Result<()> {
         let (mut call, files) = empty_crate(like);
-        call.flags.extend(lints.iter().map(|lint| format!("--force-warn={lint}")));
         call.flags.extend(["--force-warn=unknown_lints", "--emit=metadata"].map(str::to_owned));
+        call.flags.extend(lints.iter().map(|lint| format!("--force-warn={lint}")));
         let ask =
             |sandbox: &mut Sandbox| self.complaint(like, &like.rust_step(&call), &files, sandbox);
         match self.ask_once(

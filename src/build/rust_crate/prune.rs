@@ -46,13 +46,9 @@ impl Pruner {
                     "use" => {
                         add(item.tokens.clone(), None, true);
                         for (tokens, name) in imports(source, item.keyword + 1..item.tokens.end) {
-                            // The last name takes the whole item with it, unless it is in braces.
+                            // The outermost branch takes the whole item with it.
                             let is_whole = tokens.start == item.keyword + 1;
-                            add(
-                                if is_whole { item.tokens.clone() } else { tokens },
-                                Some(name),
-                                true,
-                            );
+                            add(if is_whole { item.tokens.clone() } else { tokens }, name, true);
                         }
                     }
                     // Nothing fails to compile when this is missing, so its type must go with it.
@@ -151,22 +147,24 @@ impl Pruner {
     }
 }
 
-/// Each name that a `use` brings in, with its tokens and the comma after them.
-fn imports(source: &Source, tree: Range<usize>) -> Vec<(Range<usize>, &str)> {
+/// The tokens of each branch of a `use`, with the comma after it. A leaf also has its name.
+fn imports(source: &Source, tree: Range<usize>) -> Vec<(Range<usize>, Option<&str>)> {
     let (mut found, mut start, mut parents) = (Vec::new(), tree.start, Vec::new());
+    let with_comma = |end: usize| end + usize::from(source.word(end) == ",");
     for at in tree {
         let mark = source.word(at);
         if [",", "}", ";"].contains(&mark) && at > start {
             let name = match source.word(at - 1) {
-                "self" => parents.last().copied().unwrap_or(""),
-                name => name,
+                "self" => parents.last().copied(),
+                name => Some(name),
             };
-            found.push((start..at + usize::from(mark == ","), name));
+            found.push((start..with_comma(at), name));
+        } else if mark == "{" {
+            found.push((start..with_comma(source.tokens[at].end + 1), None));
+            parents.push(source.word(at.saturating_sub(3)));
         }
-        match mark {
-            "{" => parents.push(source.word(at.saturating_sub(3))),
-            "}" => drop(parents.pop()),
-            _ => {}
+        if mark == "}" {
+            parents.pop();
         }
         if ["{", ",", "}"].contains(&mark) {
             start = at + 1;

@@ -6,7 +6,10 @@
 use std::process::{ExitCode, Termination};
 
 // Tests get these from here, so that a submission's macros cannot take their place.
-pub use std::{assert, assert_eq, assert_ne, debug_assert, debug_assert_eq, debug_assert_ne, matches, panic, unreachable};
+pub use std::{
+    assert, assert_eq, assert_ne, debug_assert, debug_assert_eq, debug_assert_ne, matches, panic,
+    unreachable,
+};
 
 pub use TestFn::{StaticBenchFn, StaticTestFn};
 pub use TestName::StaticTestName;
@@ -58,7 +61,11 @@ pub fn assert_test_result<T: Termination>(result: T) -> Result<(), String> {
 
 #[inline(never)]
 fn verdict_of(code: ExitCode) -> Result<(), String> {
-    if format!("{code:?}") == format!("{:?}", ExitCode::SUCCESS) { Ok(()) } else { Err(String::new()) }
+    if format!("{code:?}") == format!("{:?}", ExitCode::SUCCESS) {
+        Ok(())
+    } else {
+        Err(String::new())
+    }
 }
 
 /// The arguments are the prefix of the tests' names, and then `list`, `all` or `one NAME`.
@@ -77,7 +84,9 @@ pub fn test_main_static(tests: &[&TestDescAndFn]) {
     }
     let result_file = std::env::current_dir().unwrap().join(".gavel-result");
     let nonce: [u8; 16] = take_nonce().expect("the nonce is there once");
-    let is_chosen = |(name, test): &(&str, &TestDescAndFn)| wanted.first().map_or(!test.desc.ignore, |it| it == name);
+    let is_chosen = |(name, test): &(&str, &TestDescAndFn)| {
+        wanted.first().map_or(!test.desc.ignore, |it| it == name)
+    };
     let chosen: Vec<(&str, &TestDescAndFn)> = named.filter(is_chosen).collect();
     let _ = match chosen.iter().try_for_each(|(name, test)| run(name, test)) {
         Ok(()) if chosen.is_empty() => std::fs::write(result_file, "none\n\n"),
