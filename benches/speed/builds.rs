@@ -1,10 +1,7 @@
 //! A class's worth of different solutions: cold, unchanged, and with one case added.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::Instant;
-
 use crate::Row;
-use crate::course::{BenchCourse, median, pairs, seconds};
+use crate::course::{BenchCourse, median, pairs, seconds, two_at_a_time};
 
 const SOLUTIONS: usize = 100;
 const CASES: usize = 20;
@@ -16,18 +13,10 @@ pub fn typical_solution(variant: usize) -> String {
 
 /// The seconds that a bare `rustc -O` needs for all the solutions.
 fn build_two_at_a_time(course: &BenchCourse) -> f64 {
-    let (started, next) = (Instant::now(), AtomicUsize::new(0));
-    let build_next = || {
-        while let solution @ ..SOLUTIONS = next.fetch_add(1, Ordering::Relaxed) {
-            let source = format!("submissions/sum/s{solution}.rs");
-            seconds(&mut course.rustc(&source, &format!("s{solution}")));
-        }
-    };
-    std::thread::scope(|scope| {
-        scope.spawn(build_next);
-        scope.spawn(build_next);
-    });
-    started.elapsed().as_secs_f64()
+    two_at_a_time(SOLUTIONS, |solution| {
+        let source = format!("submissions/sum/s{solution}.rs");
+        seconds(&mut course.rustc(&source, &format!("s{solution}")));
+    })
 }
 
 pub fn many_solutions() -> Vec<Row> {

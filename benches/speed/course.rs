@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
 
 pub const SUM: &str = r#"fn main() {
@@ -105,6 +106,18 @@ pub fn seconds_and_mib(command: &mut Command) -> (f64, f64) {
         peak_kib = peak_kib.max(peak.unwrap_or(0.0));
         std::thread::sleep(std::time::Duration::from_millis(10));
     }
+}
+
+/// The wall time of `work` for each number below `count`, on two threads.
+pub fn two_at_a_time(count: usize, work: impl Fn(usize) + Sync) -> f64 {
+    let (started, next) = (Instant::now(), AtomicUsize::new(0));
+    let take = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|number| *number < count);
+    let serve = || std::iter::from_fn(take).for_each(&work);
+    std::thread::scope(|scope| {
+        scope.spawn(serve);
+        scope.spawn(serve);
+    });
+    started.elapsed().as_secs_f64()
 }
 
 pub fn median(mut samples: Vec<f64>) -> f64 {

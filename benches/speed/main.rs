@@ -6,6 +6,7 @@ mod builds;
 mod cases;
 mod course;
 mod judging;
+mod libraries;
 mod peers;
 mod solvers;
 mod watch;
@@ -26,6 +27,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("case", cases::one_more_case),
     ("peers", peers::against_peers),
     ("builds", builds::many_solutions),
+    ("libraries", libraries::against_cargo_test),
     ("judging", judging::large_output),
     ("scale", cases::large_class),
     ("solvers", solvers::against_cargo),

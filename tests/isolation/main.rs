@@ -48,6 +48,7 @@ macro_rules! in_every_setup {
     )+};
 }
 
+mod allow;
 mod builds;
 mod differential;
 mod faults_of_programs;
