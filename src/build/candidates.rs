@@ -45,11 +45,21 @@ pub struct Candidate {
 
 impl Survey<'_> {
     /// `is_module` says, for the name of a language, whether a harness supplies the `main`.
-    pub(super) fn candidates(&self, is_module: &BTreeMap<String, bool>) -> Vec<Candidate> {
+    /// `needs_program` is false if every case is a test or a lint.
+    pub(super) fn candidates(
+        &self,
+        is_module: &BTreeMap<String, bool>,
+        needs_program: bool,
+    ) -> Vec<Candidate> {
         let keys = self.file_keys();
         let mut all = Vec::new();
-        for index in 0..self.packages.len() {
-            all.extend(self.of_package(index, is_module.get("rust") == Some(&true), &keys));
+        for (index, package) in self.packages.iter().enumerate() {
+            let is_library = !needs_program
+                && package.library.is_some()
+                && default_binary(package).is_none()
+                && package.binaries.iter().all(|(name, _)| self.names.find(name).is_none());
+            let is_module = is_library || is_module.get("rust") == Some(&true);
+            all.extend(self.of_package(index, is_module, &keys));
         }
         let under_harness = |name: &str| {
             self.language_of(name).is_some_and(|it| is_module.get(&it.name) == Some(&true))
@@ -212,7 +222,8 @@ impl Survey<'_> {
                 return vec![whole(&package.manifest, Strength::Main, None)];
             }
             Some(source) if is_module => {
-                return vec![whole(source, strongest, default.map(|it| &it.0))];
+                let binary = default.or_else(|| self.only_named_binary(package));
+                return vec![whole(source, strongest, binary.map(|it| &it.0))];
             }
             Some(source) if package.binaries.is_empty() => {
                 return vec![whole(source, Strength::Library, None)];
@@ -240,6 +251,12 @@ impl Survey<'_> {
             Candidate { is_rival: package.binaries.len() == 1 || is_undecided, ..candidate }
         };
         package.binaries.iter().map(of_binary).collect()
+    }
+
+    /// The binary that has a problem's name, if no other has one.
+    fn only_named_binary<'p>(&self, package: &'p Package) -> Option<&'p (String, String)> {
+        let mut named = package.binaries.iter().filter(|(name, _)| self.names.find(name).is_some());
+        named.next().filter(|_| named.next().is_none())
     }
 
     pub(super) fn candidate(

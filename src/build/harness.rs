@@ -35,7 +35,8 @@ impl Programs {
     pub fn rules_of(problem: &Problem) -> Key {
         let harness = problem.include.as_ref().map(|path| path.to_string_lossy());
         let editable = (!problem.rust.editable.is_empty()).then_some(&problem.id);
-        Key::of(&(harness, &problem.languages, problem.has_integration_tests(), editable))
+        let cases = (problem.has_integration_tests(), problem.has_runs());
+        Key::of(&(harness, &problem.languages, cases, editable))
     }
 
     pub fn is_module(&self, candidate: &Candidate) -> bool {
@@ -70,7 +71,7 @@ impl Builder {
                 is_module.insert(language.name.clone(), harness.entry.is_some() || is_tested);
             }
         }
-        let mut candidates = survey.candidates(&is_module);
+        let mut candidates = survey.candidates(&is_module, problem.is_none_or(Problem::has_runs));
         let is_allowed = |candidate: &Candidate| {
             let language = candidate
                 .package

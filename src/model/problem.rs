@@ -76,6 +76,11 @@ impl Problem {
         self.cases.iter().any(|case| !case.kind.is_program())
     }
 
+    /// False if every case is a test or a lint.
+    pub fn has_runs(&self) -> bool {
+        !self.has_rust_cases() || self.cases.iter().any(|case| case.kind.is_program())
+    }
+
     pub fn has_integration_tests(&self) -> bool {
         self.cases.iter().any(|case| case.kind.test_file().is_some_and(|it| it.inside.is_none()))
     }
