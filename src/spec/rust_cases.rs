@@ -68,7 +68,7 @@ pub fn cases(
         return vec![named(tool.0.name(), CaseKind::Lint(Arc::new(lint(tool.0, table, source))))];
     }
     let Some(written) = &table.tests else { return vec![named("own-tests", CaseKind::OwnTests)] };
-    let Some(selection) = selection(written, table, source) else { return Vec::new() };
+    let Some(selection) = selection(written, table, problem, source) else { return Vec::new() };
     let file = Arc::clone(&selection.file);
     let unlisted = named(&test_file::name(&file.paths[0]), CaseKind::Unlisted(Arc::new(selection)));
     if let Some((title, remedy)) = problem.cases.iter().find_map(|other| clash(&unlisted, other)) {
@@ -106,11 +106,12 @@ fn clash(new: &Case, other: &Case) -> Option<(&'static str, &'static str)> {
 fn selection(
     written: &Located<String>,
     table: &CaseTable,
+    problem: &Problem,
     source: &mut SpecSource,
 ) -> Option<TestSelection> {
     let path = Some(source.path(written, PathKind::File)).filter(|path| path.is_file())?;
     let inside = table.inside.as_ref().map(|module| module_path(module, source));
-    let file = test_file::read(&path, inside).inspect_err(|cause| {
+    let file = test_file::read(&path, inside, problem).inspect_err(|cause| {
         let title = format!("cannot read these tests: {cause}");
         source.error_at(
             written.span(),

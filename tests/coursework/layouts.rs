@@ -196,3 +196,35 @@ fn a_class_matches_editable_files_to_their_problems() {
     ];
     assert_eq!(std::collections::BTreeSet::from_iter(scores), expected.map(str::to_owned).into());
 }
+
+#[test]
+fn tests_may_stay_in_the_source_that_they_test() {
+    let course = math("[[case]]\ntests = 'math/reference.rs'\ninside = 'crate'\nsample = true\n");
+    let tests =
+        "#[cfg(test)]\nmod tests { use super::*; #[test] fn a() { assert_eq!(half(8), 4); } }";
+    course.write("problems/math/reference.rs", format!("{MATH}{tests}"));
+    let changed = format!("{MATH}{tests}").replace("/ 2", "/ 1").replace(", 4", ", 8");
+    assert_verdicts(&course, "math", &[("right.rs", MATH, "AC"), ("changed.rs", &changed, "WA")])
+        .says("reference.rs:4:");
+    course.gavel(&["export", "handout", "../out"]).exits(0);
+    assert_eq!(course.read("../out/problems/math/tests/1/reference.rs").trim(), tests);
+}
+
+#[test]
+fn a_project_with_a_library_may_have_several_binaries() {
+    let tests = "#[test] fn a() { assert_eq!(super::half(8), 4); }";
+    let project = |second: &'static str, verdicts: &'static str| {
+        [
+            ("project/Cargo.toml", "[package]\nname = 'hw'\nedition = '2021'\n", verdicts),
+            ("project/src/lib.rs", MATH, ""),
+            ("project/src/bin/demo.rs", "fn main() {}", ""),
+            (second, "fn main() { print!(\"{}\", hw::half(8)) }", ""),
+        ]
+    };
+    let course = math("[[case]]\ntests = 'math/public.rs'\ninside = 'crate'\n");
+    course.write("problems/math/public.rs", tests);
+    assert_verdicts(&course, "math", &project("project/src/bin/other.rs", "AC"));
+
+    let course = math("[[case]]\ntests = 'math/hidden.rs'\n[[case]]\ninput = ''\nanswer = '4'\n");
+    assert_verdicts(&course, "math", &project("project/src/bin/math.rs", "AC AC"));
+}

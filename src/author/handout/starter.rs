@@ -42,6 +42,7 @@ pub fn add<'a>(handout: &mut Handout<'a>, problem: &'a Problem) -> Result<()> {
                 .or_insert(HandoutFile { role: "sample file", content });
         }
         match &case.kind {
+            CaseKind::Test(file, _) if file.paths[0].starts_with(starter) => {}
             CaseKind::Test(file, _) if seen.insert(&file.paths[0]) => add_tests(handout, top, file),
             CaseKind::Lint(lint) if lint.config_path.is_some() => {
                 let path = top.join(format!("{}.toml", lint.tool.name()));
