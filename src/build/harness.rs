@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use super::cargo::Package;
 use super::inspect::SourceKind;
 use super::submitted::Submitted;
 use super::survey::{Survey, is_named_main};
@@ -35,7 +36,8 @@ impl Programs {
     pub fn rules_of(problem: &Problem) -> Key {
         let harness = problem.include.as_ref().map(|path| path.to_string_lossy());
         let editable = (!problem.rust.editable.is_empty()).then_some(&problem.id);
-        let cases = (problem.has_integration_tests(), problem.has_runs());
+        let tested = problem.has_integration_tests().then(|| problem.crate_name());
+        let cases = (tested, problem.has_runs());
         Key::of(&(harness, &problem.languages, cases, editable))
     }
 
@@ -81,6 +83,9 @@ impl Builder {
         };
         if candidates.iter().any(is_allowed) {
             candidates.retain(is_allowed);
+        }
+        if let Some(problem) = problem.filter(|it| it.has_integration_tests() && !it.has_runs()) {
+            drop_users_of_library(&mut candidates, survey, &problem.crate_name());
         }
         let entries = candidates.iter().map(|candidate| candidate.entry.clone());
         let modules =
@@ -131,6 +136,19 @@ impl Builder {
         files.retain(|name, _| !is_module_file(name, language) || entry.as_ref() == Some(name));
         Ok(Harness { files, entry, is_for_other_languages })
     }
+}
+
+/// If one package has the library that the tests name, those that depend on it are not meant.
+fn drop_users_of_library(candidates: &mut Vec<Candidate>, survey: &Survey<'_>, name: &str) {
+    let package_of = |it: &Candidate| Some(&survey.packages[it.package.as_ref()?.0]);
+    let is_tested = |package: &&Package| package.library.as_ref().is_some_and(|it| it.0 == name);
+    let Some(tested) = candidates.iter().filter_map(package_of).find(is_tested) else { return };
+    let uses_it = |package: &Package| {
+        let manifest = String::from_utf8_lossy(&survey.submitted.files[&package.manifest]);
+        let manifest: toml::Table = manifest.parse().unwrap_or_default();
+        manifest.get("dependencies").is_some_and(|it| it.get(&tested.name).is_some())
+    };
+    candidates.retain(|it| !package_of(it).is_some_and(uses_it));
 }
 
 fn entry_by_compiler(survey: &Survey<'_>, language: &Language) -> Option<String> {

@@ -111,8 +111,10 @@ impl Program {
         Command {
             argv: [&argv, arguments].concat(),
             // Rust's threads ignore the stack's resource limit.
-            env: [vec![("RUST_MIN_STACK".to_owned(), stack.to_string())], self.toolchain.env()]
-                .concat(),
+            env: std::iter::once(("RUST_MIN_STACK".to_owned(), stack.to_string()))
+                .chain(self.toolchain.env())
+                .chain(self.tests.iter().flat_map(|tests| tests.build.env.clone()))
+                .collect(),
             readable: [&self.toolchain.readable, std::slice::from_ref(&self.folder)].concat(),
             limits: sandbox_limits,
             allow: Allow::default(),

@@ -29,6 +29,10 @@ pub enum Profile {
 }
 
 impl RustRules {
+    pub fn forbids_unsafe_code(&self) -> bool {
+        self.forbid.iter().any(|lint| lint.replace('-', "_") == "unsafe_code")
+    }
+
     /// The course's Rust, with this problem's edition and crates.
     pub fn apply_to(&self, language: &Language) -> Language {
         let mut own = language.clone();

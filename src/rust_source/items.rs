@@ -72,6 +72,14 @@ impl Source {
             .map(|at| at + 3)
     }
 
+    /// Whether the item has `#[cfg(test)]`, or `test` first in an `all`.
+    pub fn is_for_tests(&self, item: &Item) -> bool {
+        (item.tokens.start..item.keyword).any(|at| {
+            self.has(at, &["cfg", "(", "test", ")"])
+                || self.has(at, &["cfg", "(", "all", "(", "test"])
+        })
+    }
+
     pub fn bytes_of(&self, tokens: &Range<usize>) -> Range<usize> {
         self.tokens[tokens.start].bytes.start..self.tokens[tokens.end - 1].bytes.end
     }

@@ -59,17 +59,26 @@ impl Crate {
     /// The files that `include_str!` and the like name.
     pub fn included_files(&self) -> Vec<String> {
         let in_file = |(file, source): (&String, &Source)| -> Vec<String> {
-            let is_include = |at: &usize| {
-                ["include", "include_str", "include_bytes"].contains(&source.word(*at))
-                    && source.word(at + 1) == "!"
-            };
-            let names =
-                (0..source.tokens.len()).filter(is_include).filter_map(|at| source.string(at + 3));
+            let names = source.includes().filter_map(|arguments| source.string(arguments.start));
             names
                 .filter_map(|name| paths::normalise(&paths::join(paths::folder(file), name)))
                 .collect()
         };
         self.sources.iter().flat_map(in_file).collect()
+    }
+
+    /// For each include and each `#[path]`, the folder that its leading `..` parts go up to.
+    pub fn highest_folders(&self) -> Vec<String> {
+        let mut found = Vec::new();
+        for (file, source) in &self.sources {
+            let attributes = (0..source.tokens.len()).filter(|at| source.has(*at, &["[", "path"]));
+            let strings = source.includes().map(|it| it.start).chain(attributes.map(|at| at + 3));
+            for path in strings.filter_map(|at| source.string(at)) {
+                let steps = path.split('/').take_while(|part| *part == "..").count();
+                found.extend(paths::ancestors(paths::folder(file)).nth(steps).map(str::to_owned));
+            }
+        }
+        found
     }
 
     /// The path and the text of each function that has an attribute, as every test does.

@@ -45,12 +45,42 @@ impl Source {
         self.word(at).trim_start_matches('r').trim_matches('#').strip_prefix('"')?.strip_suffix('"')
     }
 
+    /// The tokens between the brackets of each `include_str!` and the like.
+    pub fn includes(&self) -> impl Iterator<Item = Range<usize>> {
+        let is_include = |at: &usize| {
+            ["include", "include_str", "include_bytes"].contains(&self.word(*at))
+                && self.word(at + 1) == "!"
+        };
+        let calls = (0..self.tokens.len()).filter(is_include);
+        calls.filter_map(|at| Some(at + 3..self.tokens.get(at + 2)?.end))
+    }
+
+    /// The index of each `"CARGO_MANIFEST_DIR"` that is in the path of an include, in order.
+    pub fn manifest_dirs_in_includes(&self) -> Vec<usize> {
+        let (mut found, mut end) = (Vec::new(), 0);
+        for arguments in self.includes() {
+            let unseen = end.max(arguments.start + 3)..arguments.end;
+            found.extend(unseen.filter(|at| self.string(*at) == Some("CARGO_MANIFEST_DIR")));
+            end = end.max(arguments.end);
+        }
+        found
+    }
+
     /// The text in which `flag` is false in every `cfg`. Each other byte keeps its place.
-    pub fn without_cfg(&self, flag: &str) -> String {
+    /// A `cfg_attr` stays as it is if it has no other names than `flag` and the `harmless` ones.
+    pub fn without_cfg(&self, flag: &str, harmless: &[&str]) -> String {
         let mut inside_until = 0;
+        let is_harmless = |token: &Token| {
+            let word = token.text.as_str();
+            word == flag || harmless.contains(&word) || ["(", ")", ","].contains(&word)
+        };
         self.with_capitals(|at| {
             let open = at + if self.word(at + 1) == "!" { 2 } else { 1 };
-            if ["cfg", "cfg_attr"].contains(&self.word(at)) && self.word(open) == "(" {
+            if ["cfg", "cfg_attr"].contains(&self.word(at))
+                && self.word(open) == "("
+                && (self.word(at) == "cfg"
+                    || !self.tokens[open..self.tokens[open].end].iter().all(is_harmless))
+            {
                 inside_until = self.tokens[open].end.max(inside_until);
             }
             at < inside_until && self.word(at) == flag && ![":", "="].contains(&self.word(at + 1))
@@ -108,7 +138,7 @@ mod tests {
         let text = "// é cfg(test)\n#[cfg(all(test, x = \"test\"))] fn test() { cfg!(r#test); }";
         let expected =
             "// é cfg(test)\n#[cfg(all(TEST, x = \"test\"))] fn test() { cfg!(r#TEST); }";
-        assert_eq!(Source::read(text.as_bytes()).unwrap().without_cfg("test"), expected);
+        assert_eq!(Source::read(text.as_bytes()).unwrap().without_cfg("test", &[]), expected);
     }
 
     #[test]

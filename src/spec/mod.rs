@@ -9,6 +9,7 @@ mod expect;
 mod groups;
 mod misplaced;
 mod problem;
+mod project_tests;
 mod rust_cases;
 mod rust_rules;
 mod source;

@@ -112,12 +112,10 @@ fn selection(
     let path = Some(source.path(written, PathKind::File)).filter(|path| path.is_file())?;
     let inside = table.inside.as_ref().map(|module| module_path(module, source));
     let file = test_file::read(&path, inside, problem).inspect_err(|cause| {
-        let title = format!("cannot read these tests: {cause}");
-        source.error_at(
-            written.span(),
-            title,
-            "they are UTF-8 text of at most 32 MiB, with all that they include",
-        );
+        let cause = cause.to_string();
+        let usual = "they are UTF-8 text of at most 32 MiB, with all that they include";
+        let (title, remedy) = cause.split_once("; ").unwrap_or((&cause, usual));
+        source.error_at(written.span(), format_args!("cannot use these tests: {title}"), remedy);
     });
     if let Some(list) = table.list.as_ref().filter(|list| list.is_empty() || table.filter.is_some())
     {

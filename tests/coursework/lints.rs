@@ -94,6 +94,14 @@ fn a_lint_or_a_setting_that_the_tool_does_not_know_is_a_spec_error() {
 }
 
 #[test]
+#[ignore = "needs clippy"]
+fn a_module_in_a_file_of_another_name_hides_nothing_from_clippy() {
+    let module = "#[cfg(not(clippy))] pub fn add(a: u8, b: u8) -> u8 { return a + b; }";
+    let rows = [("a/lib.rs", "#[path = \"x.txt\"] pub mod m;", "WA"), ("a/x.txt", module, "")];
+    assert_verdicts(&math("[[case]]\nlint = 'clippy'\n"), "math", &rows);
+}
+
+#[test]
 fn a_missing_tool_is_a_judge_error_with_the_remedy() {
     let course = math("[[case]]\nlint = 'clippy'\n[[case]]\nlint = 'rustfmt'\n");
     let sysroot = Command::new("rustc").args(["--print", "sysroot"]).output().unwrap().stdout;

@@ -26,10 +26,10 @@ fn a_wrong_key_gets_its_place_and_a_remedy() {
         (format!("[rust]\nforbid = 'clippy::all'\n{public}"), "only rustc's own lints"),
         ("[[case]]\nlint = 'clippy'\ndeny = 'warnings'".to_owned(), "not a lint or a group"),
         ("[[case]]\ninput = '1'\nfilter = 'a'".to_owned(), "for a case with `tests`"),
-        ("[[case]]\ntests = 'math/reference.rs'".to_owned(), "has no test"),
+        ("[[case]]\ntests = 'math/none.rs'".to_owned(), "has no test"),
     ] {
         let course = math(&spec);
-        course.write("submissions/math/a.rs", MATH);
+        course.write("submissions/math/a.rs", MATH).write("problems/math/none.rs", "");
         course.grade(&[]).exits(2).says("problems/math.toml").says(words);
     }
 }

@@ -28,6 +28,16 @@ pub fn add<'a>(handout: &mut Handout<'a>, problem: &'a Problem) -> Result<()> {
         let manifest = manifest(handout, problem)?;
         handout.make(top.join("Cargo.toml"), ROLE, Blob::from_bytes(manifest.as_bytes()));
     }
+    if problem.has_integration_tests()
+        && let Some(own) = library_name(starter).filter(|own| *own != problem.crate_name())
+    {
+        handout.warnings.push(format!(
+            "the starter of `{}` is the crate `{own}`, but the tests call it `{}`, so `cargo test` \
+             fails in the handout; rename the package",
+            problem.id,
+            problem.crate_name()
+        ));
+    }
     let (prepared, mut seen) = (handout.prepare(problem), BTreeSet::new());
     for (index, case) in
         problem.cases.iter().enumerate().filter(|(_, it)| it.sample && !it.kind.is_program())
@@ -52,6 +62,13 @@ pub fn add<'a>(handout: &mut Handout<'a>, problem: &'a Problem) -> Result<()> {
         }
     }
     Ok(())
+}
+
+fn library_name(project: &Path) -> Option<String> {
+    let manifest: toml::Table =
+        files::read_text(&project.join("Cargo.toml"), MIB).ok()?.parse().ok()?;
+    let name = ["lib", "package"].iter().find_map(|table| manifest.get(*table)?.get("name"))?;
+    Some(name.as_str()?.replace('-', "_"))
 }
 
 fn root_name(file: &Path, problem: &Problem) -> &'static str {

@@ -133,8 +133,9 @@ impl Builder {
         sandbox: &mut Sandbox,
     ) -> BuildResult<Vec<String>> {
         let mut files = with_config(files.clone(), lint);
-        let hides = |(name, text): &(&String, &mut Vec<u8>)| {
-            name.ends_with(".rs") && memchr::memmem::find(text, b"clippy").is_some()
+        // A module may be in a file of any name.
+        let hides = |(_, text): &(&String, &mut Vec<u8>)| {
+            str::from_utf8(text).is_ok_and(|text| text.contains("clippy"))
         };
         for (name, text) in files.iter_mut().filter(hides) {
             match without_clippy_settings(text) {
@@ -274,7 +275,7 @@ fn clippy_step(recipe: &Recipe, call: &RustcCall, lint: &Lint) -> Result<Step> {
 
 /// A source that hides nothing behind `cfg(clippy)`, and has no attribute such as `#[clippy::msrv]`.
 fn without_clippy_settings(text: &[u8]) -> Option<String> {
-    let source = Source::read(Source::read(text)?.without_cfg("clippy").as_bytes())?;
+    let source = Source::read(Source::read(text)?.without_cfg("clippy", &[]).as_bytes())?;
     let mut text = source.text.clone();
     for at in (1..source.tokens.len())
         .rev()

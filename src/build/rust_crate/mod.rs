@@ -4,8 +4,10 @@
 //! `test_recipe` and `lint` start from the files that this leaves.
 
 mod diagnostics;
+mod inside;
 mod lint;
 mod listing;
+mod own_tests;
 mod plan;
 mod prune;
 mod test_build;

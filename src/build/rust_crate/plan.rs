@@ -7,7 +7,7 @@ use crate::build::recipe::{Product, Step};
 use crate::build::rust::{RustcCall, rule_flags};
 use crate::build::{BuildResult, Builder, Recipe, Rejection};
 use crate::cache::Key;
-use crate::model::{Problem, Profile, Result, RustRules, paths};
+use crate::model::{CaseKind, Problem, Profile, Result, RustRules, paths};
 use crate::rust_source::Source;
 
 /// Tests get no more of a package's binaries than this.
@@ -65,6 +65,9 @@ impl Builder {
             }
             Err(rejection) => return Ok(Recipe { rejection: Some(rejection), ..recipe }),
         };
+        if let Some(rejection) = unsafe_macro(&recipe, &plan.rules) {
+            return Ok(Recipe { rejection: Some(rejection), ..recipe });
+        }
         if let Some((names, _)) = plan.binaries.first_mut() {
             names.extend(
                 [&problem.id, &plan.name].into_iter().chain(&problem.rust.crate_name).cloned(),
@@ -100,7 +103,8 @@ impl Builder {
         if !only_tests_library || problem.allow.processes || package.library.is_none() {
             goals.extend(Some(target.goal.clone()).filter(|goal| *goal != Goal::Library));
         }
-        if problem.allow.processes {
+        let runs_own_tests = problem.cases.iter().any(|it| matches!(it.kind, CaseKind::OwnTests));
+        if problem.allow.processes || runs_own_tests {
             let all = package.binaries.iter().map(|(name, _)| Goal::Binary(name.clone()));
             goals.extend(all.filter(|goal| *goal != target.goal).take(MAX_BINARIES));
         }
@@ -146,14 +150,20 @@ impl Builder {
             true => (beside("lib.rs"), Some(entry.clone())),
             false => (Some(entry.clone()), beside("main.rs")),
         };
-        let library = library.map(|source| recipe.plain_call(&source, &name, "rlib", &flags));
+        let top = paths::folder(&entry).trim_end_matches("src").trim_end_matches('/');
+        // The student may have worked in a Cargo project, and sent only its sources.
+        let as_in_cargo = |call: RustcCall| RustcCall {
+            env: [("CARGO_PKG_NAME", &*name), ("CARGO_PKG_VERSION", "0.1.0")]
+                .map(|(name, value)| (name.to_owned(), value.to_owned()))
+                .into(),
+            path_env: vec![("CARGO_MANIFEST_DIR".to_owned(), top.to_owned())],
+            ..call
+        };
+        let library = library.map(|it| as_in_cargo(recipe.plain_call(&it, &name, "rlib", &flags)));
         flags.extend(library.iter().map(|call| format!("--extern={name}={}", call.output)));
-        let binary =
-            binary.map(|source| (Vec::new(), recipe.plain_call(&source, "main", "bin", &flags)));
-        let tests = paths::join(
-            paths::folder(&entry).trim_end_matches("src").trim_end_matches('/'),
-            "tests",
-        );
+        let binary = binary
+            .map(|it| (Vec::new(), as_in_cargo(recipe.plain_call(&it, "main", "bin", &flags))));
+        let tests = paths::join(top, "tests");
         let is_test = |name: &&String| {
             paths::folder(name) == tests && name.ends_with(".rs") && **name != entry
         };
@@ -165,6 +175,27 @@ impl Builder {
             ..RustCrate::default()
         })
     }
+}
+
+/// rustc does not lint a macro where another crate expands it, so exported macros are read here.
+fn unsafe_macro(recipe: &Recipe, rules: &RustRules) -> Option<Rejection> {
+    const WORDS: [&str; 5] = ["unsafe", "link_section", "no_mangle", "export_name", "global_asm"];
+    rules.forbids_unsafe_code().then_some(())?;
+    let has_one = |(_, text): &(&String, &Vec<u8>)| {
+        let source = memchr::memmem::find(text, b"macro_export").and_then(|_| Source::read(text));
+        source.is_some_and(|source| {
+            let macros =
+                (0..source.tokens.len()).filter(|at| source.has(*at, &["macro_rules", "!"]));
+            let bodies = macros.filter_map(|at| Some(at..source.tokens.get(at + 3)?.end));
+            bodies.flatten().any(|at| WORDS.contains(&source.word(at)))
+        })
+    };
+    let (name, _) = recipe.files.iter().filter(|(name, _)| name.ends_with(".rs")).find(has_one)?;
+    Some(Rejection::Uncompilable {
+        message: "it has a macro with unsafe code, which the problem forbids".to_owned(),
+        output: format!("the macro is in {}\n", crate::model::text::one_line(name)),
+        is_unfinished: false,
+    })
 }
 
 impl Recipe {

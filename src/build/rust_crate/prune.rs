@@ -3,7 +3,7 @@
 //! A removed name could come to mean something else, such as the standard `Vec` or a function of
 //! the student's. So whatever uses that name is removed too.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 
 use super::diagnostics::Diagnostic;
@@ -16,6 +16,9 @@ struct Piece {
     tokens: Range<usize>,
     defines: Option<String>,
     is_import: bool,
+    /// Whether modules beside its own may use it.
+    is_public: bool,
+    has_methods: bool,
     /// The compiler's error that removed it.
     error: Option<String>,
 }
@@ -31,16 +34,21 @@ impl Pruner {
         for (module, body) in tests.modules.iter().enumerate() {
             let source = &tests.sources[&body.file];
             for item in &body.items {
+                let after = |word: &str| item.tokens.clone().find(|at| source.word(*at) == word);
+                let has_methods = source.word(item.keyword) == "impl"
+                    && after("for").is_none_or(|at| Some(at) > after("{"));
                 let mut add = |tokens: Range<usize>, defines: Option<&str>, is_import: bool| {
                     pieces.push(Piece {
                         module,
+                        has_methods: has_methods && tokens == item.tokens,
                         tokens,
                         defines: defines.map(str::to_owned),
                         is_import,
+                        is_public: (item.tokens.start..item.keyword)
+                            .any(|at| source.word(at) == "pub"),
                         error: None,
                     });
                 };
-                let after = |word: &str| item.tokens.clone().find(|at| source.word(*at) == word);
                 match source.word(item.keyword) {
                     "mod" => {}
                     "use" => {
@@ -54,6 +62,11 @@ impl Pruner {
                     // Nothing fails to compile when this is missing, so its type must go with it.
                     "impl" if after("for").is_some_and(|at| source.word(at - 1) == "Drop") => {
                         add(item.tokens.clone(), after("for").map(|at| source.word(at + 1)), false);
+                    }
+                    "impl" if has_methods => {
+                        add(item.tokens.clone(), None, false);
+                        let body = after("{").map_or(0..0, |at| at + 1..source.tokens[at].end);
+                        source.items(body).into_iter().for_each(|it| add(it.tokens, None, false));
                     }
                     _ => add(item.tokens.clone(), source.name_of(item), false),
                 }
@@ -86,8 +99,53 @@ impl Pruner {
                 }
             }
         }
+        self.remove_users_of_traits();
         while self.remove_users() {}
         has_removed
+    }
+
+    /// A trait is used without its name, and a standard method may take the place of a missing one.
+    /// So after an import is removed that nothing names, a test in its module stays only if it names
+    /// something else that is imported or defined here, or starts a path as that import does.
+    fn remove_users_of_traits(&mut self) {
+        let words_of = |piece: &Piece| {
+            let source = &self.tests.sources[&self.tests.modules[piece.module].file];
+            piece.tokens.clone().map(|at| source.word(at)).collect::<HashSet<&str>>()
+        };
+        let (imports, items): (Vec<_>, Vec<_>) = self.pieces.iter().partition(|it| it.is_import);
+        let named: HashSet<&str> = items.iter().flat_map(|it| words_of(it)).collect();
+        let is_trait = |it: &&&Piece| {
+            let name = it.defines.as_deref().unwrap_or("");
+            name == "_" || name.starts_with(char::is_uppercase) && !named.contains(name)
+        };
+        let kept = self.pieces.iter().filter(|it| it.error.is_none());
+        let known: HashSet<&str> = kept.filter_map(|it| it.defines.as_deref()).collect();
+        let mut users = Vec::new();
+        for import in imports.iter().filter(is_trait).filter(|it| it.error.is_some()) {
+            let beside = imports.iter().filter(|it| it.module == import.module);
+            let mut starts: HashSet<&str> = beside.flat_map(|it| words_of(it)).collect();
+            if starts.contains("*") {
+                continue;
+            }
+            starts.retain(|word| word.starts_with(char::is_alphabetic) && *word != "std");
+            for (at, piece) in self.pieces.iter().enumerate() {
+                if piece.module == import.module
+                    && !piece.is_import
+                    && !piece.has_methods
+                    && piece.error.is_none()
+                {
+                    let mut words = words_of(piece);
+                    words.remove(piece.defines.as_deref().unwrap_or(""));
+                    if words.contains(".")
+                        && words.is_disjoint(&known)
+                        && words.is_disjoint(&starts)
+                    {
+                        users.push((at, import.error.clone()));
+                    }
+                }
+            }
+        }
+        users.into_iter().for_each(|(at, error)| self.pieces[at].error = error);
     }
 
     /// One pass over the pieces that use a removed name. Returns whether there were any.
@@ -100,15 +158,21 @@ impl Pruner {
         let path_of = |piece: &Piece| &self.tests.modules[piece.module].path;
         let error_for = |user: &Piece| {
             let source = &self.tests.sources[&self.tests.modules[user.module].file];
-            user.tokens.clone().filter(|at| is_use_of_a_name(source, *at)).find_map(|at| {
-                let all = definers.get(source.word(at))?;
-                let in_scope = all.iter().filter(|it| path_of(user).starts_with(path_of(it)));
-                let nearest = in_scope.max_by_key(|it| (path_of(it).len(), it.error.is_some()));
-                nearest.map_or_else(
-                    || all.iter().find_map(|it| it.error.clone()),
-                    |it| it.error.clone(),
-                )
-            })
+            // The methods of an `impl` with no trait are pieces of their own.
+            let is_own = |at: &usize| !user.has_methods || source.word(*at) != "{";
+            user.tokens
+                .clone()
+                .take_while(is_own)
+                .filter(|at| is_use_of_a_name(source, *at))
+                .find_map(|at| {
+                    let all = definers.get(source.word(at))?;
+                    let in_scope = all.iter().filter(|it| path_of(user).starts_with(path_of(it)));
+                    let nearest = in_scope.max_by_key(|it| (path_of(it).len(), it.error.is_some()));
+                    nearest.map_or_else(
+                        || all.iter().filter(|it| it.is_public).find_map(|it| it.error.clone()),
+                        |it| it.error.clone(),
+                    )
+                })
         };
         let kept =
             self.pieces.iter().enumerate().filter(|(_, it)| it.error.is_none() && !it.is_import);

@@ -32,6 +32,10 @@ pub struct TestBuild {
     pub(super) prunable_root: Option<String>,
     /// The file that each binary is built as, and a name that tests know it by.
     pub(super) binaries: Vec<(String, String)>,
+    /// The variables that Cargo would give the running tests.
+    pub(in crate::build) env: Vec<(String, String)>,
+    /// The submission's files that its own tests find in their working folder.
+    pub(super) data_files: Tree,
 }
 
 pub struct BuiltTests {
@@ -149,6 +153,11 @@ impl Program {
             TestMode::One(path) => vec![prefix, "one", path],
         };
         words.into_iter().map(str::to_owned).collect()
+    }
+
+    /// The submission's files for the working folder of its own tests.
+    pub fn data_files(&self) -> impl Iterator<Item = (&String, &Vec<u8>)> {
+        self.tests.iter().flat_map(|tests| &tests.build.data_files)
     }
 
     /// Why the test at this path is not in the program, if a compile error is known to be the cause.

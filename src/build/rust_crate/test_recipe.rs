@@ -1,5 +1,6 @@
-//! The recipes that link a submission with the teacher's tests, or with its own.
+//! The recipes that link a submission with tests and with the runner.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::test_build::{TestBuild, folder_placeholder};
@@ -8,28 +9,18 @@ use crate::build::rust::{RustcCall, profile_flags};
 use crate::build::tree::Tree;
 use crate::build::{BuildResult, Builder, Program, Recipe, Rejection, crates};
 use crate::cache::Key;
-use crate::model::{Error, Profile, Result, TestFile, paths, text};
-use crate::rust_source::{Crate, Source};
+use crate::model::{Error, Profile, Result, TestFile, paths};
+use crate::rust_source::Source;
 use crate::sandbox::Sandbox;
 
 const RUNNER: &str = include_str!("runner/test.rs");
-const RUNNER_FILE: &str = "libgavel_runner.rlib";
+pub(super) const RUNNER_FILE: &str = "libgavel_runner.rlib";
 /// It uses every part of the runner that the compiler does.
 const RUNNER_SELF_TEST: &str = "#[test] #[ignore = \"a\"] fn a() -> Result<(), u8> { Ok(()) }
 #[test] #[should_panic] fn b() {}
 #[test] #[should_panic(expected = \"c\")] fn c() {}";
-/// The runner exports these.
-const GUARDED_MACROS: [&str; 9] = [
-    "assert",
-    "assert_eq",
-    "assert_ne",
-    "debug_assert",
-    "debug_assert_eq",
-    "debug_assert_ne",
-    "matches",
-    "panic",
-    "unreachable",
-];
+/// Takes the place of `CARGO_MANIFEST_DIR` in the paths of includes. It has the same length.
+const SOURCE_FOLDER_VARIABLE: &str = "GAVEL_MANIFEST_DIR";
 
 /// Whether the tests may start one of the submission's binaries.
 pub(super) fn runs_binaries(mentions: impl Fn(&str) -> bool) -> bool {
@@ -37,11 +28,13 @@ pub(super) fn runs_binaries(mentions: impl Fn(&str) -> bool) -> bool {
 }
 
 /// A build of tests while it is put together.
-struct TestCrate {
-    files: Tree,
-    call: RustcCall,
-    build: TestBuild,
-    runs_binaries: bool,
+pub(super) struct TestCrate {
+    pub files: Tree,
+    pub call: RustcCall,
+    pub build: TestBuild,
+    pub runs_binaries: bool,
+    /// What the tests call binaries. A name that the submission does not have means its program.
+    pub binary_names: Vec<String>,
 }
 
 impl Builder {
@@ -57,7 +50,7 @@ impl Builder {
         let secret = format!("gavel_{:.16}", Key::of(&(recipe.key, file)).to_string());
         let tests = match &file.inside {
             None => Ok(integration_tests(recipe, library.library.clone(), file, &secret)),
-            Some(module) => tests_inside(recipe, library.library.clone(), file, module, &secret),
+            Some(module) => self.tests_inside(recipe, library, file, (module, &secret), sandbox)?,
         };
         match tests {
             Ok(tests) => self.finish_test_recipe(recipe, tests, Key::of(file), sandbox).map(Ok),
@@ -65,53 +58,21 @@ impl Builder {
         }
     }
 
-    /// A recipe for each crate of the submission that may have tests of its own.
-    pub fn own_test_recipes(
-        &self,
-        recipe: &Recipe,
-        library: &Program,
-        sandbox: &mut Sandbox,
-    ) -> Result<Vec<Recipe>> {
-        let (plan, files) = (recipe.plan(), &library.library);
-        let integration = plan.own_test_files.iter().filter(|_| plan.rules.editable.is_empty());
-        let edition = &plan.as_library().edition;
-        let integration = integration.map(|source| RustcCall {
-            edition: edition.clone(),
-            ..integration_call(recipe, source)
-        });
-        let recipe_of = |call: RustcCall| {
-            let mentions = |words: &str| {
-                memchr::memmem::find(&files[&call.source], words.as_bytes()).is_some()
-            };
-            let (what, runs_binaries) = (
-                Key::of(&call.source),
-                files.contains_key(&call.source) && runs_binaries(mentions),
-            );
-            let tests = TestCrate {
-                files: files.clone(),
-                call,
-                build: TestBuild::default(),
-                runs_binaries,
-            };
-            self.finish_test_recipe(recipe, tests, what, sandbox)
-        };
-        plan.roots().cloned().chain(integration).map(recipe_of).collect()
-    }
-
-    fn finish_test_recipe(
+    pub(super) fn finish_test_recipe(
         &self,
         recipe: &Recipe,
         tests: TestCrate,
         what: Key,
         sandbox: &mut Sandbox,
     ) -> Result<Recipe> {
-        let TestCrate { mut files, mut call, mut build, runs_binaries } = tests;
+        let TestCrate { mut files, mut call, mut build, runs_binaries, mut binary_names } = tests;
         let (plan, mut recipe, mut steps) = (recipe.plan(), recipe.clone(), Vec::new());
         files.insert(RUNNER_FILE.to_owned(), self.runner(&recipe, sandbox)?);
+        binary_names.retain(|name| plan.binaries.iter().all(|(own, _)| !own.contains(name)));
         for (number, (names, binary)) in plan.binaries.iter().enumerate().filter(|_| runs_binaries)
         {
             let output = format!(".binary-{number}");
-            for name in names {
+            for name in names.iter().chain(binary_names.iter().filter(|_| number == 0)) {
                 call.env.push((
                     format!("CARGO_BIN_EXE_{name}"),
                     format!("{}/{name}", folder_placeholder()),
@@ -127,12 +88,11 @@ impl Builder {
             [&format!("--extern=test={RUNNER_FILE}"), "-Ldependency=.", "--cap-lints=allow"]
                 .map(str::to_owned),
         );
-        // Tests run in a working folder that has the case's files.
-        call.path_env.clear();
-        call.env.extend(
-            ["CARGO_MANIFEST_DIR", "CARGO_TARGET_TMPDIR"]
-                .map(|name| (name.to_owned(), ".".to_owned())),
-        );
+        point_at_working_folder(&mut call, &mut files);
+        let is_for_runs = |(name, _): &&(String, String)| {
+            name.starts_with("CARGO_PKG_") || name == "CARGO_MANIFEST_DIR"
+        };
+        build.env = call.env.iter().filter(is_for_runs).cloned().collect();
         self.offer_crates(&mut recipe, &mut call)?;
         steps.push(recipe.rust_step(&call));
         let recipe =
@@ -195,25 +155,51 @@ impl Builder {
     }
 }
 
-/// The call for a crate of tests that uses the library from outside.
-fn integration_call(recipe: &Recipe, source: &str) -> RustcCall {
-    let (plan, library) = (recipe.plan(), recipe.plan().as_library());
-    let mut names = vec![&plan.name];
-    // The submission's own tests know the library by its own name.
-    names.extend(
-        (plan.own_test_files.iter().any(|own| own == source) && library.crate_name != plan.name)
-            .then_some(&library.crate_name),
-    );
-    let flags =
-        Vec::from_iter(names.iter().map(|name| format!("--extern={name}={}", library.output)));
-    RustcCall {
-        env: library.env.clone(),
-        ..recipe.plain_call(source, "gavel_tests", "test", &flags)
+/// Tests run in a working folder that has the case's files, so that is their `CARGO_MANIFEST_DIR`.
+/// Only an include still needs the folder of the sources.
+pub(super) fn point_at_working_folder(call: &mut RustcCall, files: &mut Tree) {
+    call.path_env.retain(|(name, _)| name == "CARGO_MANIFEST_DIR");
+    call.path_env.iter_mut().for_each(|(name, _)| *name = SOURCE_FOLDER_VARIABLE.to_owned());
+    let variables = ["CARGO_MANIFEST_DIR", "CARGO_TARGET_TMPDIR"];
+    call.env.extend(variables.map(|name| (name.to_owned(), ".".to_owned())));
+    for (_, text) in files.iter_mut().filter(|(name, _)| name.ends_with(".rs")) {
+        let mentions_it = memchr::memmem::find(text, variables[0].as_bytes()).is_some();
+        let Some(source) = mentions_it.then(|| Source::read(text)).flatten() else { continue };
+        for at in source.manifest_dirs_in_includes() {
+            let bytes = source.tokens[at].bytes.clone();
+            let renamed = source.text[bytes.clone()].replace(variables[0], SOURCE_FOLDER_VARIABLE);
+            text.splice(bytes, renamed.into_bytes());
+        }
     }
 }
 
+/// The call for a crate of tests that uses the library from outside.
+pub(super) fn integration_call(recipe: &Recipe, source: &str) -> RustcCall {
+    let (plan, library) = (recipe.plan(), recipe.plan().as_library());
+    let flags = [format!("--extern={}={}", plan.name, library.output)];
+    RustcCall { env: library.env, ..recipe.plain_call(source, "gavel_tests", "test", &flags) }
+}
+
+/// The names in `CARGO_BIN_EXE_name` and `cargo_bin("name")`.
+fn binary_names(file: &TestFile) -> Vec<String> {
+    let mut names = BTreeSet::new();
+    for text in file.files.values().filter_map(|text| str::from_utf8(text).ok()) {
+        for start in ["\"CARGO_BIN_EXE_", "cargo_bin(\"", "cargo_bin!(\""] {
+            names.extend(text.split(start).skip(1).filter_map(|rest| rest.split('"').next()));
+        }
+    }
+    let is_letter = |letter: char| letter.is_alphanumeric() || "-_".contains(letter);
+    names.retain(|name| !name.is_empty() && name.chars().all(is_letter));
+    names.into_iter().map(str::to_owned).collect()
+}
+
 /// Puts the test files into `folder`, with `ending` after the root's text.
-fn add_test_files(files: &mut Tree, file: &TestFile, folder: &str, ending: &str) -> TestBuild {
+pub(super) fn add_test_files(
+    files: &mut Tree,
+    file: &TestFile,
+    folder: &str,
+    ending: &str,
+) -> TestBuild {
     files.extend(file.files.iter().map(|(name, text)| (paths::join(folder, name), text.clone())));
     let root = paths::join(folder, &file.root);
     files.entry(root.clone()).or_default().extend(format!("\n{ending}\n").bytes());
@@ -229,66 +215,6 @@ fn integration_tests(recipe: &Recipe, mut files: Tree, file: &TestFile, secret: 
         &format!("#[macro_use] extern crate test as {secret};"),
     );
     let call = integration_call(recipe, &paths::join(secret, &file.root));
-    TestCrate { files, call, build, runs_binaries: runs_binaries(|words| file.mentions(words)) }
-}
-
-fn tests_inside(
-    recipe: &Recipe,
-    mut files: Tree,
-    file: &TestFile,
-    module: &[String],
-    secret: &str,
-) -> std::result::Result<TestCrate, Rejection> {
-    for (_, text) in files.iter_mut().filter(|(name, _)| name.ends_with(".rs")) {
-        *text = without_own_tests(text).map_or_else(|| text.clone(), String::into_bytes);
-    }
-    let in_root = |call: &RustcCall| {
-        let found = Crate::of_files(&call.source, &files);
-        let parent = found.module(module)?;
-        Some((
-            call.clone(),
-            parent.file.clone(),
-            parent.end,
-            paths::join(&parent.path_base, secret),
-        ))
-    };
-    let Some((mut call, parent, end, folder)) = recipe.plan().roots().find_map(in_root) else {
-        let name = text::one_line(&module.join("::"));
-        let output =
-            format!("the submission has no module `crate::{name}`, which the tests belong in\n");
-        return Err(Rejection::Uncompilable {
-            message: "a module that the tests need is missing".to_owned(),
-            output,
-            is_unfinished: false,
-        });
-    };
-    let forward = |name: &str| {
-        format!("macro_rules! {name} {{ ($($all:tt)*) => {{ {secret}::{name}!($($all)*) }} }} ")
-    };
-    let is_own = |name: &&str| {
-        file.mentions(&format!("::{name};"))
-            || file.mentions("pretty_assertions") && name.starts_with("assert_")
-    };
-    let guards: String =
-        GUARDED_MACROS.into_iter().filter(|name| !is_own(name)).map(forward).collect();
-    let item =
-        format!("\n{guards}#[path = {:?}] mod {secret}_tests;", paths::join(secret, &file.root));
-    files.entry(parent).or_default().splice(end..end, item.bytes());
-    let mut build = add_test_files(&mut files, file, &folder, file.ending());
-    build.prefix =
-        module.iter().map(|part| format!("{part}::")).collect::<String>() + secret + "_tests::";
-    call.flags.push(format!("--extern={secret}={RUNNER_FILE}"));
-    Ok(TestCrate { files, call, build, runs_binaries: false })
-}
-
-/// A source in which `cfg(test)` is false, and no function is a test.
-fn without_own_tests(text: &[u8]) -> Option<String> {
-    memchr::memmem::find(text, b"test")?;
-    let source = Source::read(Source::read(text)?.without_cfg("test").as_bytes())?;
-    let mut text = source.text.clone();
-    for at in (0..source.tokens.len()).rev().filter(|at| source.has(*at, &["#", "[", "test", "]"]))
-    {
-        text.replace_range(source.tokens[at + 2].bytes.clone(), "cfg(any())");
-    }
-    Some(text)
+    let runs_binaries = runs_binaries(|words| file.mentions(words));
+    TestCrate { files, call, build, runs_binaries, binary_names: binary_names(file) }
 }

@@ -7,8 +7,8 @@ use std::process::{ExitCode, Termination};
 
 // Tests get these from here, so that a submission's macros cannot take their place.
 pub use std::{
-    assert, assert_eq, assert_ne, debug_assert, debug_assert_eq, debug_assert_ne, matches, panic,
-    unreachable,
+    assert, assert_eq, assert_ne, debug_assert, debug_assert_eq, debug_assert_ne, format, matches,
+    panic, unreachable, vec,
 };
 
 pub use TestFn::{StaticBenchFn, StaticTestFn};
