@@ -79,6 +79,16 @@ pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+/// The real path of a file, even if it or some folders above it do not exist yet.
+pub fn resolved(path: &Path) -> PathBuf {
+    let with_real_start = path.ancestors().find_map(|start| {
+        let real = if start.as_os_str().is_empty() { Path::new(".") } else { start };
+        let (real, rest) = (real.canonicalize().ok()?, path.strip_prefix(start).ok()?);
+        Some(real.iter().chain(rest).collect())
+    });
+    with_real_start.unwrap_or(path.to_owned())
+}
+
 /// Replaces `path` in one step, so that no reader ever sees half of it.
 pub fn write_atomically(
     path: &Path,

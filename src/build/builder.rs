@@ -8,10 +8,11 @@ use super::compile::BuildOutcome;
 use super::crates::{self, Crates};
 use super::recipe::Product;
 use super::tool_run::printed;
+use super::tree::Tree;
 use super::{BuildResult, Program, Recipe, Rejection, Toolchain, tree};
 use crate::cache::{Cache, CacheSection, Key};
 use crate::memo::Memo;
-use crate::model::{Course, Error, Language, Limits, MIB, Result};
+use crate::model::{Course, Error, HostBuild, Language, Limits, MIB, Result};
 use crate::sandbox::{Host, Role, RunInput, Sandbox};
 
 /// Built programs stay on disk for identical submissions. Past this number they come from the
@@ -36,6 +37,7 @@ pub struct Builder {
     crates: Memo<Key, Arc<Crates>>,
     programs: Memo<Key, std::result::Result<Arc<Program>, Rejection>>,
     bytes_on_disk: AtomicU64,
+    pub(super) host_builds: Memo<HostBuild, std::result::Result<Recipe, Rejection>>,
 }
 
 impl Builder {
@@ -49,6 +51,7 @@ impl Builder {
             crates: Memo::default(),
             programs: Memo::default(),
             bytes_on_disk: AtomicU64::new(0),
+            host_builds: Memo::default(),
         }
     }
 
@@ -89,6 +92,11 @@ impl Builder {
         // One worker runs the self-test while the others already compile.
         toolchain.self_test.try_get(|| self.run_self_test(toolchain, sandbox, SelfTest::Cached));
         let program = self.programs.get(recipe.key, || {
+            if let Product::Prebuilt(binaries) = &recipe.product {
+                return Ok(
+                    Program::install(recipe, Tree::clone(binaries), &self.host)?.map(Arc::new)
+                );
+            }
             let outcome = self.outcome(recipe, sandbox)?;
             Ok(self.install(recipe, outcome)?.map(Arc::new))
         });

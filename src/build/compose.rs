@@ -176,6 +176,7 @@ impl Builder {
             notes,
             shown,
             doubts,
+            variant: None,
             files: submitted.files,
             start: starter.unwrap_or(entry.clone()),
             entry,

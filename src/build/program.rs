@@ -21,6 +21,7 @@ pub struct Program {
     entry: String,
     sources: Vec<String>,
     main_class: String,
+    env: Vec<(String, String)>,
     /// The path of its executable in `folder`.
     binary: &'static str,
     /// All the files of a library. Later builds start from them.
@@ -48,13 +49,20 @@ impl Program {
         }
         let folder = host.new_folder("program")?;
         let (library, tests) = match &recipe.product {
-            Product::Program => (Tree::new(), None),
+            Product::Program | Product::Prebuilt(_) => (Tree::new(), None),
             Product::Library => (std::mem::take(&mut built), None),
             Product::Tests(build) => {
                 (Tree::new(), Some(BuiltTests::install(build, &mut built, &folder)?))
             }
         };
+        let mut env = recipe.toolchain.env();
+        env.extend(tests.iter().flat_map(|tests| tests.build.env.clone()));
+        if let Product::Prebuilt(_) = recipe.product {
+            // The binaries of one build find each other by name.
+            env.push(("PATH".to_owned(), format!("{}:/usr/bin:/bin", folder.display())));
+        }
         let program = Program {
+            env,
             binary: if tests.is_some() { TEST_BINARY } else { BINARY },
             library,
             tests,
@@ -82,7 +90,12 @@ impl Program {
 
     /// The command that runs it as a checker, a generator or the like.
     pub fn as_tool(&self, arguments: &[String], time: std::time::Duration) -> Command {
-        let limits = self.toolchain.language.adjust(Limits { time, memory: 2 * GIB, output: GIB });
+        let limits = self.toolchain.language.adjust(Limits {
+            time,
+            memory: 2 * GIB,
+            output: GIB,
+            stop: None,
+        });
         self.command(
             arguments,
             2 * GIB,
@@ -111,10 +124,7 @@ impl Program {
         Command {
             argv: [&argv, arguments].concat(),
             // Rust's threads ignore the stack's resource limit.
-            env: std::iter::once(("RUST_MIN_STACK".to_owned(), stack.to_string()))
-                .chain(self.toolchain.env())
-                .chain(self.tests.iter().flat_map(|tests| tests.build.env.clone()))
-                .collect(),
+            env: [&[("RUST_MIN_STACK".to_owned(), stack.to_string())], &self.env[..]].concat(),
             readable: [&self.toolchain.readable, std::slice::from_ref(&self.folder)].concat(),
             limits: sandbox_limits,
             allow: Allow::default(),

@@ -9,7 +9,7 @@ use super::rust_crate::{RustCrate, TestBuild};
 use super::toolchain::{Toolchain, fill};
 use super::tree::Tree;
 use crate::cache::Key;
-use crate::model::{SourceFile, text};
+use crate::model::{SourceFile, Variant, text};
 
 /// The built program's file. The name is hidden, so that it cannot clash with a submission's file.
 pub(super) const BINARY: &str = ".program";
@@ -23,6 +23,8 @@ pub struct Recipe {
     /// The submission's own sources, for reports.
     pub shown: Vec<SourceFile>,
     pub doubts: Doubts,
+    /// It changes how the program is run, and so is no part of `key`.
+    pub variant: Option<Arc<Variant>>,
     pub(super) files: Tree,
     /// The source that the build starts from.
     pub(super) entry: String,
@@ -50,6 +52,8 @@ pub enum Product {
     /// Files for later builds. Nothing in it is run.
     Library,
     Tests(Arc<TestBuild>),
+    /// Binaries that were built outside the sandbox.
+    Prebuilt(Arc<Tree>),
 }
 
 /// One command of a build.

@@ -130,7 +130,7 @@ impl StagedSources {
         staged
     }
 
-    fn starting_in(entry: &str) -> Self {
+    pub fn starting_in(entry: &str) -> Self {
         StagedSources {
             entry: entry.to_owned(),
             main_sources: vec![entry.to_owned()],

@@ -34,7 +34,9 @@ impl Rejection {
                 let message = "it does not compile".to_owned();
                 return Rejection::Uncompilable { message, output, is_unfinished };
             }
-            Some(StopReason::Cpu | StopReason::Wall) => {
+            Some(
+                StopReason::Cpu | StopReason::Wall | StopReason::Terminated | StopReason::Grace,
+            ) => {
                 format!("time limit of {}", text::duration(sandbox_limits.cpu))
             }
             Some(StopReason::Memory) => {

@@ -4,15 +4,18 @@
 //! is a miss or a warning, so the cache never decides a verdict.
 
 mod key;
+mod revisions;
 
 use std::fs::{self, File};
 use std::io;
+use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::SystemTime;
 
 pub use key::Key;
+pub use revisions::LockedFolder;
 
 use crate::files;
 use crate::model::{Error, GIB, Result, text};
@@ -98,9 +101,7 @@ impl Cache {
         let Some(path) = self.path(section, key) else { return };
         log::debug!("store {}/{key}", section.name());
         let write = || -> io::Result<()> {
-            use std::os::unix::fs::DirBuilderExt;
-            // The folder is private, because it holds hidden answers and students' programs.
-            fs::DirBuilder::new().recursive(true).mode(0o700).create(files::folder_of(&path))?;
+            make_private_folder(files::folder_of(&path))?;
             files::write_atomically(&path, |file| {
                 file.write_all(bytes)?;
                 file.write_all(&key.checksum(bytes))
@@ -149,6 +150,7 @@ impl Cache {
     }
 
     pub fn clear(&self) -> io::Result<()> {
+        self.remove_revisions_after(0)?;
         let entries = CacheSection::ALL.into_iter().flat_map(|section| self.entries(section));
         entries.map(|entry| fs::remove_file(entry.path)).try_for_each(|removal| match removal {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(()),
@@ -173,6 +175,11 @@ impl Cache {
         };
         listing.flatten().flatten().filter_map(entry).collect()
     }
+}
+
+/// The cache holds hidden answers and students' programs.
+fn make_private_folder(path: &Path) -> io::Result<()> {
+    fs::DirBuilder::new().recursive(true).mode(0o700).create(path)
 }
 
 /// Whether this file is a cache entry or a half-written one. The user's folder may hold other files

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::model::class::ReferenceFailure;
-use crate::model::{Choice, Course, Submission, Verdict};
+use crate::model::{Course, Submission, Verdict};
 use crate::run::{Engine, Selection};
 
 /// The cases that a reference fails, in the problems that `submissions` are for.
@@ -16,14 +16,7 @@ pub fn reference_failures(
     let reference = |problem: usize| {
         let path = course.problems[problem].reference.clone()?;
         let label = course.label(&path);
-        Some(Submission {
-            problem,
-            path,
-            label,
-            choice: Choice::Any,
-            student: None,
-            expectation: None,
-        })
+        Some(Submission { problem, path, label, ..Submission::default() })
     };
     let references: Vec<Submission> = problems.into_iter().filter_map(reference).collect();
     if references.is_empty() {

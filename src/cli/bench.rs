@@ -15,24 +15,30 @@ use crate::spec;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The variants to time, by default all in `submissions/`
+    /// The variants to time, by default those in the specs and in `submissions/`
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// The problem that the paths are for; with no paths, the problems to time
     #[arg(short, long = "problem", value_name = "ID")]
     problems: Vec<String>,
+    /// Time only the variants and submissions with such a name; may be repeated
+    #[arg(long = "variant", value_name = "GLOB")]
+    variants: Vec<String>,
     /// Time only this case; may be repeated
     #[arg(long = "case", value_name = "NAME")]
     cases: Vec<String>,
     /// Time exactly N rounds [default: 5 to 10, and up to 100 to settle a comparison]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=10_000))]
     repeats: Option<u16>,
-    /// Also time each variant as it was at this revision, and fail if it is slower now
+    /// Also run each variant as it was at this revision, and fail if it is slower or worse now
     #[arg(long, value_name = "GIT-REF")]
     against: Option<String>,
     /// The slowdown that fails
-    #[arg(long, value_name = "PERCENT", default_value = "10", requires = "against", value_parser = percent)]
+    #[arg(long, value_name = "PERCENT", default_value = "10", requires = "against", value_parser = options::percent)]
     threshold: f64,
+    /// The loss of objective that fails
+    #[arg(long, value_name = "PERCENT", default_value = "1", requires = "against", value_parser = options::percent)]
+    max_loss: f64,
     #[command(flatten)]
     running: RunOptions,
     #[command(flatten)]
@@ -45,10 +51,10 @@ struct Reports {
     /// Save every time that was measured as JSON
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
-    /// Write JUnit XML, in which a failure means "slower" or "not as expected"
+    /// Write JUnit XML, in which a failure means "slower", "worse" or "not as expected"
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
-    /// Write a page that plots time by case for each variant
+    /// Write a page with plots, and a table by case
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
     /// Write a table with a row for each variant
@@ -59,19 +65,11 @@ struct Reports {
     markdown: Option<PathBuf>,
 }
 
-fn percent(text: &str) -> std::result::Result<f64, &'static str> {
-    let number = text.trim().trim_end_matches('%').trim_end().parse().ok();
-    // 0.1 is more likely meant as a tenth than as a thousandth.
-    let is_plain = |number: &f64| *number >= 1.0 || *number >= 0.0 && text.contains('%');
-    number.filter(|number| is_plain(number) && *number <= 10_000.0).ok_or(
-        "write a percentage up to 10000, like 10 or 10%; one below 1 needs its sign, like 0.5%",
-    )
-}
-
 pub fn run(arguments: &Arguments) -> Result<Exit> {
     let mut course = options::load_course()?;
     let chosen = options::chosen_problems(&course, &arguments.problems)?;
-    let mut variants = spec::find_submissions(&course, &arguments.paths, &chosen)?;
+    let mut variants =
+        spec::find_with_variants(&course, &arguments.paths, &chosen, &arguments.variants)?;
     arguments.running.list_tests(&mut course, variants.iter().map(|it| it.problem))?;
     let course = &course;
     let selection = Selection { cases: arguments.cases.clone(), ..Selection::default() };
@@ -81,7 +79,8 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let baseline = arguments.baseline(course)?;
 
     let engine = arguments.running.start(course)?;
-    let bench = Bench::new(&engine, course, &variants, baseline)?;
+    let bench =
+        with_spinner("building", |_| Bench::new(&engine, course, &variants, baseline.as_ref()))?;
     let progress = Progress::new(course, &bench.submissions, None);
     let graded =
         engine.grade(course, &bench.submissions, &selection, &|event| progress.observe(event));
@@ -115,7 +114,11 @@ impl Arguments {
             )));
         }
         let revision = Revision::find(&course.root, name)?;
-        Ok(Some(Baseline { revision, threshold_percent: self.threshold }))
+        Ok(Some(Baseline {
+            revision,
+            threshold_percent: self.threshold,
+            max_loss_percent: self.max_loss,
+        }))
     }
 }
 

@@ -54,17 +54,19 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     Ok(if faulty == 0 { Exit::Success } else { Exit::Unexpected })
 }
 
-/// The entries of `submissions/<id>/`, which may be none.
+/// The entries of `submissions/<id>/` and the variants, which may be none.
 fn own_submissions(course: &Course, index: usize) -> Result<Vec<Submission>> {
     let problem = &course.problems[index];
-    if !problem.expect_errors.is_empty() {
-        return Err(Error::Spec(problem.expect_errors.join("\n\n")));
+    let errors = [&problem.expect_errors[..], &problem.variant_errors].concat();
+    if !errors.is_empty() {
+        return Err(Error::Spec(errors.join("\n\n")));
     }
     let folder = course.root.join("submissions").join(&problem.id);
-    match files::entries(&folder).is_ok_and(|entries| !entries.is_empty()) {
-        true => spec::find_submissions(course, &[folder], &[index]),
-        false => Ok(Vec::new()),
-    }
+    let entries = match files::entries(&folder).is_ok_and(|entries| !entries.is_empty()) {
+        true => spec::find_submissions(course, &[folder], &[index])?,
+        false => Vec::new(),
+    };
+    Ok(entries.into_iter().chain(spec::variants_of(course, index)).collect())
 }
 
 fn shown(finding: &Finding) -> String {

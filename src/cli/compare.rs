@@ -1,13 +1,14 @@
 //! `gavel compare`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::exit::Exit;
+use super::options;
 use super::outputs::Destinations;
-use crate::model::{Error, Report, Result};
+use crate::model::Result;
 use crate::regression;
 use crate::report::{comparison, json};
-use crate::run::open_saved;
+use crate::run::open_whole_run;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -17,6 +18,9 @@ pub struct Arguments {
     /// The later run
     #[arg(value_name = "NEW.json")]
     new: PathBuf,
+    /// The loss of objective that fails
+    #[arg(long, value_name = "PERCENT", default_value = "1", value_parser = options::percent)]
+    max_loss: f64,
     /// Save the changes as JSON; `-` is stdout
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
@@ -31,8 +35,8 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         (&arguments.markdown, comparison::write_markdown),
     ]);
     destinations.check()?;
-    let (old, new) = (whole_run(&arguments.old)?, whole_run(&arguments.new)?);
-    let comparison = regression::compare(&old, &new);
+    let (old, new) = (open_whole_run(&arguments.old)?, open_whole_run(&arguments.new)?);
+    let comparison = regression::compare(&old, &new, arguments.max_loss);
     destinations.console().print(&comparison.for_terminal());
     destinations.write(&comparison)?;
     Ok(if new.has_judge_error() {
@@ -42,18 +46,4 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     } else {
         Exit::Success
     })
-}
-
-/// Opens a saved run, and refuses a shard or an interrupted run. Those could hide a submission that
-/// got worse.
-fn whole_run(path: &Path) -> Result<Report> {
-    let report = open_saved(path)?;
-    let fault = match &report.shard {
-        Some(shard) if shard.count > 1 => {
-            "is one shard of a run; first join the shards with `gavel report SHARD.json… --json FILE`"
-        }
-        _ if report.interrupted => "is of a run that was interrupted; grade again",
-        _ => return Ok(report),
-    };
-    Err(Error::Usage(format!("{} {fault}", crate::report::safe_line(&path.to_string_lossy()))))
 }

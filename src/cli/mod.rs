@@ -15,6 +15,7 @@ mod exit;
 mod export_gradescope;
 mod export_handout;
 mod grade;
+mod history;
 mod import;
 mod init;
 mod new;
@@ -66,7 +67,9 @@ enum CliCommand {
     Report(report::Arguments),
     /// Say what got worse and what got better between two saved runs
     Compare(compare::Arguments),
-    /// Rank a problem's variants by repeated timing
+    /// Show each variant's score, objective and time across saved runs
+    History(history::Arguments),
+    /// Rank a problem's variants by quality and by repeated timing
     Bench(bench::Arguments),
     /// Find a failing input and shrink it
     Stress(stress::Arguments),
@@ -129,6 +132,7 @@ fn run(cli: Cli, command_line: &CommandLine) -> Result<Exit> {
         CliCommand::Class(arguments) => class::run(&arguments, command_line),
         CliCommand::Report(arguments) => report::run(&arguments),
         CliCommand::Compare(arguments) => compare::run(&arguments),
+        CliCommand::History(arguments) => history::run(&arguments),
         CliCommand::Bench(arguments) => bench::run(&arguments),
         CliCommand::Stress(arguments) => stress::run(&arguments),
         CliCommand::New(arguments) => new::run(&arguments),

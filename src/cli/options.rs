@@ -44,6 +44,15 @@ pub fn time_scale(text: &str) -> std::result::Result<f64, &'static str> {
         .ok_or("write a number from 0.01 to 1000, like 1.5")
 }
 
+pub fn percent(text: &str) -> std::result::Result<f64, &'static str> {
+    let number = text.trim().trim_end_matches('%').trim_end().parse().ok();
+    // 0.1 is more likely meant as a tenth than as a thousandth.
+    let is_plain = |number: &f64| *number >= 1.0 || *number >= 0.0 && text.contains('%');
+    number.filter(|number| is_plain(number) && *number <= 10_000.0).ok_or(
+        "write a percentage up to 10000, like 10 or 10%; one below 1 needs its sign, like 0.5%",
+    )
+}
+
 pub fn encoding(label: &str) -> std::result::Result<&'static Encoding, &'static str> {
     Encoding::for_label_no_replacement(label.as_bytes())
         .ok_or("use a name such as utf-8, gb18030, big5, shift_jis or windows-1252")

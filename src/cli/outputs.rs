@@ -26,6 +26,9 @@ pub struct Outputs {
     /// Write a table with a row for each submission
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
+    /// Write a table with a row for each case of each submission
+    #[arg(long, value_name = "FILE")]
+    cases_csv: Option<PathBuf>,
     /// Write Markdown, fit for a CI step's summary
     #[arg(long, value_name = "FILE")]
     markdown: Option<PathBuf>,
@@ -41,6 +44,7 @@ impl Outputs {
             (&self.junit, report::junit::write),
             (&self.html, report::html::write),
             (&self.csv, report::csv::write),
+            (&self.cases_csv, report::csv::write_cases),
             (&self.markdown, report::markdown::write),
             (&self.gradescope, report::gradescope::write),
         ])
@@ -48,6 +52,10 @@ impl Outputs {
 
     pub fn console(&self) -> Console {
         self.destinations().console()
+    }
+
+    pub fn is_any(&self) -> bool {
+        !self.destinations().0.is_empty()
     }
 
     pub fn check(&self) -> Result<()> {
@@ -61,7 +69,7 @@ impl Outputs {
             .0
             .into_iter()
             .filter(|(path, _)| !is_stdout(path) && !is_stream(path));
-        saved.try_for_each(|(path, _)| host.check_not_writable(&resolved(path)))
+        saved.try_for_each(|(path, _)| host.check_not_writable(&files::resolved(path)))
     }
 
     pub fn write(&self, report: &Report) -> Result<()> {
@@ -115,7 +123,7 @@ impl<'a, T> Destinations<'a, T> {
         let mut seen = Vec::new();
         for &(path, _) in &self.0 {
             let context = format!("cannot write a report to {}", path.display());
-            let place = if is_stdout(path) { PathBuf::from("-") } else { resolved(path) };
+            let place = if is_stdout(path) { PathBuf::from("-") } else { files::resolved(path) };
             if seen.contains(&place) {
                 return Err(Error::Usage(format!(
                     "{context}: another report goes there; give each its own file"
@@ -148,7 +156,7 @@ impl<'a, T> Destinations<'a, T> {
             } else if is_stream(path) {
                 std::fs::File::create(path).and_then(|mut file| stream(&mut file))
             } else {
-                files::write_atomically(&resolved(path), |out| exporter(report, out))
+                files::write_atomically(&files::resolved(path), |out| exporter(report, out))
             };
             match written {
                 Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(()),
@@ -159,11 +167,4 @@ impl<'a, T> Destinations<'a, T> {
         };
         self.0.iter().map(write_one).collect::<Vec<_>>().into_iter().collect()
     }
-}
-
-/// The file that `path` leads to, so that a link to it is not replaced.
-fn resolved(path: &Path) -> PathBuf {
-    let in_real_folder =
-        |_| files::folder_of(path).canonicalize().map(|folder| folder.join(files::name_of(path)));
-    path.canonicalize().or_else(in_real_folder).unwrap_or(path.to_owned())
 }

@@ -7,6 +7,7 @@ use super::exit::Exit;
 use crate::model::{Report, Result};
 use crate::report::bench::Benchmark;
 use crate::report::comparison::RunComparison;
+use crate::report::history::History;
 use crate::spec;
 
 #[derive(clap::Args)]
@@ -29,6 +30,8 @@ enum SchemaName {
     Bench,
     /// What `gavel compare --json` writes
     Compare,
+    /// What `gavel history --json` writes
+    History,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
@@ -38,6 +41,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         SchemaName::Config => spec::config_schema(),
         SchemaName::Bench => schema_for!(Benchmark),
         SchemaName::Compare => schema_for!(RunComparison),
+        SchemaName::History => schema_for!(History),
     };
     console::print(&format!("{:#}\n", schema.as_value()));
     Ok(Exit::Success)

@@ -1,11 +1,13 @@
 //! `gavel show`.
 
+use std::time::Duration;
+
 use super::console;
 use super::exit::Exit;
 use super::options::{self, RunOptions};
 use crate::files;
 use crate::model::{
-    CaseKind, Checker, Compare, Context, Course, MIB, Problem, Result, WantedExit, text,
+    CaseKind, Checker, Compare, Context, Course, Limits, MIB, Problem, Result, WantedExit, text,
 };
 use crate::report::{BOLD, DIM, block};
 use crate::run::{Blob, CaseData, PreparedProblem};
@@ -48,7 +50,7 @@ fn list(course: &Course) -> String {
             } else {
                 text::count(problem.cases.len(), "case")
             },
-            text::duration(problem.limits.time),
+            text::duration(time_allowed(problem.limits)),
             text::size(problem.limits.memory),
         );
         let (id, title) = (text::one_line(&problem.id), text::one_line(&problem.title));
@@ -58,6 +60,10 @@ fn list(course: &Course) -> String {
         )
     };
     course.problems.iter().map(row).collect()
+}
+
+fn time_allowed(limits: Limits) -> Duration {
+    limits.stop.map_or(limits.time, |stop| stop.after.min(limits.time))
 }
 
 fn statement(problem: &Problem) -> Result<String> {
@@ -78,8 +84,12 @@ fn statement(problem: &Problem) -> Result<String> {
     }
     let limits = problem.limits;
     shown += &format!(
-        "\n{BOLD}## Limits{BOLD:#}\n\n{} of CPU time, {} of memory, {} of output.\n{} points, over {} judged by {}.\n",
-        text::duration(limits.time),
+        "\n{BOLD}## Limits{BOLD:#}\n\n{}{} of memory, {} of output.\n{} points, over {} judged by {}.\n",
+        if limits.has_cpu_limit() {
+            text::duration(limits.time) + " of CPU time, "
+        } else {
+            String::new()
+        },
         text::size(limits.memory),
         text::size(limits.output),
         problem.points,
@@ -114,6 +124,18 @@ fn rules(problem: &Problem) -> Vec<String> {
     }
     rules.extend(problem.io.input.iter().map(|name| format!("Read the input from {name}.")));
     rules.extend(problem.io.output.iter().map(|name| format!("Write the output to {name}.")));
+    rules.extend(problem.limits.stop.map(|stop| {
+        let [after, grace] = [stop.after, stop.grace].map(text::duration);
+        format!("It gets SIGTERM after {after}, and must then end with its output within {grace}.")
+    }));
+    if !problem.seeds.is_empty() {
+        let seeds = text::count(problem.seeds.len(), "seed");
+        rules.push(format!("Each input is run with {seeds}. The seed is in GAVEL_SEED."));
+    }
+    rules.extend(problem.objective.as_ref().map(|objective| {
+        let direction = objective.goal.direction();
+        format!("A valid output is scored against the best known value, and {direction}.")
+    }));
     if problem.has_integration_tests() {
         rules.push(format!("The tests use your library as the crate `{}`.", problem.crate_name()));
     }
@@ -169,14 +191,14 @@ fn judged_by(checker: &Checker) -> String {
 }
 
 fn samples(course: &Course, problem: &Problem, running: &RunOptions) -> Result<String> {
-    let samples = || problem.cases.iter().enumerate().filter(|(_, case)| case.sample);
+    let samples = || problem.cases_without_repeats().filter(|(_, case)| case.sample);
     let engine =
         running.start_if(samples().any(|(_, case)| problem.needs_a_program_for(case)), course)?;
     let prepared = PreparedProblem::new(&engine, course, problem);
     let mut shown = String::new();
     for (index, case) in samples() {
         let data = engine.with_worker(|worker| prepared.case(index, worker))?;
-        let name = text::one_line(&case.name);
+        let name = text::one_line(case.name_without_seed());
         shown += &format!(
             "\n{BOLD}## Sample {name}{BOLD:#}\n\n{}",
             match &data.kind {

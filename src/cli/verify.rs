@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use super::console;
 use super::exit::Exit;
 use super::options::{self, RunOptions};
-use crate::judge;
 use crate::model::{Context, Error, Result, Verdict, text};
 use crate::report;
 use crate::run::{Blob, PreparedProblem};
@@ -33,7 +32,10 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
             problem.id
         )));
     }
-    let [index] = problem.cases_named(&arguments.case)[..] else {
+    let mut named = problem.cases_named(&arguments.case);
+    // The checker gets no seed, so any of a case's runs will do.
+    named.dedup_by_key(|index| problem.cases[*index].name_without_seed());
+    let [index] = named[..] else {
         let hint =
             text::suggest(&arguments.case, problem.cases.iter().map(|case| case.name.as_str()));
         return Err(Error::Usage(format!(
@@ -60,14 +62,14 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let prepared = PreparedProblem::new(&engine, &course, problem);
     let judged = engine
         .with_worker(|worker| prepared.verify(&prepared.case(index, worker)?, &output, worker))?;
-    let mut result = judged.into_result(&case.name, judge::case_worth(problem, index));
+    let mut result = judged.for_case(problem, index);
     if let Some(detail) = result.detail.as_mut().filter(|_| result.verdict == Verdict::Ac) {
         detail.input = None;
     }
     console::print(&report::case_failure(&result, None));
     options::print_warnings(&engine);
     Ok(match result.verdict {
-        Verdict::Ac => Exit::Success,
+        verdict if problem.default_expectation().verdicts.contains(&verdict) => Exit::Success,
         Verdict::Je => Exit::JudgeError,
         _ => Exit::Unexpected,
     })

@@ -76,6 +76,8 @@ fn check_same_run(one: &Piece, other: &Piece) -> Result<()> {
         format!("ran different cases: only one had {}", text::one_line(flag))
     } else if (&a.submissions, a.total) != (&b.submissions, b.total) {
         "are shards of runs with different submissions".to_owned()
+    } else if one.report.commit != other.report.commit && has_variants(one, other) {
+        "were made at different commits".to_owned()
     } else if shared_class(one) != shared_class(other) {
         "are shards of different classes".to_owned()
     } else if one.report.time_scale != other.report.time_scale {
@@ -89,6 +91,12 @@ fn check_same_run(one: &Piece, other: &Piece) -> Result<()> {
         return Ok(());
     };
     Err(different_runs(one, other, &cause))
+}
+
+/// The digest of the submissions does not cover a variant that was built on the host.
+fn has_variants(one: &Piece, other: &Piece) -> bool {
+    let mut languages = one.report.languages.iter().chain(&other.report.languages);
+    languages.any(|language| language.name == crate::build::HOST_LANGUAGE)
 }
 
 /// The part of a class that is the same in every shard.
@@ -152,6 +160,9 @@ fn merge(pieces: Vec<Piece>) -> Result<Report> {
         format: first.report.format,
         gavel: distinct(pieces.iter().map(|piece| &piece.report.gavel)),
         cpu: distinct(pieces.iter().map(|piece| &piece.report.cpu)),
+        commit: first.report.commit.clone(),
+        date: pieces.iter().filter_map(|piece| piece.report.date.clone()).min(),
+        label: first.report.label.clone(),
         time_scale: first.report.time_scale,
         class: first.report.class.clone(),
         ..Report::default()

@@ -59,13 +59,17 @@ impl ShardNumber {
         report: &Report,
     ) -> Result<Shard> {
         let identity = |submission: &Submission| {
-            Key::of(&(
+            let variant = submission.variant.as_deref();
+            // A build on the host leaves files that differ from one machine to the next.
+            let is_source = variant.is_none_or(|variant| variant.host_build().is_none());
+            let key = Key::of(&(
                 &course.problems[submission.problem].id,
                 &submission.label,
                 &submission.student,
                 submission.expectation.as_ref().map(Expectation::to_string),
-                build::digest(&submission.path),
-            ))
+                is_source.then(|| build::digest(&submission.path)).flatten(),
+            ));
+            variant.map_or(key, |variant| Key::of(&(key, variant.settings())))
         };
         Ok(Shard {
             index: self.index,

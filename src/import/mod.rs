@@ -171,6 +171,7 @@ impl Import<'_> {
             protocol: Protocol::Kattis,
             interactive: self.metadata.is_interactive,
             time_limit: spec_text::duration(self.metadata.checker_time),
+            reject: Vec::new(),
         }))
     }
 }

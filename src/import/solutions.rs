@@ -8,7 +8,7 @@ use super::package::base;
 use super::program::PackageProgram;
 use super::tools::{Harnesses, language_name};
 use crate::files;
-use crate::model::{Choice, Course, Expectation, Language, Result, Submission, SubmissionResult};
+use crate::model::{Course, Expectation, Language, Result, Submission, SubmissionResult};
 
 pub struct Solution {
     /// Its name in `submissions/<id>/`.
@@ -29,9 +29,8 @@ impl Import<'_> {
             problem: 0,
             path: self.stage.submissions().join(&solution.name),
             label: solution.name.clone(),
-            choice: Choice::Any,
-            student: None,
             expectation: Some(solution.expectation.clone()),
+            ..Submission::default()
         };
         let report = (self.grade)(staged, &solutions.map(submission).collect::<Vec<_>>());
         self.engine.host.cancel.check().map(|()| report.results)

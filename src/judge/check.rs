@@ -6,7 +6,7 @@ use std::path::Path;
 use super::CaseVerdict;
 use crate::files;
 use crate::matcher::{self, JsonMismatch, MismatchKind};
-use crate::model::{Compare, Comparison, KIB, Protocol, Verdict, text};
+use crate::model::{CheckerProgram, Compare, Comparison, KIB, Protocol, Verdict, text};
 use crate::sandbox::{ExitStatus, Measurements, StopReason};
 
 const MAX_MESSAGE_BYTES: u64 = 4 * KIB;
@@ -54,17 +54,19 @@ pub fn accepting_codes(protocol: Protocol) -> &'static [i32] {
     match protocol {
         Protocol::Kattis => &[42],
         Protocol::Testlib => &[0, 7],
+        Protocol::ExitCode => &[0],
     }
 }
 
-/// Reads a checker program's verdict. `feedback` is the folder that it wrote in. `stderr` is
-/// already escaped.
+/// Reads a checker program's verdict. `feedback` is the folder that it wrote in. What it printed
+/// is already escaped.
 pub fn by_program(
-    protocol: Protocol,
+    checker: &CheckerProgram,
     measured: &Measurements,
-    stderr: &str,
+    (stdout, stderr): (&str, &str),
     feedback: &Path,
 ) -> CaseVerdict {
+    let protocol = checker.protocol;
     let read = |name: &str, max_bytes: u64| {
         let mut bytes = Vec::new();
         files::open_regular(&feedback.join(name))
@@ -106,6 +108,12 @@ pub fn by_program(
             broken("the checker ended with a code other than 42 (accept) or 43 (reject)")
         }
         (None, ExitStatus::Exit(code), Protocol::Testlib) => testlib(code, stderr),
+        (None, ExitStatus::Exit(code), Protocol::ExitCode) => match code {
+            0 => CaseVerdict::for_share(1.0),
+            _ if has_crashed(code, stderr.lines()) => broken("the checker crashed"),
+            _ if checker.reject.contains(&code) => rejected(),
+            _ => broken("the checker ended with a code that is neither 0 nor in `reject`"),
+        },
     };
     let is_broken = check.verdict == Verdict::Je;
     let detail = &mut check.detail;
@@ -119,14 +127,25 @@ pub fn by_program(
     if is_broken {
         let said = detail.judge_message.take().unwrap_or_default();
         detail.judge_message = message(
-            format!("the checker ended with {}\n{said}\n{stderr}", measured.status)
+            format!("the checker ended with {}\n{said}\n{stderr}\n{stdout}", measured.status)
                 .replace("\n\n", "\n")
                 .as_bytes(),
         );
     } else if protocol == Protocol::Testlib {
         detail.checker_message = message(stderr.as_bytes());
+    } else if protocol == Protocol::ExitCode && detail.checker_message.is_none() {
+        detail.checker_message = message(format!("{stdout}\n{stderr}").trim_start().as_bytes());
     }
     check
+}
+
+/// Whether a checker ended with an uncaught exception or a panic.
+fn has_crashed<'a>(code: i32, mut stderr: impl Iterator<Item = &'a str>) -> bool {
+    stderr.any(|line| match code {
+        1 => line.starts_with("Traceback (most recent") || line.starts_with("Exception in thread"),
+        101 => line.starts_with("thread '") && line.contains(" panicked at "),
+        _ => false,
+    })
 }
 
 fn rejected() -> CaseVerdict {
@@ -159,10 +178,7 @@ fn testlib(code: i32, stderr: &str) -> CaseVerdict {
     {
         return CaseVerdict::for_share(percent / 100.0);
     }
-    // Python and Java exit with 1 when they crash.
-    let crashed = stderr.lines().take_while(|line| Some(*line) != verdict).any(|line| {
-        line.starts_with("Traceback (most recent") || line.starts_with("Exception in thread")
-    });
+    let crashed = has_crashed(code, stderr.lines().take_while(|line| Some(*line) != verdict));
     match code {
         0 => CaseVerdict::for_share(1.0),
         1 if crashed => CaseVerdict::new(Verdict::Je, "the checker crashed"),

@@ -31,7 +31,9 @@ pub fn blame_host(check: &mut CaseVerdict, measured: &Measurements) {
     let cause = match measured.shortage {
         _ if check.verdict == Verdict::Ac || is_own_excess => return,
         Some(shortage) => shortage.message(),
-        None if measured.was_paused && measured.stopped == Some(StopReason::Wall) => {
+        None if measured.was_paused
+            && matches!(measured.stopped, Some(StopReason::Wall | StopReason::Grace)) =>
+        {
             "the machine was paused in every run of this case; run it again"
         }
         None => return,
@@ -118,6 +120,13 @@ pub fn fault(
         ),
         Some(StopReason::Wall) => {
             (Verdict::Tle, "the program ran over the wall-clock limit while sleeping or blocked")
+        }
+        Some(StopReason::Terminated) => (
+            Verdict::Tle,
+            "the program died of the SIGTERM that asks it to stop; catch it, print the best result, and exit with 0",
+        ),
+        Some(StopReason::Grace) => {
+            (Verdict::Tle, "the program did not end within the grace after SIGTERM")
         }
         Some(StopReason::Tasks) => {
             (Verdict::Re, "the program started too many threads or processes")

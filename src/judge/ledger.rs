@@ -137,6 +137,9 @@ impl<'a> Ledger<'a> {
             }
         }
         result.cases = std::mem::take(&mut self.results).into_iter().flatten().collect();
+        for (position, case) in result.cases.iter_mut().enumerate() {
+            case.seed = self.problem.cases[self.case_at(position)].input.seed;
+        }
         let find = |is_wanted: &dyn Fn(Verdict) -> bool| {
             result.cases.iter().find(|case| is_wanted(case.verdict))
         };

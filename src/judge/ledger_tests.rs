@@ -46,6 +46,11 @@ fn problem(cases: &[(usize, [bool; GROUPS])], groups: [(bool, bool); GROUPS]) ->
         groups: Vec::new(),
         expectations: Default::default(),
         expect_errors: Vec::new(),
+        variant_errors: Vec::new(),
+        objective: None,
+        seeds: Vec::new(),
+        repeatable: true,
+        variants: Vec::new(),
     };
     for (index, (is_mean, requires_previous)) in groups.into_iter().enumerate() {
         let members = Vec::from_iter((0..cases.len()).filter(|case| cases[*case].1[index]));

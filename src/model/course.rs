@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::{Case, CaseKind, Error, Expectation, Languages, Problem, Result, text};
+use super::{Case, CaseKind, Error, Expectation, Languages, Problem, Result, Variant, text};
 
 #[derive(Clone, Debug)]
 pub struct Course {
@@ -14,10 +15,12 @@ pub struct Course {
     pub encoding: &'static encoding_rs::Encoding,
     /// In natural order of their ids.
     pub problems: Vec<Problem>,
+    /// Variants may be built outside the sandbox.
+    pub host_builds: bool,
 }
 
 /// One program to be graded on one problem.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Submission {
     /// An index into `Course::problems`.
     pub problem: usize,
@@ -29,6 +32,10 @@ pub struct Submission {
     pub student: Option<String>,
     /// `None` when any verdict but JE will do.
     pub expectation: Option<Expectation>,
+    /// Set if the spec names it. `path` is then the variant's.
+    pub variant: Option<Arc<Variant>>,
+    /// The course of an earlier revision, if it is to be built with that one's languages and harness.
+    pub built_in: Option<Arc<Course>>,
 }
 
 /// Which program is meant, where a folder holds several. Paths are relative to that folder.

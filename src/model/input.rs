@@ -20,6 +20,10 @@ pub struct CaseInput<D> {
     pub files: Arc<GivenFiles<D>>,
     pub io: Io,
     pub allow: Allow,
+    /// It is in `GAVEL_SEED`, and takes the place of `{seed}` in `args` and `env`.
+    pub seed: Option<u64>,
+    /// Only a variant has variables of its own.
+    pub env: BTreeMap<String, String>,
 }
 
 /// What the sandbox lets a solution do beyond the usual.
@@ -51,6 +55,8 @@ impl<D> CaseInput<D> {
             files: Arc::default(),
             io: Io::default(),
             allow: Allow::default(),
+            seed: None,
+            env: BTreeMap::new(),
         }
     }
 
@@ -87,12 +93,29 @@ impl<D> CaseInput<D> {
             files: files.into(),
             io: self.io.clone(),
             allow: self.allow,
+            seed: self.seed,
+            env: self.env.clone(),
         })
+    }
+
+    fn with_seed(&self, word: &str) -> String {
+        self.seed.map_or_else(|| word.to_owned(), |seed| word.replace("{seed}", &seed.to_string()))
+    }
+
+    /// The arguments as the program gets them.
+    pub fn filled_args(&self) -> Vec<String> {
+        self.args.iter().map(|word| self.with_seed(word)).collect()
+    }
+
+    /// The variables as the program gets them.
+    pub fn filled_env(&self) -> impl Iterator<Item = (String, String)> {
+        let own = self.env.iter().map(|(name, value)| (name.clone(), self.with_seed(value)));
+        own.chain(self.seed.map(|seed| ("GAVEL_SEED".to_owned(), seed.to_string())))
     }
 
     /// The arguments as a shell would take them. `None` if there are none.
     pub fn quoted_args(&self) -> Option<String> {
-        let line = shlex::try_join(self.args.iter().map(String::as_str)).ok()?;
+        let line = shlex::try_join(self.filled_args().iter().map(String::as_str)).ok()?;
         (!self.args.is_empty()).then(|| super::text::escape(line.as_bytes()))
     }
 }
@@ -101,8 +124,11 @@ impl<D> CaseInput<D> {
 /// were made in that way.
 impl<D: Serialize> Serialize for CaseInput<D> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let CaseInput { content, args, files, io, allow } = self;
+        let CaseInput { content, args, files, io, allow, seed, env } = self;
         match self.has_args_or_files() || *io != Io::default() || allow.is_any() {
+            _ if seed.is_some() || !env.is_empty() => {
+                (content, "seeded", args, files, io, allow, seed, env).serialize(serializer)
+            }
             true => (content, "with", args, files, io, allow).serialize(serializer),
             false => content.serialize(serializer),
         }

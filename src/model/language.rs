@@ -77,11 +77,7 @@ impl Language {
 
     /// A problem's limits as they apply to this language.
     pub fn adjust(&self, limits: Limits) -> Limits {
-        Limits {
-            time: limits.time.mul_f64(self.time_factor),
-            memory: limits.memory + self.extra_memory,
-            ..limits
-        }
+        Limits { memory: limits.memory + self.extra_memory, ..limits.slowed(self.time_factor) }
     }
 
     /// The placeholders in one word of a command. A shell's `${name}` is not a placeholder.

@@ -18,6 +18,25 @@ pub struct Limits {
     pub memory: u64,
     /// Bytes on stdout.
     pub output: u64,
+    /// Saved reports hold fingerprints that were made without this field.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stop: Option<Stop>,
+}
+
+/// When a solver that can stop at any time is asked to, by the wall clock.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Stop {
+    /// It gets SIGTERM after this time.
+    pub after: Duration,
+    /// It then has this long to end.
+    pub grace: Duration,
+}
+
+impl Stop {
+    /// More CPU time than any run can use, for a problem that sets no limit on that.
+    pub fn ample_cpu_time(self) -> Duration {
+        (self.after + self.grace) * 1024
+    }
 }
 
 /// A time within this share of the limit, on either side, may be decided by noise.
@@ -29,6 +48,18 @@ pub fn is_near_limit(time: f64, limit: f64) -> bool {
 }
 
 impl Limits {
+    /// The same limits, with every time multiplied.
+    pub fn slowed(self, factor: f64) -> Limits {
+        let slowed =
+            |it: Stop| Stop { after: it.after.mul_f64(factor), grace: it.grace.mul_f64(factor) };
+        Limits { time: self.time.mul_f64(factor), stop: self.stop.map(slowed), ..self }
+    }
+
+    /// False if only the wall clock ends a run.
+    pub fn has_cpu_limit(&self) -> bool {
+        self.stop.is_none_or(|stop| self.time < stop.ample_cpu_time())
+    }
+
     /// The CPU time at which a program is killed: the upper end of the noise band.
     pub fn kill_time(&self) -> Duration {
         self.time.mul_f64(1.0 + NOISE_BAND)
@@ -42,7 +73,7 @@ impl Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        Limits { time: Duration::from_secs(2), memory: 256 * MIB, output: 64 * MIB }
+        Limits { time: Duration::from_secs(2), memory: 256 * MIB, output: 64 * MIB, stop: None }
     }
 }
 

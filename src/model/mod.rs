@@ -1,5 +1,6 @@
 //! Plain types that every other module shares.
 
+pub mod by_case;
 mod cancel;
 pub mod class;
 mod course;
@@ -10,12 +11,14 @@ mod input;
 mod language;
 mod limits;
 pub mod names;
+mod objective;
 pub mod paths;
 mod problem;
 pub mod report;
 mod result;
 mod rust;
 pub mod text;
+mod variant;
 mod verdict;
 
 pub use cancel::Cancel;
@@ -25,7 +28,8 @@ pub use error::{Context, Error, Result};
 pub use event::Event;
 pub use input::{Allow, CaseInput, GivenFiles, Io};
 pub use language::{CrateSpec, Language, Languages};
-pub use limits::{GIB, Isolation, KIB, Limits, MIB, is_near_limit};
+pub use limits::{GIB, Isolation, KIB, Limits, MIB, Stop, is_near_limit};
+pub use objective::{Goal, Objective};
 pub use problem::{
     Case, Checker, CheckerProgram, Compare, Comparison, Data, Expectation, FileRole, Group,
     Problem, Protocol, Scoring, Tolerance,
@@ -35,4 +39,5 @@ pub use result::{
     CaseResult, Detail, Diff, DiffLine, GroupResult, Side, SourceFile, Status, SubmissionResult,
 };
 pub use rust::{CaseKind, Lint, LintTool, Profile, RustRules, TestFile, TestSelection};
+pub use variant::{CargoBuild, HostBuild, Variant, VariantProgram};
 pub use verdict::{Outcome, Verdict};

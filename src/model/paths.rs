@@ -52,6 +52,16 @@ pub fn normalise(path: &str) -> Option<String> {
     (!path.starts_with('/')).then(|| parts.join("/"))
 }
 
+/// A name as a path that stays inside its folder. Different names give different paths.
+pub fn safe_path(name: &str) -> String {
+    let safe_part = |part: &str| match part {
+        "" => "%".to_owned(),
+        "." | ".." => part.replace('.', "%2E"),
+        _ => part.replace('%', "%25").replace('\0', "%00"),
+    };
+    Vec::from_iter(name.split('/').map(safe_part)).join("/")
+}
+
 /// Whether a build can use this path. The limits leave room for the folders and the suffixes that
 /// it adds. A file with a longer path is ignored.
 pub fn is_short_enough(path: &str) -> bool {
@@ -77,5 +87,6 @@ mod tests {
     fn a_path_may_not_lead_out() {
         assert_eq!(normalise("a/./b/../../c").unwrap(), "c");
         assert_eq!([normalise("a/../../c"), normalise("/a")], [None, None]);
+        assert_eq!(safe_path("/../a%/b.c"), "%/%2E%2E/a%25/b.c");
     }
 }

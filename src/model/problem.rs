@@ -7,7 +7,10 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{Allow, CaseInput, CaseKind, Effects, Io, Limits, RustRules, TestFile, Verdict, text};
+use super::{
+    Allow, CaseInput, CaseKind, Effects, Io, Limits, Objective, RustRules, TestFile, Variant,
+    Verdict, text,
+};
 
 #[derive(Clone, Debug)]
 pub struct Problem {
@@ -31,6 +34,12 @@ pub struct Problem {
     pub starter: Option<PathBuf>,
     pub rust: RustRules,
     pub checker: Arc<Checker>,
+    pub objective: Option<Objective>,
+    /// Each run of a program is a case of its own, for each of these.
+    pub seeds: Vec<u64>,
+    /// If this is false, no result is cached.
+    pub repeatable: bool,
+    pub variants: Vec<Arc<Variant>>,
     pub cases: Vec<Case>,
     /// The folders that `dir` and `files` keys name.
     pub case_folders: Vec<PathBuf>,
@@ -39,11 +48,13 @@ pub struct Problem {
     /// A `NAME.args` or `NAME.files` of each `dir` that has no `sidecars` key.
     pub unused_sidecars: Vec<PathBuf>,
     pub groups: Vec<Group>,
-    /// By the name of the entry in `submissions/<id>/`.
+    /// By the name of the entry in `submissions/<id>/`, or of the variant.
     pub expectations: BTreeMap<String, Expectation>,
     /// Errors for `[expect]` keys that match no submission. Only commands that use `[expect]`
     /// report them.
     pub expect_errors: Vec<String>,
+    /// Errors for variants that cannot be built here. Only commands that use variants report them.
+    pub variant_errors: Vec<String>,
 }
 
 impl Problem {
@@ -58,13 +69,41 @@ impl Problem {
         self.languages.is_empty() || self.languages.iter().any(|allowed| allowed == language)
     }
 
-    /// The case of this name, or else those whose name ends in it after a `/` or a `::`.
+    /// What a submission must get if `[expect]` does not name it.
+    pub fn default_expectation(&self) -> Expectation {
+        match self.objective {
+            Some(_) => Expectation { verdicts: vec![Verdict::Ac, Verdict::Pa], score: None },
+            None => Expectation::accepted(),
+        }
+    }
+
+    /// The cases with their indices. One that runs with several seeds is given only with the first.
+    pub fn cases_without_repeats(&self) -> impl Iterator<Item = (usize, &Case)> {
+        let is_first =
+            |case: &Case| case.input.seed.is_none_or(|it| self.seeds.first() == Some(&it));
+        self.cases.iter().enumerate().filter(move |(_, case)| is_first(case))
+    }
+
+    pub fn best_file(&self) -> Option<&Path> {
+        self.objective.as_ref()?.best_file.as_deref()
+    }
+
+    pub fn best_known(&self, case: &Case) -> Option<f64> {
+        self.objective.as_ref()?.best.get(case.name_without_seed()).copied()
+    }
+
+    /// The case of this name, or else those whose name ends in it after a `/` or a `::`. A name
+    /// without a seed means all its seeds.
     pub fn cases_named(&self, name: &str) -> Vec<usize> {
-        if let Some(exact) = self.cases.iter().position(|case| case.name == name) {
-            return vec![exact];
+        let names = |case: usize| [&*self.cases[case].name, self.cases[case].name_without_seed()];
+        let exact = Vec::from_iter((0..self.cases.len()).filter(|it| names(*it).contains(&name)));
+        if !exact.is_empty() {
+            return exact;
         }
         let suffixes = [format!("/{name}"), format!("::{name}")];
-        let fits = |case: &usize| suffixes.iter().any(|it| self.cases[*case].name.ends_with(it));
+        let fits = |case: &usize| {
+            names(*case).iter().any(|own| suffixes.iter().any(|it| own.ends_with(it)))
+        };
         let found: Vec<usize> = (0..self.cases.len()).filter(fits).collect();
         // Any name may be that of a test in a file that could not be listed.
         let is_unlisted = |case: &usize| matches!(self.cases[*case].kind, CaseKind::Unlisted(_));
@@ -136,7 +175,9 @@ impl Problem {
         let arguments = self.argument_files.iter().map(PathBuf::as_path);
         let data = self.cases.iter().flat_map(Case::files).chain(arguments);
         let data = data.map(|path| (FileRole::CaseData, path));
-        single.chain(validators).chain(checkers).chain(data).collect()
+        let best =
+            self.best_file().filter(|path| path.exists()).map(|path| (FileRole::CaseData, path));
+        single.chain(validators).chain(checkers).chain(data).chain(best).collect()
     }
 
     /// Those of `files` that are built and run.
@@ -155,7 +196,7 @@ pub enum FileRole {
     Include,
     Starter,
     Statement,
-    /// An input, an answer, a test, or a file that a case gives or expects.
+    /// An input, an answer, a test, the best known values, or a file that a case gives or expects.
     CaseData,
 }
 
@@ -198,6 +239,10 @@ pub struct Case {
 }
 
 impl Case {
+    pub fn name_without_seed(&self) -> &str {
+        text::without_seed(&self.name, self.input.seed)
+    }
+
     /// Whether it runs the program, and the spec gives no answer for that.
     pub fn lacks_an_answer(&self) -> bool {
         self.kind.is_program() && self.answer.is_none()
@@ -313,12 +358,16 @@ pub struct CheckerProgram {
     pub interactive: bool,
     /// CPU time.
     pub time_limit: std::time::Duration,
+    /// The exit codes that reject an output. Only `Protocol::ExitCode` has any.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub reject: Vec<i32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub enum Protocol {
     Kattis,
     Testlib,
+    ExitCode,
 }
 
 #[derive(Clone, Debug, PartialEq)]

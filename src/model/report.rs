@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{SubmissionResult, Verdict};
+use super::{Goal, SubmissionResult, Verdict};
 
 pub const REPORT_FORMAT: u32 = 1;
 
@@ -19,6 +19,15 @@ pub struct Report {
     /// The version of gavel that made the run.
     #[serde(default)]
     pub gavel: String,
+    /// The git commit that was checked out. Only `gavel grade` gives this and the next two.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub commit: Option<String>,
+    /// When the run started, in UTC, as in `2026-09-14T21:59:00Z`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub date: Option<String>,
+    /// What `--label` called the run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
     /// The processor that the times were measured on.
     #[serde(default)]
     pub cpu: String,
@@ -78,6 +87,12 @@ pub struct ProblemInfo {
     /// Files of the problem's own are laid over each submission, and a compiler may quote them.
     #[serde(default)]
     pub has_harness: bool,
+    /// Only for a problem with an objective.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub goal: Option<Goal>,
+    /// The same run may end differently, as under `stop`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unrepeatable: bool,
     pub cases: Vec<CaseInfo>,
 }
 

@@ -17,6 +17,9 @@ pub enum Status {
 pub struct SubmissionResult {
     pub problem: String,
     pub submission: String,
+    /// For a variant, its source or else its spec. `submission` is then its name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub path: Option<String>,
     pub student: Option<String>,
     pub status: Status,
     /// Null if it is missing or refused, or was interrupted before any case failed.
@@ -89,6 +92,20 @@ pub struct CaseResult {
     /// This TLE ended within twice the limit, so a slow spell of the machine may have caused it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub near_limit: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u64>,
+    /// The objective's value, if the problem has one and the output is valid.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub objective: Option<f64>,
+    /// The best value that was known for this case.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub best: Option<f64>,
+    /// `objective` is better than `best`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub record: bool,
+    /// A copy of the output, if one was asked for. It lasts as long as the engine.
+    #[serde(skip)]
+    pub output_file: Option<std::path::PathBuf>,
     /// gavel's own fixed words, with nothing from the case, the program or the checker.
     pub message: String,
     pub detail: Option<Box<Detail>>,
@@ -185,6 +202,10 @@ impl Detail {
 }
 
 impl CaseResult {
+    pub fn name_without_seed(&self) -> &str {
+        super::text::without_seed(&self.name, self.seed)
+    }
+
     /// A result with no measurements.
     pub fn unmeasured(name: &str, sample: bool, verdict: Verdict, message: &str) -> Self {
         CaseResult {
@@ -198,6 +219,11 @@ impl CaseResult {
             cached: false,
             rerun: false,
             near_limit: false,
+            seed: None,
+            objective: None,
+            best: None,
+            record: false,
+            output_file: None,
             message: message.to_owned(),
             detail: None,
         }
@@ -210,6 +236,7 @@ impl SubmissionResult {
         SubmissionResult {
             problem: problem.id.clone(),
             submission: submission.to_owned(),
+            path: None,
             student: None,
             status: Status::Graded,
             verdict: None,
@@ -250,6 +277,19 @@ impl SubmissionResult {
             (None, Status::Refused) => Outcome::Refused,
             (None, Status::Graded) => Outcome::Stopped,
         }
+    }
+
+    /// `None` unless every case that ran has a value.
+    pub fn mean_objective(&self) -> Option<f64> {
+        let tried = self.cases.iter().filter(|case| case.verdict != Verdict::Skip);
+        super::by_case::mean_of_all(tried.map(|case| case.objective))
+    }
+
+    /// The number of cases on which it beat the best known value, with any seed.
+    pub fn records(&self) -> usize {
+        let records = self.cases.iter().filter(|case| case.record);
+        std::collections::HashSet::<&str>::from_iter(records.map(CaseResult::name_without_seed))
+            .len()
     }
 
     pub fn slowest_ms(&self) -> f64 {

@@ -87,6 +87,21 @@ pub fn matches_glob(pattern: &str, name: &str) -> bool {
     fast_glob::glob_match(format!("{escape}{pattern}"), name)
 }
 
+/// `NAME` for `NAME@SEED`.
+pub fn without_seed(name: &str, seed: Option<u64>) -> &str {
+    seed.and_then(|_| name.rsplit_once('@')).map_or(name, |(name, _)| name)
+}
+
+/// A whole number in full, and any other with about six digits.
+pub fn number(value: f64) -> String {
+    let digits = value.abs().log10().floor().clamp(-9.0, 5.0) as i32;
+    let rounded = format!("{value:.*}", (5 - digits) as usize);
+    match rounded.contains('.') {
+        true => rounded.trim_end_matches('0').trim_end_matches('.').to_owned(),
+        false => rounded,
+    }
+}
+
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
@@ -153,6 +168,12 @@ mod tests {
     #[test]
     fn a_half_is_rounded_up_despite_binary_fractions() {
         assert_eq!([1.005, 2.675, 66.664].map(round_score), [1.01, 2.68, 66.66]);
+    }
+
+    #[test]
+    fn a_number_keeps_its_whole_part_and_six_digits() {
+        let shown = [0.0, 1200.0, 123456789.0, 14.0 / 3.0, -0.00012345678].map(number);
+        assert_eq!(shown, ["0", "1200", "123456789", "4.66667", "-0.000123457"]);
     }
 
     #[test]

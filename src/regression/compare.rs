@@ -1,16 +1,19 @@
-//! Compares the verdicts and the scores of two runs. Times alone never count.
+//! Compares the verdicts, the scores and the objectives of two runs. Times alone never count.
 
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use super::quality::QualityGate;
 use crate::model::{CaseResult, Outcome, Report, SubmissionResult, Verdict, is_near_limit, text};
 use crate::report::comparison::{
     COMPARISON_FORMAT, CaseChange, Change, Direction, ResultSummary, RunComparison,
+    SubmissionQuality,
 };
+use crate::report::quality::{QualityChange, QualityKind};
 
 type ResultPair<'a> = (&'a SubmissionResult, &'a SubmissionResult);
 
-pub fn compare(old: &Report, new: &Report) -> RunComparison {
+pub fn compare(old: &Report, new: &Report, max_loss_percent: f64) -> RunComparison {
     let mut unmatched: HashMap<_, _> = identities(old).zip(&old.results).collect();
     let (mut pairs, mut changes) = (Vec::new(), Vec::new());
     for (identity, result) in identities(new).zip(&new.results) {
@@ -24,7 +27,13 @@ pub fn compare(old: &Report, new: &Report) -> RunComparison {
     for result in identities(old).filter_map(|identity| unmatched.get(&identity)) {
         changes.push(Change { old: summary_of(result), ..of(result, Direction::Vanished) });
     }
-    changes.extend(pairs.iter().copied().filter_map(submission_change));
+    let mut quality = Vec::new();
+    for pair in pairs.iter().copied() {
+        let gate = gate(old, new, &pair.1.problem, max_loss_percent);
+        let found = gate.and_then(|gate| gate.compare(pair.0, pair.1));
+        changes.extend(submission_change(pair, gate.is_some(), found.as_ref()));
+        quality.extend(found.map(|change| SubmissionQuality::of(pair.0, pair.1, change)));
+    }
     changes.extend(cases_only_in(
         new,
         old,
@@ -34,7 +43,16 @@ pub fn compare(old: &Report, new: &Report) -> RunComparison {
     changes.extend(cases_only_in(old, new, pairs.iter().copied(), Direction::Vanished));
     changes.sort_by_key(|change| change.direction);
     let notes = notes(old, new, &pairs);
-    RunComparison { format: COMPARISON_FORMAT, compared: pairs.len(), changes, notes }
+    RunComparison { format: COMPARISON_FORMAT, compared: pairs.len(), changes, quality, notes }
+}
+
+/// `None` unless the problem has an objective. Values with another goal cannot be compared.
+fn gate(old: &Report, new: &Report, id: &str, max_loss_percent: f64) -> Option<QualityGate> {
+    let (before, problem) = (old.problem(id), new.problem(id)?);
+    let goal =
+        problem.goal.filter(|goal| before.and_then(|it| it.goal).is_none_or(|it| it == *goal))?;
+    let is_repeatable = !problem.unrepeatable && before.is_none_or(|it| !it.unrepeatable);
+    Some(QualityGate { goal, max_loss_percent, is_repeatable })
 }
 
 /// Identifies a submission across runs. A student's work is the same whatever its file is called.
@@ -87,22 +105,45 @@ fn direction_of(new_to_old: Ordering) -> Option<Direction> {
     }
 }
 
-fn submission_change((old, new): ResultPair<'_>) -> Option<Change> {
+fn is_valid(verdict: Option<Verdict>) -> bool {
+    matches!(verdict, Some(Verdict::Ac | Verdict::Pa))
+}
+
+/// Under an objective, AC, PA and the score follow the best known values, so only `quality` counts.
+fn submission_change(
+    (old, new): ResultPair<'_>,
+    has_objective: bool,
+    quality: Option<&QualityChange>,
+) -> Option<Change> {
     let before: HashMap<&str, &CaseResult> =
         old.cases.iter().map(|case| (&*case.name, case)).collect();
-    let changed = |case: &CaseResult| case_change((old, new), before.get(&*case.name)?, case);
+    let changed = |case: &CaseResult| {
+        let before = before.get(&*case.name)?;
+        let are_valid = is_valid(Some(before.verdict)) && is_valid(Some(case.verdict));
+        case_change((old, new), before, case).filter(|_| !(has_objective && are_valid))
+    };
     let mut cases: Vec<CaseChange> = new.cases.iter().filter_map(changed).collect();
     cases.sort_by_key(|case| case.direction);
     let has = |direction| cases.iter().any(|case| case.direction == direction);
     let fails_a_new_case =
         new.cases.iter().any(|case| case.verdict.is_failure() && !before.contains_key(&*case.name));
     // If timing noise may have changed a case, the changes of verdict and score are doubtful too.
-    let overall = overall((old, new)).filter(|_| !has(Direction::TooClose) || fails_a_new_case);
-    let direction = cases.first().map(|case| case.direction).into_iter().chain(overall).min()?;
+    let overall = overall((old, new), has_objective);
+    let overall = overall.filter(|_| !has(Direction::TooClose) || fails_a_new_case);
+    let by_quality = quality.and_then(|quality| match quality.kind {
+        QualityKind::Invalid | QualityKind::Worse => Some(Direction::Worse),
+        QualityKind::Better => Some(Direction::Better),
+        QualityKind::Level | QualityKind::Unsettled => None,
+    });
+    let by_case = cases.first().map(|case| case.direction);
+    let direction = [by_case, overall, by_quality].into_iter().flatten().min()?;
     Some(Change { old: summary_of(old), new: summary_of(new), cases, ..of(new, direction) })
 }
 
-fn overall((old, new): ResultPair<'_>) -> Option<Direction> {
+fn overall((old, new): ResultPair<'_>, has_objective: bool) -> Option<Direction> {
+    if has_objective && is_valid(old.verdict) && is_valid(new.verdict) {
+        return None;
+    }
     let is_other_outcome = old.outcome() != new.outcome();
     let Some((before, after)) = rank_key(old.outcome()).zip(rank_key(new.outcome())) else {
         return is_other_outcome.then_some(Direction::Changed);
@@ -111,14 +152,16 @@ fn overall((old, new): ResultPair<'_>) -> Option<Direction> {
     let higher = if after > before { new } else { old };
     let is_proven = higher.complete || before.max(after) <= 1;
     let by_verdict = direction_of(after.cmp(&before)).filter(|_| is_proven);
-    let by_score = old.score.zip(new.score).and_then(|(before, after)| {
+    let scores = old.score.zip(new.score).filter(|_| !has_objective);
+    let by_score = scores.and_then(|(before, after)| {
         let gain = after * old.max_score - before * new.max_score;
         // Scores out of different totals were rounded differently.
         let is_rescaled = old.max_score != new.max_score;
         let rounding = if is_rescaled { 0.005 * (old.max_score + new.max_score) } else { 0.0 };
         direction_of(gain.total_cmp(&0.0)).filter(|_| gain.abs() > rounding)
     });
-    let differs = is_other_outcome || old.complete && new.complete && old.score != new.score;
+    let differs = is_other_outcome
+        || !has_objective && old.complete && new.complete && old.score != new.score;
     [by_verdict, by_score, differs.then_some(Direction::Changed)].into_iter().flatten().min()
 }
 

@@ -1,34 +1,41 @@
-//! Reads solvers out of another revision, leaving the working tree and the index alone.
+//! Checks out another revision, leaving the working tree and the index alone.
 
 use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use crate::cache::Key;
 use crate::files;
-use crate::model::{Context, Error, MIB, Result, text};
+use crate::model::{Context, Error, Result};
 
-const MAX_SOLVER_BYTES: u64 = 256 * MIB;
-/// These are no part of a solver that lies at the root of the course.
-const COURSE_FILES: [&str; 3] = ["problems", "submissions", "gavel.toml"];
+/// The user's own settings could leave out files, or write into the repository.
+const PLAIN_CHECKOUT: [&str; 4] = [
+    "core.sparseCheckout=false",
+    "core.splitIndex=false",
+    "core.fsmonitor=false",
+    "core.hooksPath=/dev/null",
+];
 
 pub struct Revision {
     /// As the user typed it.
     pub name: String,
     pub commit: String,
     /// The top of the working tree.
-    top: PathBuf,
-    course: PathBuf,
+    pub top: PathBuf,
     /// What each file that has since been renamed was called then.
     former_names: HashMap<PathBuf, PathBuf>,
 }
 
 /// Runs git. Returns its stdout, or its error message.
-fn git(folder: &Path, arguments: &[&str], path: Option<&Path>) -> Result<Vec<u8>> {
-    let mut command = Command::new("git");
-    command.arg("--literal-pathspecs").args(arguments).args(path);
+fn git(folder: &Path, arguments: &[&str]) -> Result<Vec<u8>> {
+    run(&mut Command::new("git"), folder, arguments)
+}
+
+fn run(command: &mut Command, folder: &Path, arguments: &[&str]) -> Result<Vec<u8>> {
     let output = command
+        .args(arguments)
         .current_dir(folder)
         .stdin(Stdio::null())
         .output()
@@ -47,84 +54,92 @@ fn path_of(bytes: &[u8]) -> &Path {
 impl Revision {
     /// Looks `name` up in the repository that holds the `course`.
     pub fn find(course: &Path, name: &str) -> Result<Revision> {
-        let top = git(course, &["rev-parse", "--show-toplevel"], None).map_err(|cause| {
+        let top = git(course, &["rev-parse", "--show-toplevel"]).map_err(|cause| {
             Error::Usage(format!("--against needs the course to be in a git repository; {cause}"))
         })?;
         let top = path_of(top.trim_ascii_end()).to_owned();
         let wanted = format!("{name}^{{commit}}");
-        let commit = git(&top, &["rev-parse", "--verify", "--end-of-options", &wanted], None)
+        let commit = git(&top, &["rev-parse", "--verify", "--end-of-options", &wanted])
             .map_err(|_| unknown(&top, name))?;
         let commit = String::from_utf8_lossy(commit.trim_ascii_end()).into_owned();
         let list_renames =
             ["diff-index", "-M", "--diff-filter=R", "--name-status", "-z", &commit, "--"];
-        let renames = git(&top, &list_renames, None)?;
+        let renames = git(&top, &list_renames)?;
         let fields: Vec<&Path> = renames.split(|byte| *byte == 0).map(path_of).collect();
         let renames = fields.as_chunks().0.iter();
         let former_names = renames.map(|[_, old, new]| (new.into(), old.into())).collect();
-        Ok(Revision { name: name.to_owned(), commit, top, course: course.to_owned(), former_names })
+        Ok(Revision { name: name.to_owned(), commit, top, former_names })
     }
 
-    /// Writes what the file or folder `solver` held then into `folder`. `None` if it did not exist.
-    pub fn export(&self, solver: &Path, folder: &Path) -> Result<Option<PathBuf>> {
-        let path = solver.strip_prefix(&self.top).map_err(|_| {
-            Error::Usage(format!(
-                "{} is outside the repository, so --against has nothing to compare it with",
-                solver.display()
-            ))
-        })?;
-        let path = self.former_names.get(path).map_or(path, PathBuf::as_path);
-        // git refuses an empty path, and lists everything if it gets none.
-        let wanted = Some(path).filter(|path| !path.as_os_str().is_empty());
-        let listing = git(&self.top, &["ls-tree", "-r", "-l", "-z", &self.commit, "--"], wanted)?;
-        let mut blobs: Vec<GitFile<'_>> =
-            listing.split(|byte| *byte == 0).filter_map(GitFile::of).collect();
-        if solver == self.course {
-            let own = COURSE_FILES.map(|name| path.join(name));
-            blobs.retain(|blob| !own.iter().any(|own| blob.path.starts_with(own)));
-        }
-        if blobs.iter().map(|blob| blob.size).sum::<u64>() > MAX_SOLVER_BYTES {
-            return Err(Error::Usage(format!(
-                "{} is larger than {} at {}",
-                solver.display(),
-                text::size(MAX_SOLVER_BYTES),
-                self.name
-            )));
-        }
-        for blob in &blobs {
-            let content = git(&self.top, &["cat-file", "blob", blob.id], None)?;
-            let copy = folder.join(blob.path);
-            std::fs::create_dir_all(files::folder_of(&copy))
-                .and_then(|()| std::fs::write(&copy, content))
-                .or_judge(format_args!("cannot write {}", copy.display()))?;
-        }
-        Ok((!blobs.is_empty()).then(|| folder.join(path)))
+    /// Where a file of the working tree was in this revision, if that is checked out in `tree`.
+    /// Returns `None` for a file outside the repository.
+    pub fn place_in(&self, tree: &Path, path: &Path) -> Option<PathBuf> {
+        let path = path.strip_prefix(&self.top).ok()?;
+        Some(
+            tree.iter().chain(self.former_names.get(path).map_or(path, PathBuf::as_path)).collect(),
+        )
+    }
+
+    /// Makes a folder in `home` hold this revision, and returns it. A file that is already right is
+    /// not written again, so build tools see no change.
+    pub fn check_out(&self, home: &Path) -> Result<PathBuf> {
+        let folder = home.join(&self.commit);
+        let tree = folder.join("tree");
+        let prepare = || {
+            // A build could take what it made for another commit for its own.
+            let others = files::entries(home)?.into_iter().filter(|it| *it != folder);
+            others
+                .filter(|it| it.join("tree").is_dir())
+                .try_for_each(|it| files::remove_folder(&it))
+        };
+        prepare().or_judge(format_args!("cannot clear {}", home.display()))?;
+        check_out(&self.top, &self.commit, &tree, &folder)?;
+        Ok(tree)
     }
 }
 
-/// A regular file in a revision.
-struct GitFile<'a> {
-    id: &'a str,
-    size: u64,
-    path: &'a Path,
-}
-
-impl<'a> GitFile<'a> {
-    /// Reads `MODE TYPE ID SIZE<tab>PATH`.
-    fn of(entry: &'a [u8]) -> Option<GitFile<'a>> {
-        let (facts, path) = entry.split_at(entry.iter().position(|byte| *byte == b'\t')?);
-        let path = path_of(&path[1..]);
-        let stays_inside = path.components().all(|part| matches!(part, Component::Normal(_)));
-        match str::from_utf8(facts).ok()?.split_whitespace().collect::<Vec<_>>()[..] {
-            ["100644" | "100755", "blob", id, size] if stays_inside => {
-                Some(GitFile { id, size: size.parse().ok()?, path })
-            }
-            _ => None,
+/// Writes `commit` of `repository` into `tree`, with its submodules. It uses an index of its own in
+/// the folder `indexes`.
+fn check_out(repository: &Path, commit: &str, tree: &Path, indexes: &Path) -> Result<()> {
+    std::fs::create_dir_all(tree).or_judge(format_args!("cannot write {}", tree.display()))?;
+    let git_folder = git(repository, &["rev-parse", "--absolute-git-dir"])?;
+    let index = indexes.join(Key::of_bytes(tree.as_os_str().as_bytes()).to_string());
+    // A run that was killed may have left this.
+    let _ = std::fs::remove_file(index.with_extension("lock"));
+    let in_tree = |arguments: &[&str]| {
+        let mut command = Command::new("git");
+        command.args(PLAIN_CHECKOUT.into_iter().flat_map(|setting| ["-c", setting]));
+        command.env("GIT_DIR", path_of(git_folder.trim_ascii_end()));
+        run(command.env("GIT_WORK_TREE", tree).env("GIT_INDEX_FILE", &index), tree, arguments)
+    };
+    // After CI has restored its cache, the files look new until their contents are compared.
+    let _ = in_tree(&["update-index", "-q", "--refresh"]);
+    in_tree(&["read-tree", "--reset", "-u", "--no-recurse-submodules", commit])?;
+    let listing = in_tree(&["ls-files", "--stage", "-z"])?;
+    for (commit, path) in listing.split(|byte| *byte == 0).filter_map(submodule) {
+        // Without its files, a build that needs them fails and is named.
+        if repository.join(path).join(".git").exists() {
+            let _ = check_out(&repository.join(path), commit, &tree.join(path), indexes);
         }
     }
+    Ok(())
+}
+
+/// The commit and the path in `160000 COMMIT STAGE<tab>PATH`.
+fn submodule(entry: &[u8]) -> Option<(&str, &Path)> {
+    let entry = entry.strip_prefix(b"160000 ")?;
+    let (facts, path) = entry.split_at(entry.iter().position(|byte| *byte == b'\t')?);
+    Some((str::from_utf8(facts).ok()?.split(' ').next()?, path_of(&path[1..])))
+}
+
+/// The commit that is checked out, if `folder` is in a git repository.
+pub fn current_commit(folder: &Path) -> Option<String> {
+    let commit = git(folder, &["rev-parse", "--verify", "HEAD"]).ok()?;
+    Some(String::from_utf8_lossy(commit.trim_ascii_end()).into_owned())
 }
 
 fn unknown(top: &Path, name: &str) -> Error {
-    let answer = git(top, &["rev-parse", "--is-shallow-repository"], None);
+    let answer = git(top, &["rev-parse", "--is-shallow-repository"]);
     let remedy = if answer.is_ok_and(|answer| answer.starts_with(b"true")) {
         "this is a shallow clone. Fetch the rest with \
          `git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'`, or set \

@@ -1,13 +1,20 @@
-//! Finds what became wrong or slower: between two saved runs, or by timing two revisions.
+//! Finds what became wrong, worse or slower: between saved runs, or by running two revisions.
 
 mod bench;
 mod compare;
 mod git;
+mod history;
+mod mean_interval;
+mod old_versions;
+mod quality;
+mod ranking;
 mod statistics;
 mod timing;
+mod trend;
 
 pub use bench::{Baseline, Bench};
 pub use compare::compare;
-pub use git::Revision;
+pub use git::{Revision, current_commit};
+pub use history::history;
 pub use statistics::MIN_PAIRS;
 pub use timing::Round;

@@ -28,7 +28,7 @@ pub fn spread(values: &[f64]) -> f64 {
 #[derive(Clone, Copy)]
 pub struct Estimate {
     pub low: f64,
-    pub median: f64,
+    pub middle: f64,
     pub high: f64,
 }
 
@@ -47,7 +47,7 @@ pub fn estimate(values: &[f64]) -> Option<Estimate> {
     let outside = (0..count).take_while(is_unlikely).last()?;
     Some(Estimate {
         low: values[outside],
-        median: median(&values),
+        middle: median(&values),
         high: values[count - 1 - outside],
     })
 }
@@ -61,11 +61,11 @@ impl Estimate {
 
     /// Whether this ratio of times is surely above 1, and probably above `threshold_ratio`.
     pub fn is_above(self, threshold_ratio: f64) -> bool {
-        self.low > 1.0 && self.median > threshold_ratio
+        self.low > 1.0 && self.middle > threshold_ratio
     }
 
     pub fn inverse(self) -> Estimate {
-        Estimate { low: 1.0 / self.high, median: 1.0 / self.median, high: 1.0 / self.low }
+        Estimate { low: 1.0 / self.high, middle: 1.0 / self.middle, high: 1.0 / self.low }
     }
 }
 

@@ -3,11 +3,10 @@
 //! One program runs at a time. All variants run a case before any runs the next, in a new order
 //! each time, so a slow period of the machine affects them all equally.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::time::{Duration, Instant};
 
 use super::statistics::{self, Estimate, MIN_PAIRS};
-use crate::judge;
 use crate::model::{Error, Result, Submission, SubmissionResult, Verdict};
 use crate::run::{PreparedProblem, Solution, Worker};
 
@@ -37,10 +36,13 @@ pub struct Runner<'a> {
     pub times: BTreeMap<usize, Vec<f64>>,
     /// Where each case stands in the result.
     places: HashMap<usize, usize>,
+    /// The cases that ran until `stop`. They are not run again, since the clock sets their time.
+    stopped: HashSet<usize>,
     pub peak_kib: u64,
 }
 
-pub struct Variant<'a> {
+/// One variant, as it is and as it was.
+pub struct Revisions<'a> {
     pub new: Runner<'a>,
     /// Only if it has changed since the other revision.
     pub old: Option<Runner<'a>>,
@@ -69,7 +71,21 @@ impl<'a> Runner<'a> {
             program = Some(solution);
         }
         let times = places.keys().map(|case| (*case, Vec::new())).collect();
-        Ok(Runner { submission, result: result.clone(), program, times, places, peak_kib: 0 })
+        let is_stopped = |place: usize| {
+            let language = program.as_ref().map(|program| &program.recipe.toolchain.language);
+            let stop = language.and_then(|language| language.adjust(prepared.limits()).stop);
+            stop.is_some_and(|stop| {
+                result.cases[place].wall_ms >= stop.after.as_secs_f64() * 1000.0
+            })
+        };
+        let stopped = places.iter().filter(|(_, place)| is_stopped(**place)).map(|(case, _)| *case);
+        let (stopped, result) = (stopped.collect(), result.clone());
+        Ok(Runner { submission, result, program, times, places, stopped, peak_kib: 0 })
+    }
+
+    /// Whether it passes some cases, and ran until `stop` on each of them.
+    pub fn is_always_stopped(&self) -> bool {
+        !self.times.is_empty() && self.stopped.len() == self.times.len()
     }
 
     pub fn rounds(&self) -> usize {
@@ -92,9 +108,15 @@ impl<'a> Runner<'a> {
         let (Some(program), Some(times)) = (&self.program, self.times.get_mut(&index)) else {
             return Ok(());
         };
+        if self.stopped.contains(&index) {
+            let graded = &self.result.cases[self.places[&index]];
+            times.push(graded.cpu_ms);
+            self.peak_kib = self.peak_kib.max(graded.memory_kib);
+            return Ok(());
+        }
         let (case, data) = (&prepared.problem.cases[index], prepared.case(index, worker)?);
         let judged = program.run_and_judge(&data, case.sample, worker)?;
-        let repeat = judged.into_result(&case.name, judge::case_worth(prepared.problem, index));
+        let repeat = judged.for_case(prepared.problem, index);
         let graded = &mut self.result.cases[self.places[&index]];
         // Noise can carry a run that was near the limit over it. That is a slow time, not a fault.
         let limit = self.result.time_limit_ms.unwrap_or(f64::MAX);
@@ -144,11 +166,13 @@ impl Pairs {
     }
 }
 
-impl Variant<'_> {
+impl Revisions<'_> {
     pub fn pairs(&self) -> Option<Pairs> {
         let old = self.old.as_ref()?;
-        let shared: Vec<usize> =
-            self.new.times.keys().copied().filter(|case| old.times.contains_key(case)).collect();
+        let is_timed =
+            |case: &usize| !(old.stopped.contains(case) && self.new.stopped.contains(case));
+        let shared = self.new.times.keys().copied().filter(|case| old.times.contains_key(case));
+        let shared: Vec<usize> = shared.filter(is_timed).collect();
         let (old, new) = (old.totals(&shared), self.new.totals(&shared));
         (!shared.is_empty()).then_some(Pairs { cases: shared.len(), old, new })
     }
@@ -162,7 +186,7 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    fn wants(&self, variant: &Variant<'_>, done: usize, spent: Duration) -> bool {
+    fn wants(&self, variant: &Revisions<'_>, done: usize, spent: Duration) -> bool {
         if variant.new.program.is_none() {
             return false;
         }
@@ -180,22 +204,25 @@ impl Schedule {
     pub fn run(
         &self,
         prepared: &PreparedProblem<'_>,
-        variants: &mut [Variant<'_>],
+        variants: &mut [Revisions<'_>],
         worker: &mut Worker,
         announce: &dyn Fn(Round<'_>),
     ) -> Result<()> {
         let started = Instant::now();
-        let mut running: Vec<&mut Variant<'_>> = variants.iter_mut().collect();
+        let is_idle = |it: &Runner<'_>| it.stopped.len() == it.times.len();
+        let has_repeats = !variants.iter().all(|it| is_idle(&it.new) && it.old.iter().all(is_idle));
+        let mut running: Vec<&mut Revisions<'_>> = variants.iter_mut().collect();
         for done in 0.. {
             let spent = started.elapsed();
-            running.retain(|variant| self.wants(variant, done, spent));
+            running
+                .retain(|variant| (has_repeats || done == 0) && self.wants(variant, done, spent));
             if running.is_empty() {
                 break;
             }
             announce(Round { problem: &prepared.problem.id, number: done + 1 });
             for case in 0..prepared.problem.cases.len() {
                 fastrand::shuffle(&mut running);
-                for Variant { new, old } in &mut running {
+                for Revisions { new, old } in &mut running {
                     prepared.engine.host.cancel.check()?;
                     let old = old.as_mut().filter(|_| new.times.contains_key(&case));
                     // The two run back to back in random order, as the sign test assumes.

@@ -26,11 +26,18 @@ pub fn of_run(report: &Report) -> Vec<Annotation> {
 }
 
 impl Annotation {
+    /// A variant is named, because several may share the file that is marked.
+    pub fn subject(result: &SubmissionResult) -> String {
+        let variant =
+            result.path.as_ref().map(|_| format!(", {}", plain::name(&result.submission)));
+        plain::name(&result.problem) + &variant.unwrap_or_default()
+    }
+
     pub fn of(result: &SubmissionResult) -> Annotation {
         let place = place_of_fault(result);
         let is_main = |source: &&SourceFile| source.name.to_lowercase().contains("main.");
         let main = || result.sources.iter().find(is_main).or(result.sources.first());
-        let submission = Path::new(&result.submission);
+        let submission = Path::new(result.path.as_ref().unwrap_or(&result.submission));
         let is_one_file = matches!(&result.sources[..], [only] if submission.ends_with(&only.name));
         let headline = plain::headline(result);
         Annotation {
@@ -39,7 +46,7 @@ impl Annotation {
                 _ => submission.to_owned(),
             },
             line: place.map(|(_, line)| line),
-            title: format!("{}: {}", plain::name(&result.problem), result.outcome()),
+            title: format!("{}: {}", Annotation::subject(result), result.outcome()),
             message: format!("{headline}\n{}", plain::explanation(result, EXPLANATION_BYTES)),
         }
     }

@@ -5,8 +5,10 @@ use std::io::{self, Write};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::grid::{Column, Grid, Row};
+use super::quality::{QualityChange, QualityKind, UNSETTLED_REMEDY};
 use super::{BAD, BOLD, DIM, GOOD, WARN, markdown, plain, safe_line};
-use crate::model::{Outcome, Verdict, text};
+use crate::model::{Outcome, SubmissionResult, Verdict, by_case, text};
 
 pub const COMPARISON_FORMAT: u32 = 1;
 /// The changed cases shown for one submission. The JSON has all of them.
@@ -21,8 +23,53 @@ pub struct RunComparison {
     pub compared: usize,
     /// The worse ones first.
     pub changes: Vec<Change>,
+    /// For each submission to a problem with an objective. One that fails is in `changes` too.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub quality: Vec<SubmissionQuality>,
     /// Remarks that count neither way.
     pub notes: Vec<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct SubmissionQuality {
+    pub problem: String,
+    pub submission: String,
+    pub student: Option<String>,
+    #[serde(flatten)]
+    pub change: QualityChange,
+    /// The mean CPU time of a run. It is from one timing, and never fails a comparison.
+    pub old_ms: f64,
+    pub new_ms: f64,
+}
+
+impl SubmissionQuality {
+    pub fn of(old: &SubmissionResult, new: &SubmissionResult, change: QualityChange) -> Self {
+        let [old_ms, new_ms] = [old, new].map(|result| {
+            let tried = result.cases.iter().filter(|case| case.verdict != Verdict::Skip);
+            by_case::mean(&Vec::from_iter(tried.map(|case| case.cpu_ms)))
+        });
+        let (problem, submission) = (new.problem.clone(), new.submission.clone());
+        SubmissionQuality {
+            problem,
+            submission,
+            student: new.student.clone(),
+            change,
+            old_ms,
+            new_ms,
+        }
+    }
+
+    fn row(&self) -> Row {
+        let name =
+            self.student.as_deref().unwrap_or(plain::short_name(&self.problem, &self.submission));
+        let time = format!("{} → {}", text::time(self.old_ms), text::time(self.new_ms));
+        let cells = [&self.problem, name].map(String::from).into_iter().chain(self.change.cells());
+        Row {
+            fails: Some(self.change.fails()),
+            cells: cells.chain([time]).collect(),
+            ..Row::default()
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
@@ -146,13 +193,38 @@ impl RunComparison {
         self.changes.chunk_by(|a, b| a.direction == b.direction)
     }
 
+    fn quality_table(&self) -> Option<Grid> {
+        let names = ["Problem", "Submission"].map(Column::names).into_iter();
+        let columns = names.chain(QualityChange::columns()).chain([Column::words("Time of a run")]);
+        let rows: Vec<Row> = self.quality.iter().map(SubmissionQuality::row).collect();
+        (!rows.is_empty()).then(|| Grid { columns: columns.collect(), rows })
+    }
+
+    fn unsettled(&self) -> usize {
+        self.quality.iter().filter(|it| it.change.kind == QualityKind::Unsettled).count()
+    }
+
+    fn all_notes(&self) -> impl Iterator<Item = &str> {
+        let remedy = (self.unsettled() > 0).then_some(UNSETTLED_REMEDY);
+        self.notes.iter().map(String::as_str).chain(remedy)
+    }
+
     fn headline(&self) -> String {
         let verdict_counts =
             self.sections().map(|same| format!("{} {}", same.len(), same[0].direction.words()));
-        let verdict_counts = verdict_counts.collect::<Vec<_>>().join(", ");
+        let open = Some(self.unsettled()).filter(|count| *count > 0);
+        let open = open.map(|count| format!("{count} left unsettled by noise"));
+        let verdict_counts = verdict_counts.chain(open).collect::<Vec<_>>().join(", ");
+        let has_moved = self.quality.iter().any(|it| it.change.wins + it.change.losses > 0);
         let compared = text::count(self.compared, "submission");
         match self.is_worse() {
             true => format!("✗ {verdict_counts} ({compared} compared)"),
+            false if verdict_counts.is_empty() && has_moved => {
+                format!("✓ No loss beyond --max-loss ({compared} compared)")
+            }
+            false if self.unsettled() > 0 => {
+                format!("✓ No certain loss: {verdict_counts} ({compared} compared)")
+            }
             false if verdict_counts.is_empty() => format!("✓ No change ({compared} compared)"),
             false => format!("✓ No loss: {verdict_counts} ({compared} compared)"),
         }
@@ -179,7 +251,11 @@ impl RunComparison {
             }
             shown.push('\n');
         }
-        for note in &self.notes {
+        shown.extend(
+            self.quality_table()
+                .map(|it| format!("{BOLD}Objective{BOLD:#}\n{}\n", it.for_terminal())),
+        );
+        for note in self.all_notes() {
             shown += &format!("{WARN}note{WARN:#}: {}\n", safe_line(note));
         }
         let style = if self.is_worse() { BAD.bold() } else { GOOD.bold() };
@@ -201,6 +277,8 @@ pub fn write_markdown(comparison: &RunComparison, out: &mut dyn Write) -> io::Re
             change.case_lines(markdown::code).join("<br>"),
         ])
     });
-    let notes = comparison.notes.iter().map(|note| format!("\nNote: {}\n", markdown::words(note)));
-    markdown::write_within_limit([heading].into_iter().chain(rows).chain(notes), out)
+    let notes = comparison.all_notes().map(|note| format!("\nNote: {}\n", markdown::words(note)));
+    let quality = comparison.quality_table();
+    let tables = rows.chain(quality.iter().flat_map(Grid::for_markdown));
+    markdown::write_within_limit([heading].into_iter().chain(tables).chain(notes), out)
 }

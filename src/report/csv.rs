@@ -1,8 +1,8 @@
-//! A table for spreadsheets, with a row for each submission.
+//! Tables for spreadsheets, with a row for each submission or for each case.
 
 use std::io::{self, Write};
 
-use crate::model::{Report, SubmissionResult, Verdict, text};
+use crate::model::{CaseResult, Report, SubmissionResult, Verdict, text};
 
 const HEADER: [&str; 16] = [
     "problem",
@@ -39,6 +39,51 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     write_table(HEADER, report.results.iter().map(row), out)
 }
 
+pub fn write_cases(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    let header = [
+        "problem",
+        "submission",
+        "student",
+        "case",
+        "seed",
+        "verdict",
+        "fraction",
+        "objective",
+        "best",
+        "record",
+        "cpu_ms",
+        "wall_ms",
+        "memory_kib",
+        "message",
+    ];
+    let row = |result: &SubmissionResult, case: &CaseResult| {
+        let measured = |figure: f64| optional(Some(figure).filter(|_| case.memory_kib > 0));
+        [
+            safe_cell(&result.problem),
+            safe_cell(&result.submission),
+            safe_cell(result.student.as_deref().unwrap_or("")),
+            safe_cell(case.name_without_seed()),
+            optional(case.seed),
+            case.verdict.to_string(),
+            case.fraction.to_string(),
+            optional(case.objective),
+            optional(case.best),
+            case.record.to_string(),
+            measured(case.cpu_ms),
+            measured(case.wall_ms),
+            measured(case.memory_kib as f64),
+            safe_cell(&case.message),
+        ]
+    };
+    let results = report.results.iter();
+    write_table(header, results.flat_map(|it| it.cases.iter().map(move |case| row(it, case))), out)
+}
+
+/// A figure, or an empty cell.
+pub(super) fn optional(figure: Option<impl ToString>) -> String {
+    figure.map(|figure| figure.to_string()).unwrap_or_default()
+}
+
 pub(super) fn write_table<const COLUMNS: usize>(
     header: [&str; COLUMNS],
     rows: impl Iterator<Item = [String; COLUMNS]>,
@@ -54,23 +99,23 @@ pub(super) fn write_table<const COLUMNS: usize>(
 }
 
 fn row(result: &SubmissionResult) -> [String; HEADER.len()] {
-    let optional = |cell: Option<&str>| safe_cell(cell.unwrap_or(""));
+    let words = |cell: Option<&str>| safe_cell(cell.unwrap_or(""));
     let measured = |figure: String| if result.peak_kib() > 0 { figure } else { String::new() };
     let deciding = result.deciding_case();
     [
         safe_cell(&result.problem),
         safe_cell(&result.submission),
-        optional(result.student.as_deref()),
+        words(result.student.as_deref()),
         format!("{:?}", result.status).to_lowercase(),
-        optional(result.verdict.map(Verdict::code)),
-        optional(result.expected.as_deref()),
+        words(result.verdict.map(Verdict::code)),
+        words(result.expected.as_deref()),
         result.as_expected.to_string(),
         result.complete.to_string(),
-        result.score.map_or(String::new(), |score| score.to_string()),
+        optional(result.score),
         result.max_score.to_string(),
         result.cases.iter().filter(|case| case.verdict == Verdict::Ac).count().to_string(),
         result.cases.len().to_string(),
-        optional(deciding.map(|case| case.name.as_str())),
+        words(deciding.map(|case| case.name.as_str())),
         measured(result.slowest_ms().to_string()),
         measured(result.peak_kib().to_string()),
         safe_cell(deciding.map_or(&result.message, |case| &case.message)),

@@ -1,5 +1,6 @@
 //! Shows in the terminal why a submission got its verdict.
 
+use super::plain;
 use super::style::{BAD, BOLD, DIM, GOOD, WARN, block, safe_line, verdict_style};
 use super::view::{ASSERTION_SIDES, OUTPUT_SIDES, Sides};
 use crate::model::{
@@ -102,6 +103,7 @@ fn other_failed_tests(result: &SubmissionResult) -> Option<String> {
 pub fn case_failure(case: &CaseResult, time_limit_ms: Option<f64>) -> String {
     let detail = case.detail.as_deref();
     let figure = match (case.verdict, time_limit_ms) {
+        _ if case.objective.is_some() => plain::case_objective(case),
         (Verdict::Pa, _) => Some(format!("{}%", text::round_score(case.fraction * 100.0))),
         (Verdict::Tle, Some(limit)) if case.cpu_ms > limit => {
             Some(format!("limit {}", text::time(limit)))

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::{plain, summary};
-use crate::model::{KIB, Report, SubmissionResult, text};
+use crate::model::{Goal, KIB, Report, SubmissionResult, text};
 
 /// GitHub drops a summary of over 1 MiB whole. This leaves room for a comparison beside ours.
 const MAX_BYTES: usize = 900 << 10;
@@ -68,9 +68,10 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         report.results.iter().filter(|result| !result.as_expected && !plain::is_stopped(result));
     let failures = failures(unexpected);
     let tables = report.results.chunk_by(|a, b| a.problem == b.problem).flat_map(|results| {
-        let heading = table_heading(&results[0].problem);
+        let goal = report.problem(&results[0].problem).and_then(|problem| problem.goal);
+        let heading = table_heading(&results[0].problem, goal);
         results.iter().enumerate().map(move |(index, result)| {
-            format!("{}{}", if index == 0 { heading.as_str() } else { "" }, table_row(result))
+            format!("{}{}", if index == 0 { heading.as_str() } else { "" }, table_row(result, goal))
         })
     });
     write_within_limit([heading].into_iter().chain(failures).chain(tables), out)
@@ -93,21 +94,23 @@ fn failure(result: &SubmissionResult) -> String {
     )
 }
 
-fn table_heading(problem: &str) -> String {
+fn table_heading(problem: &str, goal: Option<Goal>) -> String {
+    let objective = goal.map(|goal| (format!(" Objective ({}) |", goal.direction()), "---|"));
+    let (objective, rule) = objective.unwrap_or_default();
     format!(
-        "\n### {}\n\n| | Submission | Verdict | Expected | Score | Time | Memory | Case |\n\
-         |---|---|---|---|--:|--:|--:|---|\n",
+        "\n### {}\n\n| | Submission | Verdict | Expected | Score | Time | Memory | Case |{objective}\n\
+         |---|---|---|---|--:|--:|--:|---|{rule}\n",
         code(problem)
     )
 }
 
-fn table_row(result: &SubmissionResult) -> String {
+fn table_row(result: &SubmissionResult, goal: Option<Goal>) -> String {
     let mut name = code(plain::short_name(&result.problem, &result.submission));
     if let Some(student) = &result.student {
         name = format!("{} {name}", code(student));
     }
     let measured = |figure: String| if result.peak_kib() > 0 { figure } else { String::new() };
-    row(&[
+    let mut cells = vec![
         if result.as_expected { "✅" } else { "❌" }.to_owned(),
         name,
         result.outcome().to_string(),
@@ -116,5 +119,7 @@ fn table_row(result: &SubmissionResult) -> String {
         measured(text::time(result.slowest_ms())),
         measured(text::size(result.peak_kib().saturating_mul(KIB))),
         result.deciding_case().map(|case| code(&case.name)).unwrap_or_default(),
-    ])
+    ];
+    cells.extend(goal.map(|_| Vec::from_iter(plain::objective_remarks(result)).join(", ")));
+    row(&cells)
 }

@@ -2,16 +2,20 @@
 
 pub mod annotations;
 pub mod bench;
+mod chart;
 pub mod comparison;
 pub mod csv;
 mod failure;
 pub mod gradescope;
+mod grid;
 pub mod held;
+pub mod history;
 pub mod html;
 pub mod json;
 pub mod junit;
 pub mod markdown;
 mod plain;
+pub mod quality;
 mod style;
 mod table;
 mod view;

@@ -1,7 +1,7 @@
 //! What the terminal says of a result, without its colours, for the formats that CI services read.
 
 use super::{safe_line, submission_failure};
-use crate::model::{Outcome, SubmissionResult, Verdict, text};
+use crate::model::{CaseResult, Outcome, SubmissionResult, Verdict, text};
 
 /// Escapes a name and shortens it, so that long names cannot crowd out the rest of a report.
 pub fn name(name: &str) -> String {
@@ -30,6 +30,22 @@ pub fn headline(result: &SubmissionResult) -> String {
     let expected = result.expected.as_ref().filter(|_| is_surprise);
     line.extend(expected.map(|expected| format!("; expected {}", name(expected))));
     line
+}
+
+/// Such as `objective 15, best known 14`.
+pub fn case_objective(case: &CaseResult) -> Option<String> {
+    let mut words = format!("objective {}", text::number(case.objective?));
+    words.extend(case.best.map(|best| format!(", best known {}", text::number(best))));
+    words.extend(case.record.then_some(": a record"));
+    Some(words)
+}
+
+/// Such as `mean objective 23.4` and `2 records`.
+pub fn objective_remarks(result: &SubmissionResult) -> impl Iterator<Item = String> {
+    let name = if result.cases.len() == 1 { "objective" } else { "mean objective" };
+    let mean = result.mean_objective().map(|mean| format!("{name} {}", text::number(mean)));
+    let records = Some(result.records()).filter(|count| *count > 0);
+    mean.into_iter().chain(records.map(|count| text::count(count, "record")))
 }
 
 /// Why it got its verdict, in about `max_bytes`. A line starts with our own words or with a bar.

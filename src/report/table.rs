@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::plain::short_name;
+use super::plain::{self, short_name};
 use super::style::{BAD, BOLD, DIM, GOOD, WARN, safe_line, verdict_style};
 use crate::model::{KIB, Outcome, Report, SubmissionResult, Verdict, text};
 
@@ -67,8 +67,11 @@ impl TerminalTable {
 }
 
 fn remarks(result: &SubmissionResult) -> Vec<String> {
-    let mut remarks = Vec::new();
-    remarks.extend(result.deciding_case().map(|case| format!("case {}", case.name)));
+    let mut remarks = Vec::from_iter(plain::objective_remarks(result));
+    // Under an objective most cases may be PA, and the first of them is not special.
+    let deciding =
+        result.deciding_case().filter(|it| it.objective.is_none() || !result.as_expected);
+    remarks.extend(deciding.map(|case| format!("case {}", case.name)));
     if let Some(expected) =
         result.expected.as_ref().filter(|_| !result.as_expected && result.verdict.is_some())
     {

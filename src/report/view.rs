@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::plain;
 use crate::model::{
     CaseResult, Detail, Diff, KIB, Outcome, Report, SubmissionResult, Verdict, text,
 };
@@ -47,6 +48,8 @@ pub struct Measured<'a> {
     pub fraction: f64,
     pub cpu_ms: f64,
     pub memory_kib: u64,
+    /// A student does not get this for a hidden case, because a program could put the input into it.
+    pub objective: Option<String>,
 }
 
 pub enum Evidence<'a> {
@@ -88,9 +91,11 @@ impl<'a> View<'a> {
             let sample = cases.iter().find(|info| info.name == case.name);
             let whole =
                 sample.map_or([None; 2], |info| [&info.input, &info.answer].map(Option::as_deref));
+            let measured =
+                Measured { objective: plain::case_objective(case), ..Measured::of(case) };
             match quoter.evidence(case.detail.as_deref(), whole) {
-                evidence if evidence.is_empty() => CaseView::Closed(Measured::of(case)),
-                evidence => CaseView::Open(Measured::of(case), evidence),
+                evidence if evidence.is_empty() => CaseView::Closed(measured),
+                evidence => CaseView::Open(measured, evidence),
             }
         };
         View {
@@ -159,6 +164,7 @@ impl<'a> Measured<'a> {
             fraction: *fraction,
             cpu_ms: *cpu_ms,
             memory_kib: *memory_kib,
+            objective: None,
         }
     }
 

@@ -6,10 +6,12 @@ use super::{CaseData, PreparedProblem};
 use crate::build::Program;
 use crate::judge::{self, CaseVerdict};
 use crate::matcher;
-use crate::model::{Checker, CheckerProgram, Context, Protocol, Result};
+use crate::model::{Checker, CheckerProgram, Context, MIB, Protocol, Result};
 use crate::sandbox::{Command, Measurements, RunInput, Sandbox};
 
 const FEEDBACK: &str = "feedback";
+/// How much of a checker's stdout is searched for the objective.
+const MAX_STDOUT_BYTES: u64 = 16 * MIB;
 
 impl PreparedProblem<'_> {
     pub(super) fn normalised_output(&self, output: impl Read + 'static) -> Box<dyn Read> {
@@ -33,11 +35,14 @@ impl PreparedProblem<'_> {
         let (program, command, mut run_input) = self.checker_command(checker, data, sandbox)?;
         let output = output().or_judge("cannot read the output")?;
         match checker.protocol {
+            Protocol::ExitCode if !checker.args.iter().any(|word| word.contains("{output}")) => {
+                run_input.stdin = Some(output);
+            }
             Protocol::Kattis => run_input.stdin = Some(output),
-            Protocol::Testlib => run_input.files.push(("output".to_owned(), output)),
+            _ => run_input.files.push(("output".to_owned(), output)),
         }
         let measured = sandbox.run(&command, run_input)?;
-        read_check(checker, &program, &measured, sandbox)
+        self.read_check(checker, &program, &measured, sandbox)
     }
 
     pub(super) fn checker_command(
@@ -49,12 +54,17 @@ impl PreparedProblem<'_> {
         let program = self.program(&checker.path, sandbox)?;
         let scratch = sandbox.scratch()?;
         let feedback = format!("{FEEDBACK}/");
-        let names = match checker.protocol {
-            Protocol::Kattis => ["input", "answer", &feedback],
-            Protocol::Testlib => ["input", "output", "answer"],
+        let path = |name: &str| format!("{scratch}/{name}");
+        let fill = |word: &String| {
+            let with = |word: String, name: &str| word.replace(&format!("{{{name}}}"), &path(name));
+            ["input", "output", "answer", FEEDBACK].into_iter().fold(word.clone(), with)
         };
-        let arguments =
-            [&names.map(|name| format!("{scratch}/{name}"))[..], &checker.args].concat();
+        let before_args = |names: [&str; 3]| [&names.map(path)[..], &checker.args].concat();
+        let arguments = match checker.protocol {
+            Protocol::Kattis => before_args(["input", "answer", &feedback]),
+            Protocol::Testlib => before_args(["input", "output", "answer"]),
+            Protocol::ExitCode => checker.args.iter().map(fill).collect(),
+        };
         let files = vec![
             ("input".to_owned(), data.input.content.open().or_judge("cannot read the input")?),
             ("answer".to_owned(), data.answer.open().or_judge("cannot read the answer")?),
@@ -63,21 +73,27 @@ impl PreparedProblem<'_> {
         let command = program.as_tool(&arguments, self.scaled(checker.time_limit));
         Ok((program, command, RunInput { stdin: None, files }))
     }
-}
 
-pub(super) fn read_check(
-    checker: &CheckerProgram,
-    program: &Program,
-    measured: &Measurements,
-    sandbox: &mut Sandbox,
-) -> Result<CaseVerdict> {
-    let feedback = sandbox.scratch_path()?.join(FEEDBACK);
-    // The checker could have put a link there, which would lead out of its sandbox.
-    let feedback = if feedback.is_symlink() { "/dev/null".into() } else { feedback };
-    Ok(judge::by_program(
-        checker.protocol,
-        measured,
-        &program.clean_output(&measured.stderr),
-        &feedback,
-    ))
+    pub(super) fn read_check(
+        &self,
+        checker: &CheckerProgram,
+        program: &Program,
+        measured: &Measurements,
+        sandbox: &mut Sandbox,
+    ) -> Result<CaseVerdict> {
+        let feedback = sandbox.scratch_path()?.join(FEEDBACK);
+        // The checker could have put a link there, which would lead out of its sandbox.
+        let feedback = if feedback.is_symlink() { "/dev/null".into() } else { feedback };
+        let (objective, mut stdout) = (self.problem.objective.as_ref(), Vec::new());
+        if checker.protocol == Protocol::ExitCode || objective.is_some() && !checker.interactive {
+            let mut start = sandbox.output().take(MAX_STDOUT_BYTES);
+            start.read_to_end(&mut stdout).or_judge("cannot read the checker's output")?;
+        }
+        let printed = (&*program.clean_output(&stdout), &*program.clean_output(&measured.stderr));
+        let mut check = judge::by_program(checker, measured, printed, &feedback);
+        if let Some(objective) = objective {
+            judge::read_objective(&mut check, objective, printed, &feedback);
+        }
+        Ok(check)
+    }
 }

@@ -33,7 +33,7 @@ pub fn execute(
     input: &CaseInput<Blob>,
     sandbox: &mut Sandbox,
 ) -> Result<RunOutput> {
-    let CaseInput { content, args: _, files: _, io, allow: _ } = input;
+    let CaseInput { content, args: _, files: _, io, allow: _, seed: _, env: _ } = input;
     let (command, mut run_input) = with_args_and_files(command, input)?;
     let content = content.open().or_judge("cannot read the input")?;
     match &io.input {
@@ -54,7 +54,7 @@ pub fn execute(
     Ok(run)
 }
 
-/// `command` with the input's arguments and rights, and the files to place in its working folder.
+/// `command` with the input's arguments, variables and rights, and the files to place in its working folder.
 pub(super) fn with_args_and_files(
     command: &Command,
     input: &CaseInput<Blob>,
@@ -67,10 +67,11 @@ pub(super) fn with_args_and_files(
         });
     }
     let mut command = Command {
-        argv: [&command.argv[..], &input.args].concat(),
+        argv: [&command.argv[..], &input.filled_args()].concat(),
         allow: input.allow,
         ..command.clone()
     };
+    command.env.extend(input.filled_env());
     // A program looks up `localhost` there.
     command.readable.extend(input.allow.loopback.then(|| "/etc/hosts".into()));
     Ok((command, RunInput { stdin: None, files }))

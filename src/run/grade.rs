@@ -30,9 +30,15 @@ impl Engine {
             submissions.iter().map(|submission| submission.problem).collect();
         let prepare = |index: usize| {
             let problem = &course.problems[index];
-            (index, (PreparedProblem::new(self, course, problem), selection.chosen(problem)))
+            let mut prepared = PreparedProblem::new(self, course, problem);
+            prepared.kept_outputs = selection.kept_outputs;
+            (index, (prepared, selection.chosen(problem)))
         };
         let problems: Problems<'_> = in_use.into_iter().map(prepare).collect();
+        // These builds use every core, so they must be over before any run is timed.
+        for build in submissions.iter().filter_map(|it| it.variant.as_ref()?.host_build()) {
+            self.builder.build_on_host(course, build);
+        }
         let run = GradingRun {
             problems: &problems,
             submissions,
@@ -141,10 +147,10 @@ impl<'a> GradingRun<'a> {
         }
     }
 
-    /// `--samples` and `--case` ask for AC, whatever `[expect]` says.
+    /// `--samples` and `--case` ask for the default, whatever `[expect]` says.
     fn expectation(&self, submission: &Submission) -> Option<Expectation> {
         if self.selection.is_partial() {
-            Some(Expectation::accepted())
+            Some(self.problems[&submission.problem].0.problem.default_expectation())
         } else {
             submission.expectation.clone()
         }
@@ -152,7 +158,12 @@ impl<'a> GradingRun<'a> {
 
     fn blank(&self, submission: &Submission) -> SubmissionResult {
         let prepared = &self.problems[&submission.problem].0;
+        let path = submission.variant.as_ref().map(|variant| match variant.host_build() {
+            Some(_) => prepared.course.label(&prepared.problem.spec),
+            None => prepared.course.label(&submission.path),
+        });
         SubmissionResult {
+            path,
             student: submission.student.clone(),
             expected: self.expectation(submission).as_ref().map(Expectation::to_string),
             ..SubmissionResult::blank(

@@ -43,7 +43,10 @@ impl PreparedProblem<'_> {
     /// The cache adds `case_key` for each case, and `kept/` adds `cases_key` for all of them.
     pub fn result_key(&self, recipe: &Recipe) -> Key {
         let limits = recipe.toolchain.language.adjust(self.limits());
-        Key::of(&(recipe.key, &self.problem.id, limits, self.problem.binary, &self.engine.cpu))
+        let (problem, settings) = (self.problem, recipe.variant.as_ref().map(|it| it.settings()));
+        let objective = problem.objective.as_ref().map(|objective| &objective.after);
+        let run = (recipe.key, settings, limits, problem.binary, objective);
+        Key::of(&(run, &problem.id, &self.engine.cpu))
     }
 
     /// Changes whenever any `case_key` or the scoring does, but needs no case to be generated.
@@ -109,6 +112,8 @@ impl PreparedProblem<'_> {
             include,
             cases,
         ));
+        // Saved reports hold fingerprints that were made without the later keys.
+        let key = problem.objective.as_ref().map_or(key, |objective| Key::of(&(key, objective)));
         if problem.languages.is_empty() && problem.rust == RustRules::default() {
             return key;
         }

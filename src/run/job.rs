@@ -6,10 +6,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::judged_run::JudgedRun;
 use super::reruns::Attempt;
-use super::{PreparedProblem, Solution, Worker};
+use super::{KeptOutputs, PreparedProblem, Solution, Worker};
 use crate::build::{Recipe, Rejection};
 use crate::cache::{CacheSection, Key};
-use crate::judge;
 use crate::memo::lock;
 use crate::model::{CaseResult, Detail, Error, Result, Verdict};
 
@@ -44,7 +43,9 @@ impl<'a> Job<'a> {
         worker: &mut Worker,
     ) -> std::result::Result<Self, OpenError> {
         let (engine, entry) = (prepared.engine, prepared.result_key(&recipe));
-        let stored = engine.cache.get(CacheSection::Results, entry);
+        let is_repeatable = prepared.problem.repeatable;
+        let stored =
+            is_repeatable.then(|| engine.cache.get(CacheSection::Results, entry)).flatten();
         let cached_runs: BTreeMap<String, JudgedRun> =
             stored.and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default();
         let solution = Solution::new(prepared, recipe);
@@ -89,9 +90,10 @@ impl<'a> Job<'a> {
     }
 
     fn result_of(&self, index: usize, judged: JudgedRun) -> CaseResult {
-        let problem = self.prepared.problem;
-        let mut result =
-            judged.into_result(&problem.cases[index].name, judge::case_worth(problem, index));
+        let mut result = judged.for_case(self.prepared.problem, index);
+        if !self.prepared.kept_outputs.covers(&result) {
+            let _ = result.output_file.take().map(std::fs::remove_file);
+        }
         if let Some(detail) = &mut result.detail {
             for text in [&mut detail.stderr, &mut detail.crash].into_iter().flatten() {
                 self.solution.recipe.restore_names(text);
@@ -107,7 +109,11 @@ impl<'a> Job<'a> {
         let (data, sample) = (prepared.case(index, worker)?, prepared.problem.cases[index].sample);
         // A sample keeps more of its output than a hidden case does.
         let key = Key::of(&(prepared.case_key(&data), sample)).to_string();
-        let cached = self.cached_runs.get(&key);
+        let needs_output = |judged: &JudgedRun| {
+            prepared.kept_outputs != KeptOutputs::None
+                && prepared.kept_outputs.covers(&judged.clone().for_case(prepared.problem, index))
+        };
+        let cached = self.cached_runs.get(&key).filter(|judged| !needs_output(judged));
         let name = &prepared.problem.cases[index].name;
         log::debug!("case {name} of {}: cached {}", prepared.problem.id, cached.is_some());
         if let Some(judged) = cached {
@@ -121,7 +127,8 @@ impl<'a> Job<'a> {
         if !judged.is_repeatable {
             log::debug!("case {name} is not cached: it is JE, or its time is near the limit");
         }
-        if judged.is_repeatable && prepared.engine.options.use_cache {
+        if judged.is_repeatable && prepared.problem.repeatable && prepared.engine.options.use_cache
+        {
             lock(&self.new_runs).insert(key, judged.clone());
         }
         Ok((judged, false))

@@ -1,20 +1,22 @@
 //! Runs one program on one case and judges it.
 
 use std::io::{self, Read};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use super::blob::excerpt;
 use super::check_files::missing_output;
-use super::check_output::read_check;
 use super::execute::{RunOutput, execute, with_args_and_files};
 use super::prepared::SAMPLE_BYTES;
-use super::{CaseData, PreparedProblem, Worker, test_run};
+use super::{CaseData, KeptOutputs, PreparedProblem, Worker, test_run};
 use crate::build::Program;
+use crate::files;
 use crate::judge::{self, CaseVerdict};
 use crate::model::{
-    CaseResult, Checker, Compare, Comparison, Detail, Error, KIB, Result, Verdict, text,
+    CaseResult, Checker, Compare, Comparison, Context, Detail, Error, KIB, Problem, Result,
+    Verdict, text,
 };
 use crate::sandbox::{self, Command, Measurements, StopReason};
 
@@ -44,10 +46,21 @@ impl JudgedRun {
         result
     }
 
+    /// The result for the case of `problem` at `index`.
+    pub fn for_case(self, problem: &Problem, index: usize) -> CaseResult {
+        let case = &problem.cases[index];
+        let mut result = self.into_result(&case.name, judge::case_worth(problem, index));
+        if let Some(objective) = &problem.objective {
+            judge::against_best(&mut result, objective.goal, problem.best_known(case));
+        }
+        result
+    }
+
     pub(super) fn of(check: CaseVerdict, sample: bool) -> JudgedRun {
-        let CaseVerdict { verdict, fraction, points, message, detail } = check;
+        let CaseVerdict { verdict, fraction, points, objective, message, detail } = check;
         let result = CaseResult {
             fraction,
+            objective,
             detail: (detail != Detail::default()).then(|| Box::new(detail)),
             ..CaseResult::unmeasured("", sample, verdict, message)
         };
@@ -99,6 +112,7 @@ impl PreparedProblem<'_> {
             return Err(Error::Judge(cause));
         }
         judge::blame_host(&mut check, measured);
+        check.objective = check.objective.filter(|_| !check.verdict.is_failure());
         if check.verdict != Verdict::Ac || sample {
             self.add_excerpts(&mut check.detail, data, &output, sample);
         } else {
@@ -109,6 +123,7 @@ impl PreparedProblem<'_> {
         judged.result.cpu_ms = milliseconds(measured.cpu);
         judged.result.wall_ms = milliseconds(measured.wall);
         judged.result.memory_kib = measured.memory / KIB;
+        judged.result.output_file = self.copy_of(&output.output)?;
         let verdict = judged.result.verdict;
         if let Some(refusal) = judge::describe_refusal(verdict, measured, stderr) {
             judged.result.message += &format!("; {refusal}");
@@ -142,6 +157,19 @@ impl PreparedProblem<'_> {
             return Ok(of_output);
         }
         Ok(self.first_wrong_file(&data.effects, &mut worker.solution)?.unwrap_or(of_output))
+    }
+
+    /// Saves an output for the end of the run, if outputs are kept.
+    fn copy_of(&self, output: &sandbox::Output) -> Result<Option<PathBuf>> {
+        if self.kept_outputs == KeptOutputs::None {
+            return Ok(None);
+        }
+        let save = || -> io::Result<PathBuf> {
+            let mut file = tempfile::NamedTempFile::new_in(self.engine.host.workspace())?;
+            files::copy(&mut output.clone(), &mut file)?;
+            Ok(file.keep()?.1)
+        };
+        save().map(Some).or_judge("cannot keep an output")
     }
 
     /// Describes the fault if a program cannot print this case's answer within the output limit.
@@ -217,7 +245,7 @@ impl PreparedProblem<'_> {
             accept,
         )?;
         let mut check =
-            read_check(checker, &interactor, &interaction.interactor, &mut worker.tool)?;
+            self.read_check(checker, &interactor, &interaction.interactor, &mut worker.tool)?;
         check.detail.transcript = Some(text::escape(&interaction.transcript));
         let rejected_first = interaction.interactor_first && check.verdict == Verdict::Wa;
         let was_stopped_for_it = interaction.program.stopped == Some(StopReason::Asked);

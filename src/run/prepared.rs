@@ -1,5 +1,6 @@
 //! A problem that is ready for judging. Its programs are built, and its cases made, on first use.
 
+use std::borrow::Cow;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -8,14 +9,15 @@ use std::time::Duration;
 use super::blob::normalised;
 use super::check_files::missing_output;
 use super::execute::bytes_given;
-use super::{Blob, Engine, Worker, execute};
+use super::{Blob, Engine, KeptOutputs, Worker, execute};
 use crate::build::{self, BuildResult, Program, Purpose, Recipe};
 use crate::cache::{CacheSection, Key};
 use crate::judge;
 use crate::memo::{Memo, OnceResult};
 use crate::model::{
     CaseInfo, CaseInput, CaseKind, Checker, Choice, Context, Course, Data, Effects, Error,
-    FileRole, KIB, Limits, MIB, Problem, ProblemInfo, Result, Submission, WantedExit, text,
+    FileRole, KIB, Limits, MIB, Problem, ProblemInfo, Result, Submission, Variant, WantedExit,
+    text,
 };
 use crate::sandbox::Sandbox;
 
@@ -30,6 +32,7 @@ pub struct PreparedProblem<'a> {
     pub engine: &'a Engine,
     pub course: &'a Course,
     pub problem: &'a Problem,
+    pub(super) kept_outputs: KeptOutputs,
     tools: Memo<PathBuf, Arc<ProblemProgram>>,
     cases: Vec<OnceResult<CaseData>>,
 }
@@ -50,6 +53,17 @@ pub struct CaseData {
 }
 
 impl CaseData {
+    /// The case as a variant gets it, with that variant's arguments and variables.
+    pub fn for_variant(&self, variant: Option<&Variant>) -> Cow<'_, CaseData> {
+        let Some(variant) = variant.filter(|_| self.kind.is_program()) else {
+            return Cow::Borrowed(self);
+        };
+        let mut data = self.clone();
+        data.input.args.splice(..0, variant.args.iter().cloned());
+        data.input.env = variant.env.clone();
+        Cow::Owned(data)
+    }
+
     /// False for a test or a lint, and if the program gets only arguments or files.
     pub fn has_input(&self) -> bool {
         self.kind.is_program() && (self.input.content.length > 0 || !self.input.has_args_or_files())
@@ -59,12 +73,13 @@ impl CaseData {
 impl<'a> PreparedProblem<'a> {
     pub fn new(engine: &'a Engine, course: &'a Course, problem: &'a Problem) -> Self {
         let cases = problem.cases.iter().map(|_| OnceResult::default()).collect();
-        PreparedProblem { engine, course, problem, tools: Memo::default(), cases }
+        let (kept_outputs, tools) = Default::default();
+        PreparedProblem { engine, course, problem, kept_outputs, tools, cases }
     }
 
     /// The problem's limits with the time scale applied, but no language's factor yet.
     pub fn limits(&self) -> Limits {
-        Limits { time: self.scaled(self.problem.limits.time), ..self.problem.limits }
+        self.problem.limits.slowed(self.engine.options.time_scale)
     }
 
     pub fn scaled(&self, time: Duration) -> Duration {
@@ -77,8 +92,20 @@ impl<'a> PreparedProblem<'a> {
 
     /// Reads a submission, and decides how to build it. Every command gets its recipes here.
     pub fn recipe(&self, submission: &Submission) -> BuildResult<Recipe> {
-        let purpose = Purpose::Solution { problem: self.problem, choice: &submission.choice };
-        self.engine.builder.recipe(self.course, &submission.path, purpose)
+        let (course, problem) = match submission.built_in.as_deref() {
+            Some(earlier) => (earlier, &earlier.problems[submission.problem]),
+            None => (self.course, self.problem),
+        };
+        let (builder, variant) = (&self.engine.builder, submission.variant.as_ref());
+        let mut recipe = match variant.and_then(|variant| variant.host_build()) {
+            Some(build) => builder.host_recipe(course, build)?,
+            None => {
+                let purpose = Purpose::Solution { problem, choice: &submission.choice };
+                builder.recipe(course, &submission.path, purpose)?
+            }
+        };
+        recipe.iter_mut().for_each(|recipe| recipe.variant = variant.cloned());
+        Ok(recipe)
     }
 
     /// One of the problem's own programs. If it does not build, that is a judge error.
@@ -288,7 +315,7 @@ impl<'a> PreparedProblem<'a> {
         let limits = Limits {
             time: self.scaled(TOOL_TIME.max(own.time * 10)),
             memory: own.memory.max(2048 * MIB),
-            ..own
+            ..self.limits()
         };
         let run = execute(&program, &program.as_solution(limits), input, &mut worker.solution)?;
         let (language, stderr) = (&program.toolchain.language, &run.stderr);
@@ -332,6 +359,8 @@ impl<'a> PreparedProblem<'a> {
             fingerprint: self.fingerprint(worker).to_string(),
             points: problem.points,
             has_harness: problem.include.is_some(),
+            goal: problem.objective.as_ref().map(|objective| objective.goal),
+            unrepeatable: !problem.repeatable,
             time_limit_ms: problem.limits.time.as_secs_f64() * 1000.0,
             memory_limit_kib: problem.limits.memory / KIB,
             output_limit_kib: problem.limits.output / KIB,

@@ -10,6 +10,20 @@ use crate::model::{Context, Error, GIB, REPORT_FORMAT, Report, Result, text};
 
 const MAX_BYTES: u64 = 2 * GIB;
 
+/// Opens a saved run, and refuses a shard or an interrupted run. Those could hide a submission that
+/// got worse.
+pub fn open_whole_run(path: &Path) -> Result<Report> {
+    let report = open_saved(path)?;
+    let fault = match &report.shard {
+        Some(shard) if shard.count > 1 => {
+            "is one shard of a run; first join the shards with `gavel report SHARD.json… --json FILE`"
+        }
+        _ if report.interrupted => "is of a run that was interrupted; grade again",
+        _ => return Ok(report),
+    };
+    Err(Error::Usage(format!("{} {fault}", text::one_line(&path.to_string_lossy()))))
+}
+
 /// Reads a saved run. Its text is not trusted, so escape it before you show it.
 pub fn open_saved(path: &Path) -> Result<Report> {
     #[derive(Deserialize)]

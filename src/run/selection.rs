@@ -1,7 +1,7 @@
 //! Which cases a run is to try.
 
 use crate::judge::Skipping;
-use crate::model::{Course, Error, Problem, Result, Submission, text};
+use crate::model::{CaseResult, Course, Error, Problem, Result, Submission, Verdict, text};
 
 #[derive(Clone, Default)]
 pub struct Selection {
@@ -13,6 +13,28 @@ pub struct Selection {
     pub has_generous_limits: bool,
     /// Names of cases to start before the others. This changes no result.
     pub first: Vec<String>,
+    pub kept_outputs: KeptOutputs,
+}
+
+/// Which results get an `output_file`. The cache has no outputs, so those cases always run.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum KeptOutputs {
+    #[default]
+    None,
+    /// Those that beat the best known value, or have none to beat.
+    Records,
+    All,
+}
+
+impl KeptOutputs {
+    pub(super) fn covers(self, result: &CaseResult) -> bool {
+        let is_first = result.objective.is_some() && result.best.is_none();
+        match self {
+            KeptOutputs::None => false,
+            KeptOutputs::Records => result.record || is_first && result.verdict == Verdict::Ac,
+            KeptOutputs::All => true,
+        }
+    }
 }
 
 impl Selection {

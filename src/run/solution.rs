@@ -57,7 +57,8 @@ impl<'a> Solution<'a> {
         case: (&CaseData, bool),
         worker: &mut Worker,
     ) -> Result<JudgedRun> {
-        let (data, sample) = case;
+        let (data, sample) = (&*case.0.for_variant(self.recipe.variant.as_deref()), case.1);
+        let case = (data, sample);
         let first = self
             .build(worker)?
             .map_err(|cause| Error::Judge(format!("it built before, but now {cause}")))?;

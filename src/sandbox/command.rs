@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Allow, GIB, Limits, MIB};
+use crate::model::{Allow, GIB, Limits, MIB, Stop};
 
 /// Room for a compiler's first errors.
 const STDERR_HEAD: usize = 12 << 10;
@@ -88,6 +88,8 @@ pub struct SandboxLimits {
     pub stderr: usize,
     /// Bytes in the scratch folder, at most those of the sandbox's role.
     pub scratch: u64,
+    /// It takes the place of `wall`.
+    pub stop: Option<Stop>,
 }
 
 impl SandboxLimits {
@@ -101,6 +103,7 @@ impl SandboxLimits {
             output: limits.output,
             stderr: STDERR_HEAD,
             scratch: Role::Solution.scratch_bytes(),
+            stop: limits.stop,
         }
     }
 
@@ -115,6 +118,7 @@ impl SandboxLimits {
             output,
             stderr: STDERR_HEAD,
             scratch,
+            stop: None,
         }
     }
 }

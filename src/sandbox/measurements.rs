@@ -27,6 +27,10 @@ pub enum StopReason {
     Asked,
     /// The kernel could not execute a submitted binary.
     NotStarted,
+    /// The program died of the SIGTERM that `stop` sends.
+    Terminated,
+    /// It was still running when the grace after that signal was over.
+    Grace,
 }
 
 /// Something that a program asked for and did not get. The most telling kind is the greatest.

@@ -20,6 +20,7 @@ mod relay_delays;
 mod rlimits;
 mod scratch;
 mod spawn;
+mod stop_timer;
 mod streams;
 mod supervise;
 mod system_paths;

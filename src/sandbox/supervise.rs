@@ -11,6 +11,7 @@ use rustix::process::{Pid, Signal, WaitOptions, kill_process, kill_process_group
 use super::measurements::Sample;
 use super::rlimits::HostLimits;
 use super::scratch::{FreeSpace, Scratch, ScratchState, Usage};
+use super::stop_timer::StopTimer;
 use super::streams::Streams;
 use super::wall_clock::{MIN_PAUSE, WallClock};
 use super::wire::{self, Reply, Request, Setup};
@@ -57,6 +58,7 @@ pub struct Supervisor<'a> {
     last_tick: Instant,
     last_slow_tick: Instant,
     clock: WallClock,
+    stop_timer: Option<StopTimer>,
     was_paused: bool,
     /// Since the latest slow tick. Short stops, as from a tool that throttles processes, add up here.
     woken_late: Duration,
@@ -93,6 +95,7 @@ impl<'a> Supervisor<'a> {
             last_tick: started,
             last_slow_tick: started,
             clock: WallClock::default(),
+            stop_timer: limits.stop.map(StopTimer::new),
             was_paused: false,
             woken_late: Duration::ZERO,
             peak: Sample::default(),
@@ -181,12 +184,20 @@ impl<'a> Supervisor<'a> {
             }
             wire::send(self.launcher.socket, &Reply::Listening(is_listening), &[])?;
         }
+        let elapsed = now - self.started;
+        if self.stop_timer.as_mut().is_some_and(|timer| timer.is_due(elapsed, &self.clock)) {
+            let _ = kill_process(self.child, Signal::TERM);
+        }
         if is_slow_tick {
             self.last_slow_tick = now;
             self.clock.kept_waiting += self.monitor.new_wait_for_a_core(self.woken_late);
             self.woken_late = Duration::ZERO;
             let activity = || self.monitor.activity();
-            if let Some(reason) = self.clock.check(now - self.started, self.limits.wall, activity) {
+            let reason = match &self.stop_timer {
+                Some(timer) => timer.check(elapsed, &self.clock),
+                None => self.clock.check(elapsed, self.limits.wall, activity),
+            };
+            if let Some(reason) = reason {
                 self.stop(reason);
             } else if self.scratch_usage().exceeds(self.limits.scratch, self.launcher.setup.role) {
                 self.stop(StopReason::Scratch);
@@ -292,6 +303,9 @@ impl<'a> Supervisor<'a> {
             true => ExitStatus::Exit(libc::WEXITSTATUS(status)),
             false => ExitStatus::Signal(libc::WTERMSIG(status)),
         };
+        if self.stop_timer.as_ref().is_some_and(|timer| timer.has_ended(status)) {
+            self.stopped.get_or_insert(StopReason::Terminated);
+        }
         let host_limit =
             self.launcher.host_limits.shortage(calls, &self.limits, (status, cpu), wrote_files);
         let mut measured = Measurements {

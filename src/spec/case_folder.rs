@@ -13,7 +13,7 @@ use crate::files;
 use crate::model::{CaseInput, Data, MIB, Problem, text};
 
 pub const MAX_CASES: usize = 100_000;
-const MAX_FOLDER_DEPTH: usize = 32;
+pub const MAX_FOLDER_DEPTH: usize = 32;
 
 pub struct NamedCase {
     pub name: String,
@@ -38,7 +38,6 @@ pub fn read(
     problem: &mut Problem,
     source: &mut SpecSource,
 ) -> Vec<NamedCase> {
-    refuse_own_data(table, source);
     if !folder.is_dir() {
         return Vec::new();
     }
@@ -79,13 +78,14 @@ pub fn read(
     cases.into_iter().map(case).collect()
 }
 
-fn refuse_own_data(table: &CaseTable, source: &mut SpecSource) {
+/// Refuses the keys of a single case in a table whose `key` gives many.
+pub fn refuse_own_data(table: &CaseTable, key: &str, source: &mut SpecSource) {
     let own_data = [&table.input, &table.input_file, &table.answer, &table.answer_file]
         .map(|key| key.as_ref().map(Located::span));
     for span in own_data.into_iter().chain([table.generate.as_ref().map(Located::span)]).flatten() {
         source.error_at(
             span,
-            "`dir` already gives the inputs and answers",
+            format_args!("`{key}` already gives the inputs and answers"),
             "move this key to a [[case]] of its own",
         );
     }

@@ -8,7 +8,7 @@ use super::groups::GroupNames;
 use super::source::{PathKind, SpecSource};
 use super::syntax::{CaseTable, ProblemFile};
 use super::values::Located;
-use super::{effects, rust_cases, working_folder};
+use super::{case_glob, effects, rust_cases, working_folder};
 use crate::model::{Case, CaseInput, CaseKind, Checker, Data, Effects, Io, KIB, Problem, text};
 
 /// Well within what any kernel passes to a program.
@@ -56,7 +56,7 @@ pub fn add(problem: &mut Problem, file: &ProblemFile, source: &mut SpecSource) {
             blank.input.io = Io::default();
             rust_cases::cases(table, blank, problem, source)
         } else {
-            program_cases(table, &blank, problem, source)
+            program_cases(table, (&blank, file.objective.is_some()), problem, source)
         };
         if problem.cases.len() + found.len() > MAX_CASES {
             return source.error_at(
@@ -82,18 +82,22 @@ pub fn add(problem: &mut Problem, file: &ProblemFile, source: &mut SpecSource) {
 /// The cases of a table that runs the program. `blank` has all that they share.
 fn program_cases(
     table: &Located<CaseTable>,
-    blank: &Case,
+    (blank, has_objective): (&Case, bool),
     problem: &mut Problem,
     source: &mut SpecSource,
 ) -> Vec<Case> {
     let needs_answer = problem.reference.is_none() && blank.checker.program().is_none();
-    let found = cases_of(table, blank.input.clone(), problem, source);
+    let may_lack_answers = has_objective || problem.reference.is_some();
+    let found = cases_of(table, blank.input.clone(), may_lack_answers, problem, source);
     let case = |NamedCase { name, input, answer }| {
         let ignores_output = answer.is_none() && needs_answer;
         if ignores_output && blank.effects.files.is_empty() && table.exit_code.is_none() {
             let remedy = match table.dir {
                 Some(_) => {
                     "put a .ans or .out file beside its .in file, or give the problem a `reference`"
+                }
+                None if table.inputs.is_some() => {
+                    "add `answers`, a `reference` or a checker program"
                 }
                 None => "add `answer` or `answer_file`, or give the problem a `reference`",
             };
@@ -112,17 +116,28 @@ fn program_cases(
 fn cases_of(
     table: &Located<CaseTable>,
     mut input: CaseInput<Data>,
+    may_lack_answers: bool,
     problem: &mut Problem,
     source: &mut SpecSource,
 ) -> Vec<NamedCase> {
     input.args = table.args.as_deref().cloned().unwrap_or_default();
-    let Some(dir) = &table.dir else {
-        if let Some(sidecars) = &table.sidecars {
-            let remedy = "add `dir = \"…\"`, or remove this key";
-            source.error_at(sidecars.span(), "this is for a folder of cases", remedy);
+    if let (Some(sidecars), None) = (&table.sidecars, &table.dir) {
+        let remedy = "add `dir = \"…\"`, or remove this key";
+        source.error_at(sidecars.span(), "this is for a folder of cases", remedy);
+    }
+    if let (Some(answers), None) = (&table.answers, &table.inputs) {
+        let remedy = "add `inputs = \"…\"`; for one case, write `answer` or `answer_file`";
+        source.error_at(answers.span(), "this is for a glob of inputs", remedy);
+    }
+    if let Some(inputs) = &table.inputs {
+        case_folder::refuse_own_data(table, "inputs", source);
+        if let Some(dir) = &table.dir {
+            source.error_at(dir.span(), "a table has either `inputs` or `dir`", "remove one");
         }
-        return vec![single(table, input, problem, source)];
-    };
+        return case_glob::read((table, inputs), &input, may_lack_answers, problem, source);
+    }
+    let Some(dir) = &table.dir else { return vec![single(table, input, problem, source)] };
+    case_folder::refuse_own_data(table, "dir", source);
     let folder = source.path(dir, PathKind::Folder);
     problem.case_folders.push(folder.clone());
     case_folder::read(table, (dir, &folder), &input, problem, source)
@@ -191,7 +206,7 @@ fn single(
         source.error_at(
             table.span(),
             title,
-            "give it exactly one of `input`, `input_file`, `generate` and `dir`",
+            "give it exactly one of `input`, `input_file`, `generate`, `dir` and `inputs`",
         );
     }
     if answers.len() > 1 {

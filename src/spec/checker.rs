@@ -6,13 +6,16 @@ use super::misplaced;
 use super::source::{PathKind, SpecSource};
 use super::syntax::CheckerTable;
 use super::values::{Located, Quantity};
-use crate::model::{Checker, CheckerProgram, Compare, Comparison, Protocol, Tolerance};
+use crate::model::{
+    Checker, CheckerProgram, Compare, Comparison, Language, Protocol, Tolerance, text,
+};
 
 pub fn validate(table: &CheckerTable, source: &mut SpecSource) -> Checker {
     let Some(program) = &table.program else {
         let program_keys = [
             table.args.as_ref().map(Located::span),
             table.protocol.as_ref().map(Located::span),
+            table.reject.as_ref().map(Located::span),
             table.interactive.as_ref().filter(|interactive| ***interactive).map(Located::span),
         ];
         for span in program_keys.into_iter().flatten() {
@@ -44,13 +47,45 @@ pub fn validate(table: &CheckerTable, source: &mut SpecSource) -> Checker {
             "remove this key, or remove `program`",
         );
     }
-    Checker::Program(CheckerProgram {
+    let mut checker = CheckerProgram {
         path: source.path(program, PathKind::Program),
         args: table.args.as_deref().cloned().unwrap_or_default(),
         protocol: table.protocol.as_ref().map_or(Protocol::Kattis, |protocol| protocol.0),
         interactive: table.interactive.as_deref() == Some(&true),
         time_limit: table.time_limit.as_ref().map_or(Duration::from_secs(10), |time| time.0),
-    })
+        reject: Vec::new(),
+    };
+    if checker.protocol == Protocol::ExitCode {
+        add_exit_code_keys(&mut checker, table, source);
+    } else if let Some(reject) = &table.reject {
+        let remedy = "add `protocol = \"exit-code\"`, or remove this key";
+        source.error_at(reject.span(), "this is for another protocol", remedy);
+    }
+    Checker::Program(checker)
+}
+
+fn add_exit_code_keys(checker: &mut CheckerProgram, table: &CheckerTable, source: &mut SpecSource) {
+    const PLACEHOLDERS: [&str; 4] = ["input", "output", "answer", "feedback"];
+    checker.reject = table.reject.as_deref().cloned().unwrap_or(vec![1]);
+    let is_valid =
+        |codes: &[i32]| !codes.is_empty() && codes.iter().all(|it| (1..=255).contains(it));
+    if let Some(reject) = table.reject.as_ref().filter(|codes| !is_valid(codes)) {
+        let remedy = "list exit codes from 1 to 255; `exit(-1)` gives 255";
+        source.error_at(reject.span(), "these codes cannot reject an output", remedy);
+    }
+    if let Some(interactive) = table.interactive.as_ref().filter(|_| checker.interactive) {
+        let remedy = "use \"kattis\" or \"testlib\"";
+        source.error_at(interactive.span(), "an interactor cannot use this protocol", remedy);
+    }
+    let Some(args) = &table.args else {
+        checker.args = vec!["{input}".to_owned(), "{output}".to_owned()];
+        return;
+    };
+    let used = args.iter().flat_map(|word| Language::placeholders_in(word));
+    for name in used.filter(|name| !PLACEHOLDERS.contains(name)) {
+        let title = format!("unknown placeholder `{{{name}}}`");
+        source.error_at(args.span(), title, text::suggest(name, PLACEHOLDERS));
+    }
 }
 
 fn tolerances(table: &CheckerTable) -> [&Option<Located<Quantity>>; 3] {

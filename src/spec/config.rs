@@ -13,12 +13,14 @@ const EDITIONS: [&str; 4] = ["2015", "2018", "2021", "2024"];
 pub struct Config {
     pub limits: Limits,
     pub languages: Languages,
+    pub host_builds: bool,
 }
 
 pub fn built_in() -> Config {
     let built_in: ConfigFile =
         toml::from_str(include_str!("languages.toml")).expect("languages.toml is valid");
-    let mut config = Config { limits: Limits::default(), languages: Languages::default() };
+    let mut config =
+        Config { limits: Limits::default(), languages: Languages::default(), host_builds: false };
     for (name, table) in built_in.languages {
         change(config.language(&name), table, Path::new("/"));
     }
@@ -33,6 +35,7 @@ pub fn load(root: &Path, errors: &mut Vec<String>) -> Config {
     }
     let (mut source, file) = SpecSource::parse::<ConfigFile>(root, &path);
     let file = file.unwrap_or_default();
+    config.host_builds = file.host_builds;
     if let Some(table) = file.defaults {
         config.limits = limits(
             config.limits,
@@ -109,6 +112,7 @@ pub fn limits(
         time: time.map_or(base.time, |time| time.0),
         memory: memory.as_ref().map_or(base.memory, |size| size.0),
         output: output.as_ref().map_or(base.output, |size| size.0),
+        ..base
     }
 }
 

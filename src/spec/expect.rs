@@ -1,4 +1,4 @@
-//! The `[expect]` table, matched against the entries of `submissions/<id>/`.
+//! The `[expect]` table, matched against the variants and the entries of `submissions/<id>/`.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -25,7 +25,10 @@ pub fn resolve(
     // commands that read no submissions.
     let spec_errors = std::mem::take(&mut source.errors);
     let entries = files::entries(&root.join("submissions").join(&problem.id)).unwrap_or_default();
-    let names: Vec<String> = entries.iter().map(|entry| files::name_of(entry)).collect();
+    let mut names: Vec<String> = entries.iter().map(|entry| files::name_of(entry)).collect();
+    names.extend(problem.variants.iter().map(|variant| variant.name.clone()));
+    let families: BTreeMap<String, String> =
+        problem.variants.iter().map(|it| (it.name.clone(), it.family.clone())).collect();
     let named: std::collections::BTreeSet<&str> =
         table.keys().map(|key| key.trim_end_matches('/')).collect();
     let mut globbed_by: BTreeMap<&str, &str> = BTreeMap::new();
@@ -35,10 +38,14 @@ pub fn resolve(
             problem.expectations.insert(pattern.to_owned(), expectation);
             continue;
         }
-        let matches: Vec<&String> =
-            names.iter().filter(|name| text::matches_glob(pattern, name)).collect();
+        let fits = |name: &&String| {
+            text::matches_glob(pattern, name) || families.get(*name).is_some_and(|it| it == pattern)
+        };
+        let matches: Vec<&String> = names.iter().filter(fits).collect();
         if matches.is_empty() {
-            let title = format!("`{pattern}` matches nothing in submissions/{}/", problem.id);
+            let variant = if families.is_empty() { "" } else { "no variant, and " };
+            let title =
+                format!("`{pattern}` matches {variant}nothing in submissions/{}/", problem.id);
             let hint = text::suggest(pattern, names.iter().map(String::as_str));
             source.error_at(
                 key.span(),

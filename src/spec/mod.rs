@@ -1,9 +1,12 @@
 //! Turns the TOML files of a course folder into a validated `Course`.
 
+pub mod best;
 mod case_folder;
+mod case_glob;
 mod cases;
 mod checker;
 mod config;
+pub mod earlier;
 mod effects;
 mod expect;
 mod groups;
@@ -12,18 +15,22 @@ mod problem;
 mod project_tests;
 mod rust_cases;
 mod rust_rules;
+mod solver_syntax;
+mod solvers;
 mod source;
 mod submissions;
 pub mod syntax;
 mod test_file;
 pub mod values;
+mod variants;
 mod working_folder;
 mod write;
 
 use std::path::{Path, PathBuf};
 
 use encoding_rs::UTF_8;
-pub use submissions::find_submissions;
+pub use solver_syntax::{ObjectiveTable, Seeds, StopTable};
+pub use submissions::{find_submissions, find_with_variants, variants_of};
 
 use crate::files;
 use crate::model::{Context, Course, Error, Result};
@@ -49,14 +56,23 @@ pub fn load(root: &Path) -> Result<Course> {
         path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
     });
     specs.sort_by(|a, b| natord::compare(&files::stem_of(a), &files::stem_of(b)));
-    let mut problems = Vec::new();
+    let (mut problems, mut faults) = (Vec::new(), Vec::new());
     for spec in &specs {
-        problems.extend(problem::load(root, spec, &config, &problems, &mut errors));
+        let mut own = Vec::new();
+        problems.extend(problem::load(root, spec, &config, &problems, &mut own));
+        faults.extend((!own.is_empty()).then(|| (files::resolved(spec), own)));
     }
+    // A file of best known values may lie beside the specs.
+    let best: Vec<PathBuf> =
+        problems.iter().flat_map(|it| it.best_file()).map(Into::into).collect();
+    faults.retain(|(path, _)| !best.contains(path));
+    problems.retain(|problem| !best.iter().any(|path| *path == files::resolved(&problem.spec)));
+    errors.extend(faults.into_iter().flat_map(|(_, own)| own));
     if !errors.is_empty() {
         return Err(Error::Spec(errors.join("\n\n")));
     }
-    Ok(Course { root: root.to_owned(), languages: config.languages, encoding: UTF_8, problems })
+    let config::Config { languages, host_builds, .. } = config;
+    Ok(Course { root: root.to_owned(), languages, encoding: UTF_8, problems, host_builds })
 }
 
 /// A course that has only the built-in languages, for work outside any course folder.
@@ -66,6 +82,7 @@ pub fn without_problems() -> Course {
         languages: config::built_in().languages,
         encoding: UTF_8,
         problems: Vec::new(),
+        host_builds: false,
     }
 }
 

@@ -6,7 +6,7 @@ use super::config::{self, Config};
 use super::source::{PathKind, SpecSource};
 use super::syntax::ProblemFile;
 use super::values::{Located, Right};
-use super::{cases, checker, expect, groups, rust_rules, working_folder};
+use super::{cases, checker, expect, groups, rust_rules, solvers, variants, working_folder};
 use crate::files;
 use crate::model::{Allow, Checker, Comparison, Io, Problem, text};
 
@@ -80,6 +80,10 @@ fn validate(
             Some(table) => checker::validate(table, source),
             None => Checker::Compare(Comparison::default()),
         }),
+        objective: None,
+        seeds: Vec::new(),
+        repeatable: true,
+        variants: Vec::new(),
         cases: Vec::new(),
         case_folders: Vec::new(),
         argument_files: Vec::new(),
@@ -87,9 +91,12 @@ fn validate(
         groups: groups::declare(&file.group, source),
         expectations: Default::default(),
         expect_errors: Vec::new(),
+        variant_errors: Vec::new(),
     };
     problem.io = working_folder::io(file.io.as_ref(), &problem, source);
     cases::add(&mut problem, file, source);
+    solvers::add(&mut problem, file, source);
+    variants::add(&mut problem, &file.variant, config.host_builds, source);
     rust_rules::finish(&mut problem, file, config, source);
     groups::finish(&mut problem, file, source);
     expect::resolve(&mut problem, &file.expect, root, source);

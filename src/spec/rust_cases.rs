@@ -46,7 +46,8 @@ pub fn is_rust_case(table: &CaseTable, source: &mut SpecSource) -> bool {
         let keys = [
             key(&table.input), key(&table.input_file), key(&table.generate), key(&table.answer),
             key(&table.answer_file), key(&table.dir), key(&table.sidecars), key(&table.args),
-            key(&table.exit_code), key(&table.checker), answer_file,
+            key(&table.exit_code), key(&table.checker), key(&table.inputs), key(&table.answers),
+            answer_file,
         ];
         refuse(&keys, "this key is for a case that runs the program, and not for a test or a lint");
     }

@@ -82,6 +82,28 @@ impl SpecSource {
         })
     }
 
+    /// A value as it was typed.
+    pub fn text_at(&self, span: Range<usize>) -> &str {
+        self.text.get(span).unwrap_or("")
+    }
+
+    /// The folder that the spec's paths are relative to.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// Resolves a path that need not exist yet.
+    pub fn future_path(&self, written: &str) -> PathBuf {
+        files::resolved(&self.folder.join(written.replace('\\', "/")))
+    }
+
+    /// Calls `check`, and returns its errors in place of recording them.
+    pub fn errors_of(&mut self, check: impl FnOnce(&mut SpecSource)) -> Vec<String> {
+        let earlier = std::mem::take(&mut self.errors);
+        check(self);
+        std::mem::replace(&mut self.errors, earlier)
+    }
+
     /// Whether further errors would not be shown.
     pub fn has_enough_errors(&self) -> bool {
         self.errors.len() >= MAX_ERRORS

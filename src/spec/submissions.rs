@@ -2,16 +2,27 @@
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::files;
-use crate::model::{Choice, Context, Course, Error, Expectation, MIB, Result, Submission, text};
+use crate::model::{Choice, Context, Course, Error, MIB, Result, Submission, paths, text};
 
-/// Finds the submissions that `paths` name, or all in `submissions/` if there are no paths.
-/// `chosen` are the problems that `-p` names.
+/// Finds the submissions that `paths` name. With no paths, it finds all in `submissions/` and all
+/// variants. `chosen` are the problems that `-p` names.
 pub fn find_submissions(
     course: &Course,
     paths: &[PathBuf],
     chosen: &[usize],
+) -> Result<Vec<Submission>> {
+    find_with_variants(course, paths, chosen, &[])
+}
+
+/// If there are `globs`, they choose by name among the variants and the entries of `submissions/`.
+pub fn find_with_variants(
+    course: &Course,
+    paths: &[PathBuf],
+    chosen: &[usize],
+    globs: &[String],
 ) -> Result<Vec<Submission>> {
     course.require_problems()?;
     let mut finder = SubmissionFinder {
@@ -21,16 +32,20 @@ pub fn find_submissions(
         found: Vec::new(),
         expecting: BTreeSet::new(),
     };
-    if paths.is_empty() {
+    if paths.is_empty() || !globs.is_empty() {
         finder.add_all()?;
+        let problems = finder.expecting.iter();
+        finder.found.extend(problems.flat_map(|problem| variants_of(course, *problem)));
+        keep_matching(&mut finder.found, globs)?;
     }
     for path in paths {
         finder.add(&absolute(path)?)?;
     }
-    let errors: Vec<&str> = finder
-        .expecting
-        .iter()
+    let with_variants = finder.found.iter().filter(|it| it.variant.is_some());
+    let with_variants = BTreeSet::from_iter(with_variants.map(|it| it.problem));
+    let errors: Vec<&str> = (finder.expecting.iter())
         .flat_map(|index| &course.problems[*index].expect_errors)
+        .chain(with_variants.iter().flat_map(|index| &course.problems[*index].variant_errors))
         .map(String::as_str)
         .collect();
     if !errors.is_empty() {
@@ -45,6 +60,45 @@ pub fn find_submissions(
         )));
     }
     Ok(finder.found)
+}
+
+/// The problem's variants, as submissions. Its `variant_errors` are not looked at.
+pub fn variants_of(course: &Course, index: usize) -> impl Iterator<Item = Submission> {
+    let problem = &course.problems[index];
+    problem.variants.iter().map(move |variant| {
+        let (path, choice) = match variant.host_build() {
+            Some(_) => (variant.path().to_owned(), Choice::Any),
+            None => root_of(variant.path(), &course.root.join("submissions")),
+        };
+        let expectation = problem.expectations.get(&variant.name).cloned();
+        Submission {
+            problem: index,
+            path,
+            choice,
+            label: variant.name.clone(),
+            expectation: expectation.or_else(|| Some(problem.default_expectation())),
+            variant: Some(Arc::clone(variant)),
+            ..Submission::default()
+        }
+    })
+}
+
+/// The name of a sweep means all its variants. A glob that matches nothing is an error.
+fn keep_matching(submissions: &mut Vec<Submission>, globs: &[String]) -> Result<()> {
+    fn name_of(submission: &Submission) -> &str {
+        submission.variant.as_ref().map_or(paths::name(&submission.label), |it| &it.name)
+    }
+    let fits = |glob: &String, it: &Submission| {
+        name_of(it) == glob
+            || text::matches_glob(glob, name_of(it))
+            || it.variant.as_ref().is_some_and(|variant| variant.family == *glob)
+    };
+    if let Some(glob) = globs.iter().find(|glob| !submissions.iter().any(|it| fits(glob, it))) {
+        let hint = text::suggest(glob, submissions.iter().map(name_of));
+        return Err(Error::Usage(format!("no variant matches `{glob}`; {hint}")));
+    }
+    submissions.retain(|it| globs.is_empty() || globs.iter().any(|glob| fits(glob, it)));
+    Ok(())
 }
 
 /// Makes a path absolute. A path that is itself a link is not followed, so that it can be refused
@@ -133,11 +187,11 @@ impl SubmissionFinder<'_> {
     }
 
     fn problem_of(&self, path: &Path) -> Result<usize> {
-        let path = self.name_for(path);
+        let path = name_for(path);
         let names = [
             Some(files::name_of(files::folder_of(path))),
             Some(files::stem_of(path)),
-            package_name(self.package_of(path).unwrap_or(path)),
+            package_name(package_of(path).unwrap_or(path)),
         ];
         names.iter().flatten().find_map(|name| self.course.find_problem(name)).ok_or_else(|| {
             let hint = text::suggest(
@@ -154,8 +208,8 @@ impl SubmissionFinder<'_> {
     fn push(&mut self, path: &Path, index: usize) {
         let problem = &self.course.problems[index];
         log::debug!("{} is a submission to {}", path.display(), problem.id);
-        let (root, choice) = self.root_of(path);
-        let path = self.name_for(path);
+        let (root, choice) = root_of(path, &self.home);
+        let path = name_for(path);
         let mut expectation = None;
         if path.parent() == Some(&self.home.join(&problem.id)) {
             self.expecting.insert(index);
@@ -166,45 +220,41 @@ impl SubmissionFinder<'_> {
             path: root,
             choice,
             label: self.course.label(path),
-            student: None,
-            expectation: expectation.or_else(|| Some(Expectation::accepted())),
+            expectation: expectation.or_else(|| Some(problem.default_expectation())),
+            ..Submission::default()
         });
     }
+}
 
-    /// A Cargo project's `src/main.rs` goes by the name of the project.
-    fn name_for<'p>(&self, path: &'p Path) -> &'p Path {
-        self.package_of(path).filter(|_| path.ends_with("src/main.rs")).unwrap_or(path)
-    }
+/// A Cargo project's `src/main.rs` goes by the name of the project.
+fn name_for(path: &Path) -> &Path {
+    package_of(path).filter(|_| path.ends_with("src/main.rs")).unwrap_or(path)
+}
 
-    /// The folder of the Cargo package that `path` is a binary of, by Cargo's usual layout.
-    fn package_of<'p>(&self, path: &'p Path) -> Option<&'p Path> {
-        let is_binary = |package: &&Path| {
-            let inner = path.strip_prefix(package).map(|inner| inner.to_string_lossy());
-            let layouts = ["src/main.rs", "src/bin/*.rs", "src/bin/*/main.rs"];
-            inner.is_ok_and(|inner| layouts.iter().any(|glob| text::matches_glob(glob, &inner)))
-        };
-        path.ancestors()
-            .take(5)
-            .filter(is_binary)
-            .find(|package| package.join("Cargo.toml").is_file())
-    }
+/// The folder of the Cargo package that `path` is a binary of, by Cargo's usual layout.
+fn package_of(path: &Path) -> Option<&Path> {
+    let is_binary = |package: &&Path| {
+        let inner = path.strip_prefix(package).map(|inner| inner.to_string_lossy());
+        let layouts = ["src/main.rs", "src/bin/*.rs", "src/bin/*/main.rs"];
+        inner.is_ok_and(|inner| layouts.iter().any(|glob| text::matches_glob(glob, &inner)))
+    };
+    path.ancestors().take(5).filter(is_binary).find(|package| package.join("Cargo.toml").is_file())
+}
 
-    /// The file or folder to read for `path`, and which program in it is meant. A binary needs its
-    /// package, and a package needs its workspace.
-    fn root_of(&self, path: &Path) -> (PathBuf, Choice) {
-        let package = self.package_of(path).unwrap_or(path);
-        let has_workspace =
-            |folder: &&Path| manifest_of(folder).is_some_and(|it| it.contains_key("workspace"));
-        // Each entry of `submissions/` is on its own, and the course is no part of any project.
-        let is_own =
-            |folder: &&Path| !self.home.starts_with(folder) && folder.parent() != Some(&self.home);
-        let mut above =
-            package.ancestors().take_while(is_own).filter(|_| package.join("Cargo.toml").is_file());
-        let root = above.find(has_workspace).unwrap_or(package);
-        match path.strip_prefix(root).map(|inner| inner.to_string_lossy()) {
-            Ok(inner) if !inner.is_empty() => (root.to_owned(), Choice::Given(inner.into_owned())),
-            _ => (root.to_owned(), Choice::Any),
-        }
+/// The file or folder to read for `path`, and which program in it is meant. A binary needs its
+/// package, and a package needs its workspace. `home` is the course's `submissions/`.
+fn root_of(path: &Path, home: &Path) -> (PathBuf, Choice) {
+    let package = package_of(path).unwrap_or(path);
+    let has_workspace =
+        |folder: &&Path| manifest_of(folder).is_some_and(|it| it.contains_key("workspace"));
+    // Each entry of `submissions/` is on its own, and the course is no part of any project.
+    let is_own = |folder: &&Path| !home.starts_with(folder) && folder.parent() != Some(home);
+    let mut above =
+        package.ancestors().take_while(is_own).filter(|_| package.join("Cargo.toml").is_file());
+    let root = above.find(has_workspace).unwrap_or(package);
+    match path.strip_prefix(root).map(|inner| inner.to_string_lossy()) {
+        Ok(inner) if !inner.is_empty() => (root.to_owned(), Choice::Given(inner.into_owned())),
+        _ => (root.to_owned(), Choice::Any),
     }
 }
 

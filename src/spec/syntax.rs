@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::solver_syntax::{ObjectiveTable, Seeds, StopTable, VariantTable};
 use super::values::{Amount, ExitCode, Located, Names, Quantity, Right, Size, Time, Word};
 use crate::model::{Compare, LintTool, Profile, Protocol, Scoring};
 
@@ -51,14 +52,24 @@ pub struct ProblemFile {
     /// What solutions may do beyond the usual. It needs the layer `namespaces`.
     #[serde(default)]
     pub allow: Vec<Word<Right>>,
+    /// Each case runs once for each seed, as NAME@SEED. A number N means the seeds from 1 to N.
+    pub seeds: Option<Located<Seeds>>,
+    /// Sends SIGTERM by the wall clock, to a solver that can stop at any time.
+    pub stop: Option<Located<StopTable>>,
+    /// With `false`, no result is cached. `stop` implies that.
+    pub repeatable: Option<Located<bool>>,
     pub io: Option<Located<IoTable>>,
     pub rust: Option<RustTable>,
     pub checker: Option<Located<CheckerTable>>,
+    pub objective: Option<Located<ObjectiveTable>>,
     #[serde(default)]
     pub group: Vec<GroupTable>,
     #[serde(default)]
     pub case: Vec<Located<CaseTable>>,
-    /// By the name of an entry in `submissions/<id>/`, or a glob. The default is AC.
+    #[serde(default)]
+    pub variant: Vec<Located<VariantTable>>,
+    /// By the name of a variant or of an entry in `submissions/<id>/`, or a glob. The default is
+    /// AC, and with an objective AC or PA.
     #[serde(default)]
     #[schemars(with = "BTreeMap<String, ExpectValue>")]
     pub expect: BTreeMap<Located<String>, Located<ExpectValue>>,
@@ -114,17 +125,20 @@ pub struct CheckerTable {
     pub float_relative_tolerance: Option<Located<Quantity>>,
     /// A source file or a folder.
     pub program: Option<Located<String>>,
-    /// Arguments to add for the program.
+    /// Arguments to add for the program. Under "exit-code" these are all, and may have {input},
+    /// {output}, {answer} and {feedback}.
     pub args: Option<Located<Vec<String>>>,
     /// The default is "kattis".
     pub protocol: Option<Located<Word<Protocol>>>,
+    /// Under "exit-code": the codes that reject an output. The default is [1].
+    pub reject: Option<Located<Vec<i32>>>,
     /// The program talks to the solution while that runs.
     pub interactive: Option<Located<bool>>,
     /// The program's CPU time for one case. The default is 10 s.
     pub time_limit: Option<Located<Time>>,
 }
 
-/// One case, or with `dir` or `tests` many.
+/// One case, or with `dir`, `inputs` or `tests` many.
 #[derive(Default, Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct CaseTable {
@@ -145,6 +159,10 @@ pub struct CaseTable {
     pub answer_file: Option<Located<String>>,
     /// Every `*.in` below this folder, with its `.ans` or `.out`.
     pub dir: Option<Located<String>>,
+    /// A glob. Each file that it matches is an input.
+    pub inputs: Option<Located<String>>,
+    /// With `inputs`: the path of each answer, in which {name} is the case's name.
+    pub answers: Option<Located<String>>,
     /// With `dir`: NAME.args and NAME.files/ belong to NAME.in.
     pub sidecars: Option<Located<bool>>,
     /// The program's arguments.
@@ -248,6 +266,9 @@ pub struct ConfigFile {
     /// The version of this format: 1.
     #[serde(rename = "format")]
     pub _format: Option<u32>,
+    /// Lets variants with `cargo` or `build` be built outside the sandbox, with your rights.
+    #[serde(default)]
+    pub host_builds: bool,
     pub defaults: Option<DefaultsTable>,
     /// Changes to the built-in languages, and languages of your own.
     #[serde(default)]

@@ -9,7 +9,9 @@ use std::time::Duration;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::model::{Compare, LintTool, MIB, Profile, Protocol, Scoring, Verdict, WantedExit, text};
+use crate::model::{
+    Compare, Goal, LintTool, MIB, Profile, Protocol, Scoring, Verdict, WantedExit, text,
+};
 
 // A value and its place in the file. A doc comment would be copied into the schema of every key.
 #[derive(Deserialize, Serialize, PartialEq, Eq, PartialOrd, Ord, JsonSchema)]
@@ -282,7 +284,15 @@ impl Keyword for LintTool {
 }
 
 impl Keyword for Protocol {
-    const WORDS: &[(&str, Self)] = &[("kattis", Protocol::Kattis), ("testlib", Protocol::Testlib)];
+    const WORDS: &[(&str, Self)] = &[
+        ("kattis", Protocol::Kattis),
+        ("testlib", Protocol::Testlib),
+        ("exit-code", Protocol::ExitCode),
+    ];
+}
+
+impl Keyword for Goal {
+    const WORDS: &[(&str, Self)] = &[("min", Goal::Min), ("max", Goal::Max)];
 }
 
 impl Keyword for Scoring {

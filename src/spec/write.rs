@@ -38,8 +38,9 @@ impl VisitMut for Simplifier {
                 || item.as_array().is_some_and(|array| array.is_empty())
                 || item.as_table_like().is_some_and(TableLike::is_empty)
         };
+        let is_true_by_default = |key: &str| ["default-features", "repeatable"].contains(&key);
         let defaults =
-            table.iter().filter(|(key, item)| *key != "default-features" && is_default(item));
+            table.iter().filter(|(key, item)| !is_true_by_default(key) && is_default(item));
         for key in defaults.map(|(key, _)| key.to_owned()).collect::<Vec<_>>() {
             table.remove(&key);
         }
@@ -77,11 +78,12 @@ impl CheckerTable {
 
     /// The program's `path` must be relative to the spec.
     pub fn of_program(program: CheckerProgram) -> CheckerTable {
-        let CheckerProgram { path, args, protocol, interactive, time_limit } = program;
+        let CheckerProgram { path, args, protocol, interactive, time_limit, reject } = program;
         CheckerTable {
             program: Some(path.to_string_lossy().into_owned().into()),
             args: Some(args.into()),
             protocol: Some(Word(protocol).into()),
+            reject: Some(reject.into()),
             interactive: Some(interactive.into()),
             time_limit: Some(Time(time_limit).into()),
             ..CheckerTable::default()

@@ -36,8 +36,10 @@ pub fn explain_report(
     let prepared = PreparedProblem::new(engine, course, problem);
     let index = *problem.cases_named(&case.name).first()?;
     let data = engine.with_worker(|worker| prepared.case(index, worker)).ok()?;
+    // Another run of such a program proves nothing, and may take long.
+    problem.repeatable.then_some(())?;
     let recipe = prepared.recipe(submission);
-    explain(&prepared, &recipe.ok()?.ok()?, &data, case);
+    explain(&prepared, &recipe.ok()?.ok()?, &data.for_variant(submission.variant.as_deref()), case);
     Some(())
 }
 

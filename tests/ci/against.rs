@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::bench::{SLOW, bench, variants};
 use crate::support::{CommandOutput, Course, SUM, SUM_SPEC};
-use crate::{CRASH, RIGHT, annotations, column, commit, course, git, reports, tool};
+use crate::{CRASH, RIGHT, annotations, column, course, reports, tool};
 
 fn change(ran: &CommandOutput, name: &str) -> Value {
     let variants = variants(ran);
@@ -15,7 +15,7 @@ fn change(ran: &CommandOutput, name: &str) -> Value {
 /// `a.sh` was quick in the only commit, and is slow in the working tree.
 fn slowed_course() -> Course {
     let course = course(&[("a.sh", RIGHT)]);
-    commit(&course);
+    course.commit();
     course.write("submissions/sum/a.sh", SLOW);
     course
 }
@@ -40,7 +40,7 @@ fn a_slowdown_beyond_the_threshold_fails_in_every_report() {
 #[ignore = "needs git"]
 fn a_slowdown_within_the_threshold_passes() {
     let course = course(&[("a.sh", &SLOW.replace("30000", "10000"))]);
-    commit(&course);
+    course.commit();
     course.write("submissions/sum/a.sh", SLOW);
     let ran = bench(&course, &["--against=main", "--threshold=900%"]).exits(0);
     assert_eq!(change(&ran, "a.sh")["kind"], "level");
@@ -51,12 +51,12 @@ fn a_slowdown_within_the_threshold_passes() {
 fn says_of_each_variant_how_it_changed() {
     let course =
         course(&[("same.sh", RIGHT), ("tuned.sh", SLOW), ("fixed.sh", CRASH), ("old.rs", SUM)]);
-    commit(&course);
-    git(&course, &["mv", "submissions/sum/old.rs", "submissions/sum/renamed.rs"]);
+    course.commit();
+    course.git(&["mv", "submissions/sum/old.rs", "submissions/sum/renamed.rs"]);
     for name in ["tuned.sh", "fixed.sh", "fresh.sh"] {
         course.write(format!("submissions/sum/{name}"), format!("# {name}\n{RIGHT}"));
     }
-    commit(&course);
+    course.commit();
     let ran =
         bench(&course, &["--against", "HEAD~1"]).exits(0).says("2 had nothing to be compared");
     for (name, kind) in [
@@ -79,9 +79,9 @@ fn builds_the_old_modules_of_a_project_in_a_course_below_the_top() {
         ("project/src/main.rs", &main),
         ("project/src/work.rs", "pub fn work() {}"),
     ]);
-    git(&course, &["init", ".."]);
-    git(&course, &["add", "."]);
-    git(&course, &["commit", "-m", "Save"]);
+    course.git(&["init", ".."]);
+    course.git(&["add", "."]);
+    course.git(&["commit", "-m", "Save"]);
     let work = "pub fn work() { for step in 0..100_000_000 { std::hint::black_box(step); } }";
     course.write("submissions/sum/project/src/work.rs", work);
     assert_eq!(change(&bench(&course, &["--against=HEAD"]).exits(1), "project")["kind"], "slower");
@@ -109,9 +109,9 @@ fn a_solver_that_became_wrong_fails() {
 fn a_shallow_clone_gets_a_remedy_that_works() {
     let course = slowed_course();
     bench(&course, &["--against=mian"]).exits(2).says("no commit `mian`").never_says("shallow");
-    commit(&course);
+    course.commit();
     let origin = format!("file://{}", course.root.display());
-    git(&course, &["clone", "--depth=1", &origin, "../clone"]);
+    course.git(&["clone", "--depth=1", &origin, "../clone"]);
     let in_clone = || bench(&course, &["-C", "../clone", "--against=HEAD~1"]);
     let refusal = in_clone().exits(2).says("shallow clone").says("fetch-depth: 0");
     let remedy = refusal.stderr.split('`').find(|part| part.starts_with("git fetch")).unwrap();

@@ -70,12 +70,13 @@ fn the_page_plots_each_case_of_each_variant() {
         ran.stdout.lines().nth(2).unwrap().starts_with("sum,submissions/sum/slow.sh,AC,true,2,")
     );
     let page = course.read("page.html");
-    assert_eq!(page.matches("<g class=\"variant").count(), 3);
-    assert_eq!(page.matches("<circle").count(), 5);
+    let plot = page.split_once("aria-label=\"Time by case\"").unwrap().1;
+    assert_eq!(plot.matches("<g class=\"variant").count(), 3);
+    assert_eq!(plot.matches("<path class=\"range").count(), 5);
     assert!(page.contains("half.sh, case hidden: WA") && !page.contains("<b>"), "{page}");
     let height_of = |point: &str| -> f64 {
-        let before = page.split(&format!("<title>{point}")).next().unwrap();
-        before.rsplit("cy=\"").next().unwrap().split('"').next().unwrap().parse().unwrap()
+        let before = plot.split(&format!("<title>{point}")).next().unwrap();
+        before.rsplit("d=\"M").next().unwrap().split([' ', 'm']).nth(1).unwrap().parse().unwrap()
     };
     assert!(height_of("slow.sh, case sample") < height_of("half.sh, case sample"));
 }

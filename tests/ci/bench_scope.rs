@@ -2,7 +2,7 @@
 
 use crate::bench::{SLOW, bench, variants};
 use crate::support::SUM_SPEC;
-use crate::{CRASH, RIGHT, column, commit, course};
+use crate::{CRASH, RIGHT, column, course};
 
 #[test]
 fn on_one_case_variants_are_ranked_by_credit_and_held_to_their_own_expectation() {
@@ -23,7 +23,7 @@ fn on_one_case_variants_are_ranked_by_credit_and_held_to_their_own_expectation()
 fn a_solver_at_the_root_of_the_course_is_compared_with_its_old_version() {
     let course = course(&[]);
     course.write("main.sh", RIGHT);
-    commit(&course);
+    course.commit();
     let change = |code: i32| {
         let ran = bench(&course, &[".", "-p", "sum", "--against=main"]).exits(code);
         variants(&ran)[0]["change"]["kind"].clone()

@@ -5,16 +5,17 @@ use std::path::Path;
 use serde_json::Value;
 
 use crate::bench::SLOW;
-use crate::support::{CommandOutput, Course, GAVEL};
-use crate::{CRASH, RIGHT, commit, course, in_project, tool};
+use crate::support::{CommandOutput, Course, GAVEL, tours};
+use crate::{CRASH, RIGHT, course, in_project, tool};
 
-/// The YAML block that starts with a comment naming this file.
+/// The block that starts with a comment naming this file.
 fn example(file: &str) -> String {
     let guide = std::fs::read_to_string(in_project("docs/ci.md")).unwrap();
-    let start = guide.split_once(&format!("```yaml\n# {file}\n")).unwrap().1;
+    let start = guide.split_once(&format!("\n# {file}\n")).unwrap().1;
     start.split_once("```").unwrap().0.to_owned()
 }
 
+const WORKSPACE: &str = ".github/workflows/guard.yml";
 const GITHUB: &str = ".github/workflows/solvers.yml";
 const GITLAB: &str = ".gitlab-ci.yml";
 
@@ -22,8 +23,12 @@ const GITLAB: &str = ".gitlab-ci.yml";
 #[ignore = "needs actionlint and check-jsonschema"]
 fn the_examples_pass_their_linters() {
     let course = Course::new();
-    course.write(GITHUB, example(GITHUB)).write(GITLAB, example(GITLAB));
-    tool(&course, "actionlint", &[GITHUB]).exits(0);
+    for file in [WORKSPACE, GITHUB, GITLAB] {
+        course.write(file, example(file));
+        // A pull request from a fork gets neither.
+        assert!(!example(file).contains("vars.") && !example(file).contains("secrets."), "{file}");
+    }
+    tool(&course, "actionlint", &[WORKSPACE, GITHUB]).exits(0);
     tool(&course, "check-jsonschema", &["--builtin-schema=vendor.gitlab-ci", GITLAB]).exits(0);
 }
 
@@ -54,7 +59,7 @@ fn the_examples_fail_a_solver_that_became_wrong_or_slower() {
     let gitlab = jobs.map(|job| gitlab[job]["script"].as_array().unwrap().clone());
     for [grade, report, bench] in [github, gitlab] {
         let course = course(&[("a.sh", RIGHT), ("b.sh", RIGHT)]);
-        commit(&course);
+        course.commit();
         for (source, report_exit, bench_exit) in [(RIGHT, 0, 0), (CRASH, 1, 1), (SLOW, 0, 1)] {
             course.write("submissions/sum/a.sh", source);
             for shard in ["1", "2", "3"] {
@@ -64,4 +69,19 @@ fn the_examples_fail_a_solver_that_became_wrong_or_slower() {
             run_job(&course, &bench, "").exits(bench_exit).says("2 variants");
         }
     }
+}
+
+#[test]
+#[ignore = "needs git"]
+fn the_first_example_guards_a_workspace() {
+    let course = Course::new();
+    tours::write(&course, 2, 60);
+    course.write("gavel.toml", example("gavel.toml"));
+    course.write("problems/tsp.toml", example("problems/tsp.toml")).commit();
+    let workflow: Value = serde_norway::from_str(&example(WORKSPACE)).unwrap();
+    let steps = crate::column(&workflow["jobs"]["guard"]["steps"], "run");
+    run_job(&course, &steps, "").exits(0).says("unchanged");
+    course.write(tours::LIBRARY_PATH, tours::library_with("DETOUR", "1.1"));
+    run_job(&course, &steps, "").exits(1);
+    assert!(course.read("summary.md").contains("## ✗ 2 of 2 variants worse in quality"));
 }

@@ -73,20 +73,6 @@ fn tool(course: &Course, program: &str, arguments: &[&str]) -> CommandOutput {
     output.unwrap_or_else(|cause| panic!("{program}: {cause}; see .ci/setup/ci.sh")).into()
 }
 
-#[track_caller]
-fn git(course: &Course, arguments: &[&str]) {
-    let identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"];
-    let mut git = course.command_of("git", &[&identity, arguments].concat());
-    CommandOutput::from(git.env("GIT_CONFIG_GLOBAL", "/dev/null").output().unwrap()).exits(0);
-}
-
-/// Commits the whole course, in a new repository if it has none.
-fn commit(course: &Course) {
-    git(course, &["init", "--initial-branch=main"]);
-    git(course, &["add", "."]);
-    git(course, &["commit", "--allow-empty", "-m", "Save"]);
-}
-
 fn saved(course: &Course, name: &str) -> Value {
     serde_json::from_str(&course.read(name)).unwrap()
 }
@@ -98,6 +84,7 @@ fn column(items: &Value, field: &str) -> Vec<Value> {
 
 /// A report without all that may differ between two runs of the same work.
 fn unmeasured(mut report: Value) -> Value {
+    report.as_object_mut().unwrap().remove("date");
     for result in report["results"].as_array_mut().unwrap() {
         for case in result["cases"].as_array_mut().unwrap() {
             for field in ["cpu_ms", "wall_ms", "memory_kib", "cached"] {

@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use crate::support::{CommandOutput, Course};
-use crate::{add_judge_error, column, commit, in_project, mixed_course, tool};
+use crate::{add_judge_error, column, in_project, mixed_course, tool};
 
 pub fn fixture(name: &str) -> String {
     in_project("tests/ci/fixtures/format-1").join(name).display().to_string()
@@ -20,7 +20,7 @@ pub fn validate(course: &Course, kind: &str, files: &[&str]) -> CommandOutput {
 #[test]
 fn the_published_schemas_are_those_of_the_types() {
     let course = Course::new();
-    for kind in ["report", "problem", "config", "bench", "compare"] {
+    for kind in ["report", "problem", "config", "bench", "compare", "history"] {
         let path = format!("docs/schemas/{kind}.json");
         let printed = course.gavel(&["schema", kind]).exits(0).stdout;
         let is_current = printed == fs::read_to_string(in_project(&path)).unwrap();
@@ -33,7 +33,7 @@ fn the_published_schemas_are_those_of_the_types() {
 fn what_gavel_saves_fits_its_schema() {
     let course = mixed_course();
     course.gavel(&["grade", "--json=old.json"]).exits(1);
-    commit(&course);
+    course.commit();
     add_judge_error(&course);
     course
         .write("submissions/sum/typo.rs", "fn main() {")

@@ -4,6 +4,7 @@
 #![allow(dead_code)]
 
 pub mod busy;
+pub mod tours;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -138,9 +139,14 @@ impl Course {
         command.args(arguments).current_dir(&self.root).stdin(Stdio::null());
         command.env("GAVEL_CACHE_DIR", self.outside.join("cache"));
         command.env("TMPDIR", self.outside.join("tmp"));
-        for name in
-            ["GITHUB_ACTIONS", "CLICOLOR_FORCE", "NO_COLOR", "GAVEL_CACHE_SIZE", "GAVEL_LOG"]
-        {
+        for name in [
+            "GITHUB_ACTIONS",
+            "CLICOLOR_FORCE",
+            "NO_COLOR",
+            "GAVEL_CACHE_SIZE",
+            "GAVEL_LOG",
+            "CARGO_TARGET_DIR",
+        ] {
             command.env_remove(name);
         }
         command
@@ -152,6 +158,20 @@ impl Course {
 
     pub fn gavel(&self, arguments: &[&str]) -> CommandOutput {
         self.command(arguments).output().unwrap().into()
+    }
+
+    #[track_caller]
+    pub fn git(&self, arguments: &[&str]) -> CommandOutput {
+        let identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"];
+        let mut git = self.command_of("git", &[&identity, arguments].concat());
+        CommandOutput::from(git.env("GIT_CONFIG_GLOBAL", "/dev/null").output().unwrap()).exits(0)
+    }
+
+    /// Commits the whole course, in a new repository if it has none.
+    pub fn commit(&self) {
+        self.git(&["init", "--initial-branch=main"]);
+        self.git(&["add", "."]);
+        self.git(&["commit", "--allow-empty", "-m", "Save"]);
     }
 
     /// `gavel grade --json -`, so the words for people are in `stderr`.

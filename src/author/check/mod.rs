@@ -1,5 +1,6 @@
 //! Tests whether a problem is sound, by running its programs on its cases and on junk.
 
+mod best;
 mod checker;
 mod generator;
 mod inputs;
@@ -87,6 +88,7 @@ pub fn check(
     }
     let findings = [
         checker::on_junk(prepared, &cases)?,
+        best::records(prepared, &cases)?,
         settings::wide_tolerance(prepared),
         settings::low_output_limit(prepared, &cases),
         settings::unused_sidecars(prepared),

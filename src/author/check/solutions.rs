@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{Finding, Severity, all};
-use crate::model::{Choice, Expectation, Result, Submission, Verdict, text};
+use crate::model::{Result, Submission, Verdict, text};
 use crate::report;
 use crate::run::{PreparedProblem, Selection};
 
@@ -17,15 +17,17 @@ fn submission(prepared: &PreparedProblem<'_>, problem: usize, path: &Path) -> Su
         problem,
         path: path.to_owned(),
         label: prepared.course.label(path),
-        choice: Choice::Any,
-        student: None,
-        expectation: Some(Expectation::accepted()),
+        expectation: Some(prepared.problem.default_expectation()),
+        ..Submission::default()
     }
 }
 
 pub fn reference(prepared: &PreparedProblem<'_>, problem: usize) -> Result<Finding> {
     let finding = |severity: Severity, words: &str| Ok(Finding::new("reference", severity, words));
     let Some(reference) = as_submission(prepared, problem) else {
+        if prepared.problem.objective.is_some() {
+            return finding(Severity::Ok, "there is none, and an objective needs none");
+        }
         let words = "not checked; add a `reference`, which `stress` also needs for wrong answers";
         return finding(Severity::Warning, words);
     };
@@ -36,6 +38,10 @@ pub fn reference(prepared: &PreparedProblem<'_>, problem: usize) -> Result<Findi
     if result.verdict == Some(Verdict::Ac) {
         let cases = all(result.cases.len(), "case");
         return finding(Severity::Ok, &format!("it earns full marks on {cases}"));
+    }
+    if let (true, Some(score)) = (result.as_expected, result.score) {
+        let words = format!("its outputs are valid, and earn {score} of {}", result.max_score);
+        return finding(Severity::Ok, &words);
     }
     let place =
         result.deciding_case().map_or(String::new(), |case| format!(" on case {}", case.name));

@@ -30,6 +30,19 @@ pub fn margins(
     submissions: &[Submission],
 ) -> Result<Finding> {
     let finding = |severity: Severity, words: &str| Ok(Finding::new("time limit", severity, words));
+    if let Some(stop) = prepared.problem.limits.stop {
+        let (limit, end) = (prepared.problem.limits.time, stop.after + stop.grace);
+        let [after, limit_words] = [stop.after, limit].map(text::duration);
+        return match limit < end {
+            true => finding(
+                Severity::Warning,
+                &format!(
+                    "a solver that runs until `stop` may exceed {limit_words}; remove `time_limit`"
+                ),
+            ),
+            false => finding(Severity::Ok, &format!("solvers are stopped after {after}")),
+        };
+    }
     let expecting = |allowed: &[Verdict]| -> Vec<Submission> {
         let fits = |submission: &&Submission| {
             let verdicts = submission.expectation.as_ref().map_or(&[][..], |it| &it.verdicts);

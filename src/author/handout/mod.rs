@@ -115,6 +115,15 @@ impl<'a> Handout<'a> {
                 self.copy(&real, inside, role)?;
             }
         }
+        // Whether to trust builds outside the sandbox is for each user to decide.
+        if course.host_builds {
+            let text =
+                files::read_text(&course.root.join("gavel.toml"), MIB).or_usage("gavel.toml")?;
+            let mut settings: toml_edit::DocumentMut = text.parse().or_usage("gavel.toml")?;
+            settings.remove("host_builds");
+            let content = Blob::from_bytes(settings.to_string().as_bytes());
+            self.make("gavel.toml".into(), "settings", content);
+        }
         Ok(())
     }
 

@@ -34,7 +34,7 @@ pub fn table<'a>(
     let has_answer = case.answer.is_some() || problem.answering_reference().is_some();
     let states_exit = data.effects.exit != WantedExit::SUCCESS || data.effects.ignores_output;
     Ok(CaseTable {
-        name: Some(case.name.clone().into()),
+        name: Some(case.name_without_seed().to_owned().into()),
         sample: true,
         args: Some(data.input.args.clone().into()),
         files,

@@ -6,9 +6,11 @@ use std::sync::Arc;
 
 use super::{Content, Handout, rust_cases, samples};
 use crate::judge;
-use crate::model::{Case, Checker, CheckerProgram, FileRole, Problem, Result};
+use crate::model::{Case, Checker, CheckerProgram, Error, FileRole, Problem, Result};
+use crate::run::Blob;
 use crate::spec::syntax::{CheckerTable, GroupTable, IoTable, ProblemFile};
 use crate::spec::values::{Located, Names, Quantity, Right, Size, Time, Word};
+use crate::spec::{ObjectiveTable, Seeds, StopTable, best};
 
 /// The path that the new spec gives for each file of the problem that is handed out.
 type NewPaths<'a> = HashMap<(FileRole, &'a Path), PathBuf>;
@@ -47,7 +49,12 @@ pub fn write<'a>(
         .into_iter()
         .filter_map(|(right, is_given)| is_given.then_some(Word(right)))
         .collect(),
-        time_limit: Some(Time(problem.limits.time)),
+        time_limit: problem.limits.has_cpu_limit().then_some(Time(problem.limits.time)),
+        stop: (problem.limits.stop)
+            .map(|it| StopTable { after: Time(it.after), grace: Some(Time(it.grace)) }.into()),
+        seeds: (!problem.seeds.is_empty()).then(|| Seeds::List(problem.seeds.clone()).into()),
+        repeatable: (!problem.repeatable).then(|| false.into()),
+        objective: objective_table(handout, problem)?,
         memory_limit: Some(Size(problem.limits.memory).into()),
         output_limit: Some(Size(problem.limits.output).into()),
         binary: problem.binary,
@@ -69,16 +76,18 @@ pub fn write<'a>(
     let keeps_worths = scores_in_points(handout, problem);
     file.points = (!keeps_worths).then(|| Quantity(problem.points).into());
     let is_public_run = |(_, case): &(usize, &Case)| case.sample && case.kind.is_program();
-    for (index, case) in problem.cases.iter().enumerate().filter(is_public_run) {
+    for (index, case) in problem.cases_without_repeats().filter(is_public_run) {
         let mut table = samples::table(handout, problem, index, file.case.len() + 1)?;
         if !Arc::ptr_eq(&case.checker, &problem.checker) {
             table.checker = Some(checker_table(&case.checker, &paths));
         }
         if keeps_worths {
-            table.group = Names::of(vec![case.name.clone()]);
+            let name = case.name_without_seed().to_owned();
+            let runs = problem.seeds.len().max(1) as f64;
+            table.group = Names::of(vec![name.clone()]);
             file.group.push(GroupTable {
-                name: case.name.clone().into(),
-                points: Some(Quantity(judge::case_worth(problem, index))),
+                name: name.into(),
+                points: Some(Quantity(judge::case_worth(problem, index) * runs)),
                 scoring: None,
                 requires: None,
             });
@@ -87,6 +96,25 @@ pub fn write<'a>(
     }
     file.case.extend(rust_cases::tables(handout, problem)?.into_iter().map(Located::from));
     file.to_toml(&[])
+}
+
+/// Its file of best known values has only the samples.
+fn objective_table(
+    handout: &mut Handout<'_>,
+    problem: &Problem,
+) -> Result<Option<Located<ObjectiveTable>>> {
+    let Some(objective) = &problem.objective else { return Ok(None) };
+    let samples = problem.cases_without_repeats().map(|(_, case)| case).filter(|it| it.sample);
+    let known = samples.filter_map(|it| Some((it.name_without_seed(), problem.best_known(it)?)));
+    let values = best::with_values(None, &Vec::from_iter(known)).map_err(Error::Judge)?;
+    let best = (!values.is_empty()).then(|| {
+        let path = format!("{}/samples/best.toml", problem.id);
+        let content = Blob::from_bytes(values.as_bytes());
+        handout.make(Path::new("problems").join(&path), "best values of the samples", content);
+        Located::from(path)
+    });
+    let (goal, after) = (Word(objective.goal), objective.after.clone());
+    Ok(Some(ObjectiveTable { goal, after, best }.into()))
 }
 
 fn take_public_files<'a>(

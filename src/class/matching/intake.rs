@@ -114,7 +114,7 @@ impl Request<'_> {
                         choice,
                         label,
                         student,
-                        expectation: None,
+                        ..Submission::default()
                     });
                     continue;
                 }

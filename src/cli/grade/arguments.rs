@@ -1,15 +1,16 @@
 //! The arguments of `gavel grade`, and the steps that a single run and `--watch` share.
 
 use std::path::PathBuf;
-use std::time::Instant;
+use std::time::{Instant, SystemTime};
 
+use super::keeping::Keeping;
 use crate::cli::exit::Exit;
 use crate::cli::options::{self, RunOptions};
 use crate::cli::outputs::Outputs;
 use crate::cli::sharding::Sharding;
 use crate::model::{Course, Report, Result, Submission, SubmissionResult};
 use crate::run::{Engine, Selection};
-use crate::{report, spec};
+use crate::{regression, report, spec};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -19,6 +20,9 @@ pub struct Arguments {
     /// The problem that the paths are for; with no paths, the problems to grade
     #[arg(short, long = "problem", value_name = "ID")]
     pub problems: Vec<String>,
+    /// Grade only the variants and submissions with such a name; may be repeated
+    #[arg(long = "variant", value_name = "GLOB")]
+    variants: Vec<String>,
     /// Run only the samples
     #[arg(long)]
     samples: bool,
@@ -37,6 +41,11 @@ pub struct Arguments {
     /// Grade again whenever a file is saved
     #[arg(long, conflicts_with = "Sharding")]
     pub watch: bool,
+    /// Name this run in its reports, and in `gavel history`
+    #[arg(long, value_name = "TEXT")]
+    label: Option<String>,
+    #[command(flatten)]
+    pub keeping: Keeping,
     #[command(flatten)]
     pub sharding: Sharding,
     #[command(flatten)]
@@ -56,10 +65,11 @@ impl Arguments {
     /// `engine` lists any tests, if one is running already.
     pub fn plan(&self, engine: Option<&Engine>) -> Result<Plan> {
         let mut course = Course { encoding: self.encoding, ..options::load_course()? };
-        let mut submissions = spec::find_submissions(
+        let mut submissions = spec::find_with_variants(
             &course,
             &self.paths,
             &options::chosen_problems(&course, &self.problems)?,
+            &self.variants,
         )?;
         submissions.sort_by_key(|submission| submission.problem);
         let problems = course.needing_a_listing(submissions.iter().map(|it| it.problem));
@@ -74,9 +84,21 @@ impl Arguments {
             all_cases: self.all_cases,
             fail_fast: self.fail_fast,
             first: Vec::new(),
+            kept_outputs: self.keeping.kept_outputs(),
         };
         selection.narrow(&course, &mut submissions)?;
         Ok(Plan { course, submissions, selection })
+    }
+
+    /// Records when the run started, and of which commit it is.
+    pub fn stamp(&self, report: &mut Report, course: &Course, started: Instant) {
+        let start = SystemTime::now() - started.elapsed();
+        report.date = Some(humantime::format_rfc3339_seconds(start).to_string());
+        report.label = self.label.clone();
+        // Starting git would be a large part of a short run.
+        if self.outputs.is_any() {
+            report.commit = regression::current_commit(&course.root);
+        }
     }
 
     /// Prints what follows the table, and writes the reports.

@@ -1,6 +1,7 @@
 //! `gavel grade`.
 
 mod arguments;
+mod keeping;
 mod saves;
 mod warnings;
 mod watch;
@@ -23,6 +24,8 @@ pub fn run(arguments: &Arguments, command_line: &CommandLine) -> Result<Exit> {
     }
     let Plan { course, submissions, selection } = &arguments.plan(None)?;
     arguments.outputs.check()?;
+    arguments.keeping.check(course, submissions)?;
+    let mut kept = Ok(String::new());
     let (started, console) = (Instant::now(), arguments.outputs.console());
     let report = match arguments.sharding.dispatch(command_line, course, submissions, console)? {
         Some(joined) => joined,
@@ -33,11 +36,16 @@ pub fn run(arguments: &Arguments, command_line: &CommandLine) -> Result<Exit> {
             let observe = |event: Event<'_>| progress.observe(event);
             let mut report = engine.grade(course, share, selection, &observe);
             progress.finish();
+            kept = arguments.keeping.save(course, &report);
+            arguments.stamp(&mut report, course, started);
             stress::explain_report(&engine, course, submissions, &mut report);
             options::print_warnings(&engine);
             Ok(report)
         })?,
     };
     warnings::print_hidden_failures(course, submissions, &report);
-    arguments.conclude(course, &report, started)
+    let exit = arguments.conclude(course, &report, started)?;
+    console.print(&kept?);
+    arguments.keeping.print_hint(&report, console);
+    Ok(exit)
 }

@@ -28,6 +28,8 @@ pub struct WatchedPaths {
     pub course: Vec<PathBuf>,
     /// In these folders only sources do, so that a report or a log can be written there.
     pub submissions: Vec<PathBuf>,
+    /// What the variants' `build` commands make. Writing these is no save.
+    pub binaries: Vec<PathBuf>,
     pub languages: Languages,
 }
 
@@ -111,6 +113,9 @@ impl WatchedPaths {
             let is_header = path.extension().is_some_and(|end| end == "h" || end == "hpp");
             self.languages.of_file(path).is_some() || is_header || path.ends_with("Cargo.toml")
         };
+        if self.binaries.iter().any(|binary| binary.starts_with(path)) {
+            return false;
+        }
         self.course.iter().any(|root| below(root).is_some())
             || self
                 .submissions

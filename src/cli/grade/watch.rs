@@ -13,10 +13,12 @@ use crate::cli::console::{self, Console};
 use crate::cli::exit::Exit;
 use crate::cli::options;
 use crate::cli::progress::Progress;
-use crate::model::{CaseResult, Course, Error, Event, Report, Result, Verdict, text};
+use crate::model::{
+    CaseResult, Course, Error, Event, HostBuild, Report, Result, Submission, Verdict, text,
+};
 use crate::report::{DIM, TerminalTable, safe_line, verdict_style};
 use crate::run::{Engine, Selection};
-use crate::{spec, stress};
+use crate::{files, spec, stress};
 
 /// An editor may remove a file before it writes the new one. Wait this long before reporting an
 /// error.
@@ -100,17 +102,36 @@ fn watched_paths(arguments: &Arguments, course: &Course, plan: Option<&Plan>) ->
     let libraries = libraries.filter_map(|path| Path::new(path).canonicalize().ok());
     own.extend(libraries.filter(|path| path.starts_with(&course.root) && *path != course.root));
     for submission in graded() {
-        if !submissions.iter().any(|root| submission.path.starts_with(root)) {
-            submissions.push(submission.path.clone());
+        let path = sources_of(submission, course);
+        if !submissions.iter().any(|root| path.starts_with(root)) {
+            submissions.push(path.to_owned());
         }
     }
-    WatchedPaths { course: own, submissions, languages: course.languages.clone() }
+    let built = graded().filter(|it| sources_of(it, course) != it.path).map(|it| it.path.clone());
+    let binaries = built.filter(|path| !path.is_dir()).collect();
+    WatchedPaths { course: own, submissions, binaries, languages: course.languages.clone() }
+}
+
+/// A variant that is built on the host may use any source of its workspace or of the course.
+fn sources_of<'a>(submission: &'a Submission, course: &'a Course) -> &'a Path {
+    let path = &submission.path;
+    match submission.variant.as_ref().and_then(|variant| variant.host_build()) {
+        Some(HostBuild::Cargo(_)) => {
+            path.ancestors().filter(|it| it.join("Cargo.toml").is_file()).last().unwrap_or(path)
+        }
+        Some(HostBuild::Command { command, .. }) if !command.is_empty() => {
+            if path.starts_with(&course.root) { &course.root } else { files::folder_of(path) }
+        }
+        _ => path,
+    }
 }
 
 impl Session<'_> {
     /// Grades once. If a file is saved meanwhile, it returns `Interrupted` and writes no report.
     fn grade(&mut self, plan: &Plan, started: Instant) -> Result<()> {
         self.refresh_if_stale(&plan.course)?;
+        self.arguments.keeping.check(&plan.course, &plan.submissions)?;
+        self.engine.builder.forget_host_builds();
         let mut report = match plan.submissions.len() {
             1 => self.grade_one(plan),
             _ => self.grade_several(plan),
@@ -125,6 +146,7 @@ impl Session<'_> {
         }
         stress::explain_report(&self.engine, &plan.course, &plan.submissions, &mut report);
         self.engine.host.cancel.check()?;
+        self.arguments.stamp(&mut report, &plan.course, started);
         options::print_warnings(&self.engine);
         warnings::print_hidden_failures(&plan.course, &plan.submissions, &report);
         self.arguments.conclude(&plan.course, &report, started).map(drop)

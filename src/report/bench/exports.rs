@@ -4,32 +4,40 @@ use std::io::{self, Write};
 
 use quick_junit::{NonSuccessKind, TestCaseStatus};
 
-use super::table::{FIGURES, NAME};
 use super::{Benchmark, TimedVariant};
 use crate::model::{Verdict, text};
 use crate::report::annotations::Annotation;
 use crate::report::csv::{self, safe_cell};
+use crate::report::grid::Grid;
 use crate::report::junit::{self, JunitTest};
-use crate::report::{markdown, plain, safe_line};
+use crate::report::{markdown, safe_line};
 
 const EXPLANATION_BYTES: usize = 4 << 10;
 
-/// `None` unless it is slower.
-fn slowdown(variant: &TimedVariant) -> Option<String> {
-    let change = variant.change.as_ref().filter(|_| variant.is_slower())?;
-    let mut words = safe_line(&change.words());
-    words.extend(change.paired().map(|paired| {
+/// The kind of regression, and its figures. A variant that is not as expected has none.
+fn regression(variant: &TimedVariant) -> Option<(&'static str, String)> {
+    let change = variant.change.as_ref().filter(|_| variant.as_expected && variant.fails())?;
+    let mut time = safe_line(&change.words());
+    time.extend(change.paired().map(|paired| {
         format!(", from {} to {}", text::time(paired.old_ms), text::time(paired.new_ms))
     }));
-    Some(words)
+    Some(match &variant.quality {
+        Some(quality) if quality.fails() => {
+            ("worse", format!("{}; time: {time}", quality.sentence()))
+        }
+        Some(quality) => ("slower", format!("{time}; {}", quality.sentence())),
+        None => ("slower", time),
+    })
 }
 
 pub fn annotations(benchmark: &Benchmark) -> Vec<Annotation> {
     let annotation = |variant: &TimedVariant| {
         let of_result = Annotation::of(&variant.result);
-        let title = format!("{}: slower", variant.result.problem);
-        match slowdown(variant).filter(|_| variant.as_expected) {
-            Some(message) => Annotation { title, message, line: None, ..of_result },
+        match regression(variant) {
+            Some((kind, message)) => {
+                let title = format!("{}: {kind}", Annotation::subject(&variant.result));
+                Annotation { title, message, line: None, ..of_result }
+            }
             None => of_result,
         }
     };
@@ -42,10 +50,10 @@ pub fn write_junit(benchmark: &Benchmark, out: &mut dyn Write) -> io::Result<()>
         submission: &variant.submission,
         student: None,
         milliseconds: variant.pace.as_ref().map_or(0.0, |pace| pace.median_ms),
-        status: match slowdown(variant).filter(|_| variant.as_expected) {
-            Some(words) => {
+        status: match regression(variant) {
+            Some((kind, words)) => {
                 let failure = TestCaseStatus::non_success(NonSuccessKind::Failure);
-                junit::explained(failure, "slower", &words, "")
+                junit::explained(failure, kind, &words, "")
             }
             None => junit::status(&variant.result, EXPLANATION_BYTES),
         },
@@ -66,6 +74,10 @@ pub fn write_csv(benchmark: &Benchmark, out: &mut dyn Write) -> io::Result<()> {
         "ratio",
         "change",
         "change_ratio",
+        "objective",
+        "gap_percent",
+        "quality",
+        "loss_percent",
     ];
     let rows = benchmark.variants().map(|variant| {
         let (pace, change) = (variant.pace.as_ref(), variant.change.as_ref());
@@ -81,6 +93,10 @@ pub fn write_csv(benchmark: &Benchmark, out: &mut dyn Write) -> io::Result<()> {
             pace.map(|pace| format!("{:.3}", pace.ratio)),
             change.map(|change| change.label().replace(' ', "_")),
             change.and_then(|change| Some(format!("{:.3}", change.paired()?.ratio))),
+            variant.mean_objective.map(|mean| mean.to_string()),
+            variant.gap_percent.map(|gap| format!("{gap:.3}")),
+            variant.quality.as_ref().map(|quality| quality.kind.label().to_owned()),
+            variant.quality.as_ref().map(|quality| format!("{:.3}", quality.loss_percent)),
         ]
         .map(Option::unwrap_or_default)
     });
@@ -88,26 +104,22 @@ pub fn write_csv(benchmark: &Benchmark, out: &mut dyn Write) -> io::Result<()> {
 }
 
 pub fn write_markdown(benchmark: &Benchmark, out: &mut dyn Write) -> io::Result<()> {
-    let columns = benchmark.columns();
-    let row = |mark: &str, cells: &[String], name: fn(&str) -> String| {
-        let cell = |(column, cell): (usize, &String)| match column {
-            NAME => name(cell),
-            _ => markdown::words(cell),
-        };
-        let cells = [mark.to_owned()].into_iter().chain(cells.iter().enumerate().map(cell));
-        markdown::row(&cells.collect::<Vec<_>>())
-    };
-    let rule = |column| if FIGURES.contains(&column) { "--:|" } else { "---|" };
-    let rules: String = (0..columns.len()).map(rule).collect();
     let mut parts = vec![format!("## {}\n", benchmark.headline())];
-    let wrong = benchmark.variants().filter(|variant| !variant.as_expected);
+    parts.extend(benchmark.remedy().map(|remedy| format!("\n{remedy}\n")));
+    let wrong = benchmark.variants().filter(|variant| variant.has_a_failure_to_show());
     parts.extend(markdown::failures(wrong.map(|variant| &variant.result)));
     for problem in &benchmark.problems {
-        let (id, header) = (markdown::code(&problem.id), row("", &columns, plain::name));
-        parts.push(format!("\n### {id}\n\n{}\n\n{header}|---|{rules}\n", problem.method()));
-        parts.extend(problem.variants.iter().map(|variant| {
-            row(if variant.fails() { "❌" } else { "✅" }, &variant.cells(), markdown::code)
-        }));
+        parts.push(format!("\n### {}\n\n{}\n", markdown::code(&problem.id), problem.method()));
+        let tables = [benchmark.change_table(problem), Some(benchmark.ranking_table(problem))];
+        parts.extend(tables.iter().flatten().flat_map(Grid::for_markdown));
+    }
+    // These come last, because they are the first to leave out of a summary that is too long.
+    for (problem, table) in benchmark.problems.iter().filter_map(|it| Some((it, it.case_table()?)))
+    {
+        let (id, about) = (markdown::words(&problem.id), problem.about_case_table());
+        parts.push(format!("\n<details><summary><code>{id}</code> by case</summary>\n\n{about}\n"));
+        parts.extend(table.for_markdown());
+        parts.push("\n</details>\n".to_owned());
     }
     markdown::write_within_limit(parts.into_iter(), out)
 }

@@ -1,9 +1,14 @@
 //! What `gavel bench` found, and how to show it. Released fields never change their meaning.
 
+mod by_case;
 mod exports;
 mod page;
-mod plot;
+mod plots;
+mod profiles;
+mod sweeps;
 mod table;
+
+use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -11,7 +16,8 @@ use serde::Serialize;
 pub use exports::{annotations, write_csv, write_junit, write_markdown};
 pub use page::write_html;
 
-use crate::model::{Outcome, SubmissionResult, Verdict};
+use super::quality::QualityChange;
+use crate::model::{Goal, Outcome, SubmissionResult, Variant, Verdict};
 
 pub const BENCH_FORMAT: u32 = 1;
 
@@ -31,12 +37,17 @@ pub struct Against {
     pub revision: String,
     pub commit: String,
     pub threshold_percent: f64,
+    #[serde(default)]
+    pub max_loss_percent: f64,
 }
 
 #[derive(Serialize, JsonSchema)]
 pub struct Ranking {
     pub id: String,
     pub title: String,
+    /// Only for a problem with an objective.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub goal: Option<Goal>,
     /// The rounds in which every variant ran.
     pub rounds: usize,
     /// The best first.
@@ -53,11 +64,22 @@ pub struct TimedVariant {
     pub as_expected: bool,
     /// Null unless it passed every case in every round.
     pub pace: Option<Speed>,
-    /// Null without --against.
+    /// Only if every run has an objective.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mean_objective: Option<f64>,
+    /// How far a run is from the best value that is known or was found for its case, on average.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub gap_percent: Option<f64>,
+    /// Of the time. Null without --against.
     pub change: Option<Trend>,
+    /// How the objective changed. Only with --against, for a program that changed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub quality: Option<QualityChange>,
     pub cases: Vec<CaseTimes>,
     #[serde(skip)]
     pub result: SubmissionResult,
+    #[serde(skip)]
+    pub variant: Option<Arc<Variant>>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -78,11 +100,23 @@ pub struct Speed {
 #[derive(Serialize, JsonSchema)]
 pub struct CaseTimes {
     pub name: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u64>,
     pub verdict: Verdict,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub objective: Option<f64>,
+    /// The best value that was known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub best: Option<f64>,
     /// Null for a case that was not timed.
     pub median_ms: Option<f64>,
     /// One for each round.
     pub times_ms: Vec<f64>,
+    /// This and the next are of the revision that --against names.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub old_objective: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub old_median_ms: Option<f64>,
 }
 
 /// How a variant compares with itself at the other revision.
@@ -91,12 +125,16 @@ pub struct CaseTimes {
 pub enum Trend {
     /// It did not exist then.
     New,
-    /// Its source is the same.
+    /// It is the same program, with the same arguments and variables.
     Unchanged,
-    /// There is no case that both pass.
+    /// Both run until `stop` on every case, so the clock sets their time.
+    Stopped,
+    /// The old one cannot be built, or there is no case that both pass.
     Incomparable {
         #[schemars(with = "String")]
         old_outcome: Outcome,
+        #[serde(default)]
+        reason: String,
     },
     /// It runs over the time limit on a case that took less than half of it. This fails.
     TimesOut {
@@ -135,8 +173,16 @@ impl TimedVariant {
         matches!(self.change, Some(Trend::Slower(_) | Trend::TimesOut { .. }))
     }
 
+    pub fn is_worse(&self) -> bool {
+        self.quality.as_ref().is_some_and(QualityChange::fails)
+    }
+
+    fn has_a_failure_to_show(&self) -> bool {
+        !self.as_expected || self.quality.as_ref().is_some_and(|quality| quality.invalid > 0)
+    }
+
     pub fn fails(&self) -> bool {
-        !self.as_expected || self.is_slower()
+        !self.as_expected || self.is_slower() || self.is_worse()
     }
 }
 
@@ -155,6 +201,7 @@ impl Trend {
         match self {
             Trend::New => "new",
             Trend::Unchanged => "unchanged",
+            Trend::Stopped => "stopped",
             Trend::Incomparable { .. } => "incomparable",
             Trend::TimesOut { .. } => "times out",
             Trend::Slower(_) => "slower",

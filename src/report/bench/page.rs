@@ -4,9 +4,8 @@ use std::io::{self, Write};
 
 use askama::Template;
 
-use super::plot::{self, Plot};
-use super::table::FIGURES;
-use super::{Benchmark, TimedVariant};
+use super::{Benchmark, Ranking, TimedVariant, plots, profiles, sweeps};
+use crate::report::chart::{self, Chart};
 use crate::report::{plain, safe_line};
 
 const EXPLANATION_BYTES: usize = 8 << 10;
@@ -15,23 +14,25 @@ const EXPLANATION_BYTES: usize = 8 << 10;
 #[template(path = "bench.html")]
 struct Page<'a> {
     benchmark: &'a Benchmark,
-    style: &'a str,
 }
 
 pub fn write_html(benchmark: &Benchmark, out: &mut dyn Write) -> io::Result<()> {
-    Page { benchmark, style: include_str!("page.css") }.write_into(out)
+    Page { benchmark }.write_into(out)
 }
 
-impl Page<'_> {
-    fn shown(&self, text: &str) -> String {
-        safe_line(text)
-    }
+/// Those that have something to show.
+fn charts(problem: &Ranking) -> Vec<Chart> {
+    let changes = [plots::objective_change(problem), plots::old_against_new(problem)];
+    let others = [
+        profiles::of_objective(problem),
+        profiles::of_time(problem),
+        profiles::cactus(problem),
+        plots::time_by_case(problem),
+    ];
+    let all = changes.into_iter().flatten().chain(sweeps::charts(problem));
+    all.chain(others.into_iter().flatten()).collect()
+}
 
-    fn alignment(&self, column: &usize) -> &'static str {
-        if FIGURES.contains(column) { "figure" } else { "words" }
-    }
-
-    fn explanation(&self, variant: &TimedVariant) -> String {
-        plain::explanation(&variant.result, EXPLANATION_BYTES)
-    }
+fn explanation(variant: &TimedVariant) -> String {
+    plain::explanation(&variant.result, EXPLANATION_BYTES)
 }

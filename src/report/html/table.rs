@@ -124,6 +124,7 @@ impl HtmlTable {
                     result.expected.as_ref().map(|expected| format!("✗ expected {expected}")),
                 );
             }
+            notes.extend(crate::report::plain::objective_remarks(result));
             notes.extend(result.deciding_case().map(|case| format!("case {}", case.name)));
             notes.extend(Some(result.message.clone()).filter(|message| !message.is_empty()));
             let cells = vec![
