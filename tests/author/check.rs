@@ -155,5 +155,5 @@ fn a_time_limit_that_is_too_loose() {
 fn the_bundled_problems_pass() {
     let course = Course::new();
     course.gavel(&["init"]).exits(0);
-    course.gavel(&["check"]).exits(0).says("No fault in 8 problems").never_says("warning");
+    course.gavel(&["check"]).exits(0).says("No fault in 9 problems").never_says("warning");
 }

@@ -8,13 +8,14 @@ use crate::specs;
 type Validator = fn(&str) -> Result<(), String>;
 type Generator = fn(u64, u64) -> String;
 
-const VALIDATORS: [(&str, Validator); 7] = [
+const VALIDATORS: [(&str, Validator); 8] = [
     ("n-queens", validate_n_queens::validate),
     ("n-queens-large", validate_n_queens_large::validate),
     ("domination", validate_domination::validate),
     ("independent-domination", validate_independent_domination::validate),
     ("domination-classes", validate_domination_classes::validate),
     ("domination-completion", validate_domination_completion::validate),
+    ("domination-large", validate_domination_large::validate),
     ("hidden-queen", validate_hidden_queen::validate),
 ];
 
@@ -68,6 +69,8 @@ fn validators_hold_the_statements_limits() {
         ("domination", "17\n", "19\n"),
         ("domination", "5\n", "4\n"),
         ("independent-domination", "25\n", "27\n"),
+        ("domination-large", "65\n", "67\n"),
+        ("domination-large", "27\n", "25\n"),
         ("domination-classes", "13\n", "15\n"),
         ("domination-completion", "11 0\n", "13 0\n"),
         ("domination-completion", "5 0\n", "4 0\n"),

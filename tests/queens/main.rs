@@ -8,6 +8,7 @@ mod specs;
 mod answers;
 mod hidden_queen;
 mod inputs;
+mod large;
 mod n_queens;
 mod optima;
 mod paper;

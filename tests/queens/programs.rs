@@ -6,6 +6,8 @@
 pub mod completion_reference;
 #[path = "../../problems/hidden-queen/interact.rs"]
 pub mod interactor;
+#[path = "../../problems/domination-large/solver/main.rs"]
+pub mod large_solver;
 #[path = "../../problems/domination/verify/main.rs"]
 pub mod verifier;
 
@@ -15,6 +17,8 @@ pub mod validate_domination;
 pub mod validate_domination_classes;
 #[path = "../../problems/domination-completion/validate.rs"]
 pub mod validate_domination_completion;
+#[path = "../../problems/domination-large/validate.rs"]
+pub mod validate_domination_large;
 #[path = "../../problems/hidden-queen/validate.rs"]
 pub mod validate_hidden_queen;
 #[path = "../../problems/independent-domination/validate.rs"]

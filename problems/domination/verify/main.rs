@@ -1,7 +1,7 @@
-//! The checker of all four domination problems, by the Kattis protocol:
+//! The checker of all the domination problems, by the Kattis protocol:
 //!
 //! ```text
-//! verify INPUT ANSWER FEEDBACK_DIR/ [--independent | --classes | --completion] < OUTPUT
+//! verify INPUT ANSWER FEEDBACK_DIR/ [--independent | --classes | --completion | --objective] < OUTPUT
 //! ```
 //!
 //! This file only reads and writes. What is right and wrong is decided in `rules.rs`.
@@ -30,6 +30,7 @@ fn mode(flags: &[String]) -> io::Result<Mode> {
         "--independent" => Ok(Mode::Independent),
         "--classes" => Ok(Mode::Classes),
         "--completion" => Ok(Mode::Completion),
+        "--objective" => Ok(Mode::Objective),
         other => Err(io::Error::other(format!("unknown arguments: {other}"))),
     }
 }
@@ -42,6 +43,9 @@ fn report(outcome: Outcome, feedback: &Path) -> io::Result<u8> {
     }
     if let Verdict::Partial(credit) = outcome.verdict {
         fs::write(feedback.join("score_multiplier.txt"), format!("{credit}\n"))?;
+    }
+    if let Some(queens) = outcome.objective {
+        fs::write(feedback.join("objective.txt"), format!("{queens}\n"))?;
     }
     let (file, code) = match outcome.verdict {
         Verdict::Accepted | Verdict::Partial(_) => ("teammessage.txt", ACCEPT),

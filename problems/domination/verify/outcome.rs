@@ -19,11 +19,13 @@ pub struct Outcome {
     pub reason: String,
     /// The placement to draw beside it.
     pub board: Option<Board>,
+    /// The number of queens, if the grader is to score it.
+    pub objective: Option<usize>,
 }
 
 impl Outcome {
     pub fn new(verdict: Verdict, reason: String) -> Outcome {
-        Outcome { verdict, reason, board: None }
+        Outcome { verdict, reason, board: None, objective: None }
     }
 
     pub fn wrong(reason: String) -> Outcome {

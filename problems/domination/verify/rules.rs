@@ -16,6 +16,8 @@ pub enum Mode {
     Classes,
     /// The input gives some queens, and the output only those added.
     Completion,
+    /// There is no answer. The grader compares the number of queens with the best known.
+    Objective,
 }
 
 /// All that is taken from the input and the answer.
@@ -54,7 +56,7 @@ impl Case {
             Mode::Classes => answer.number("the answer's c")?,
             _ => 1,
         };
-        let optimum = answer.number("the answer's k")?;
+        let optimum = if mode == Mode::Objective { 0 } else { answer.number("the answer's k")? };
         Ok(Case { mode, size, given, classes, optimum })
     }
 
@@ -97,6 +99,10 @@ impl Case {
         let k = output.number("the number of queens").map_err(Outcome::wrong)?;
         let board = self.read_valid(&mut output, k)?;
         output.end().map_err(|reason| Outcome::wrong(reason).showing(&board))?;
+        if self.mode == Mode::Objective {
+            let valid = Outcome::new(Verdict::Accepted, format!("valid, with {k} queens"));
+            return Ok(Outcome { objective: Some(k), ..valid });
+        }
 
         let optimum = self.optimum;
         Ok(match k.cmp(&optimum) {
