@@ -49,12 +49,12 @@ impl QualityKind {
     }
 }
 
-pub(super) const UNSETTLED_REMEDY: &str = "More `seeds` would settle whether the quality fell.";
+pub(super) const UNSETTLED_REMEDY: &str = "More seeds would settle whether the quality fell.";
 
 /// With its sign, and with a decimal only where that matters.
 pub(super) fn percent(value: f64) -> String {
     match value.abs() {
-        0.0 => "0%".to_owned(),
+        ..0.005 => "0%".to_owned(),
         ..0.1 => format!("{value:+.2}%"),
         ..100.0 => format!("{value:+.1}%"),
         _ => format!("{value:+.0}%"),

@@ -90,7 +90,7 @@ fn a_loss_that_too_few_seeds_cannot_prove_is_reported_as_unsettled() {
     let course = course(&format!("seeds = 2\n{VARIANT}"));
     save(&course, "echo 100", "old.json");
     save(&course, "echo $((GAVEL_SEED == 1 ? 95 : 115))", "new.json");
-    compare(&course, &[]).exits(0).says("1 left unsettled by noise").says("More `seeds`");
+    compare(&course, &[]).exits(0).says("1 left unsettled by noise").says("More seeds");
 }
 
 #[test]

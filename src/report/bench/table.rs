@@ -13,7 +13,7 @@ impl Trend {
         match (self, self.paired()) {
             (Trend::TimesOut { case }, _) => format!("slower: now {label} on case {case}"),
             (Trend::Incomparable { reason, .. }, _) => format!("{label}: {reason}"),
-            (Trend::Stopped, _) => "both run until `stop`".to_owned(),
+            (Trend::Stopped, _) => "both run until they are stopped".to_owned(),
             (_, Some(paired)) => format!(
                 "{label}: {} ({} to {})",
                 percent(paired.ratio),
