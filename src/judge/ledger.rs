@@ -108,7 +108,9 @@ impl<'a> Ledger<'a> {
     /// it.
     fn skip_reason(&self, position: usize) -> Option<&'static str> {
         let groups = self.groups_at(position);
+        // Under an objective a PA is normal, and every value counts in a comparison.
         if groups.is_empty()
+            || self.problem.objective.is_some()
             || !groups.iter().all(|group| self.is_locked(*group) || self.is_at_zero(*group))
         {
             return None;

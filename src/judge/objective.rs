@@ -9,6 +9,7 @@ use crate::model::{CaseResult, Goal, Objective, Verdict, text};
 const NO_FILE: &str = "the checker accepted the output, but wrote no number to objective.txt; see `after` in [objective]";
 const NO_NUMBER: &str =
     "the checker accepted the output, but printed no number where `after` in [objective] says";
+const SEVERAL: &str = "the checker printed different numbers after the words in `after`; give more of the words before the objective";
 const HAS_COMMA: &str =
     "the checker printed the objective with a comma, which has two meanings; print it like 1234.5";
 
@@ -32,10 +33,8 @@ pub fn read_objective(
         Some("") if !stdout.trim().is_empty() => first_number(stdout),
         Some("") => first_number(stderr),
         Some(words) => {
-            let texts = [stdout, stderr].into_iter().flat_map(|text| text.split(words).skip(1));
-            let mut numbers =
-                texts.map(|rest| number_at(rest.trim_start_matches([' ', '\t', '\n', ':', '='])));
-            numbers.find(|found| *found != Err(NO_NUMBER)).unwrap_or(Err(NO_NUMBER))
+            let mut found = [stdout, stderr].into_iter().map(|text| number_after(words, text));
+            found.find(|found| *found != Err(NO_NUMBER)).unwrap_or(Err(NO_NUMBER))
         }
     };
     match found {
@@ -45,6 +44,25 @@ pub fn read_objective(
             let printed = format!("the checker printed:\n{stdout}{stderr}");
             check.detail.judge_message = Some(text::excerpt(printed.as_bytes(), 20, 2000));
         }
+    }
+}
+
+/// If the words also start a line, their other places do not count, as in `optimal length = 42`.
+fn number_after(words: &str, text: &str) -> Result<f64, &'static str> {
+    let at = |(start, _): (usize, &str)| {
+        let rest = text[start + words.len()..].trim_start_matches([' ', '\t', '\n', ':', '=']);
+        let before = text[..start].trim_end_matches([' ', '\t']);
+        (before.is_empty() || before.ends_with('\n'), number_at(rest))
+    };
+    let mut found = Vec::from_iter(text.match_indices(words).map(at));
+    found.retain(|(_, number)| *number != Err(NO_NUMBER));
+    let any_starts_a_line = found.iter().any(|(starts_a_line, _)| *starts_a_line);
+    found.retain(|(starts_a_line, _)| *starts_a_line == any_starts_a_line);
+    found.dedup();
+    match found[..] {
+        [] => Err(NO_NUMBER),
+        [(_, number)] => number,
+        _ => Err(SEVERAL),
     }
 }
 
@@ -83,6 +101,19 @@ pub fn against_best(result: &mut CaseResult, goal: Goal, best: Option<f64>) {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_number_after_the_words_must_be_clear() {
+        let texts = [
+            "best cost 1\ncost 2",
+            "ok, cost: 3 (cost 3)",
+            "cost 1\ncost 2",
+            "a cost 1, b cost 2",
+            "costly",
+        ];
+        let expected = [Ok(2.0), Ok(3.0), Err(SEVERAL), Err(SEVERAL), Err(NO_NUMBER)];
+        assert_eq!(texts.map(|text| number_after("cost", text)), expected);
+    }
 
     #[test]
     fn the_first_number_stands_by_itself() {

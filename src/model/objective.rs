@@ -1,7 +1,7 @@
 //! The number that a solver tries to make small or large, and the best values known.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -75,7 +75,14 @@ impl Objective {
         Some(self.record_folder()?.join(super::paths::safe_path(case) + ".out"))
     }
 
-    pub fn record_folder(&self) -> Option<PathBuf> {
+    /// Whether this is the file of best values, or could be an output that is kept with it.
+    pub fn keeps(&self, path: &Path) -> bool {
+        let is_output = path.extension().is_some_and(|extension| extension == "out");
+        self.best_file.as_deref() == Some(path)
+            || is_output && self.record_folder().is_some_and(|folder| path.starts_with(folder))
+    }
+
+    fn record_folder(&self) -> Option<PathBuf> {
         let file = self.best_file.as_ref()?;
         Some(file.with_extension(if file.extension().is_some() { "" } else { "outputs" }))
     }

@@ -36,6 +36,8 @@ pub enum HostBuild {
         command: Vec<String>,
         folder: PathBuf,
         binary: PathBuf,
+        /// These replace variables of gavel's own.
+        env: BTreeMap<String, String>,
     },
 }
 

@@ -23,7 +23,7 @@ pub struct Bench<'a> {
     engine: &'a Engine,
     course: &'a Course,
     baseline: Option<&'a Baseline>,
-    _old_tree: Option<OldTree<'a>>,
+    old_tree: Option<OldTree<'a>>,
     /// All must be graded before they are timed. An old version follows its variant, so that both
     /// meet the same load of the machine.
     pub submissions: Vec<Submission>,
@@ -51,7 +51,7 @@ impl<'a> Bench<'a> {
             }
             variants.push((index, old.unwrap_or(OldVersion::Absent)));
         }
-        Ok(Bench { engine, course, baseline, _old_tree: old_tree, submissions, variants })
+        Ok(Bench { engine, course, baseline, old_tree, submissions, variants })
     }
 
     /// Times the variants. `graded` is the report of grading `submissions`.
@@ -118,11 +118,21 @@ impl<'a> Bench<'a> {
             quality: gate
                 .zip(run.old.as_ref())
                 .and_then(|(gate, old)| gate.compare(&old.result, &run.new.result)),
+            old_failure: (run.old.as_ref().map(|old| old.result.clone()))
+                .filter(|old| old.cases.iter().all(|case| case.verdict.is_failure())),
             variant: self.submissions[*at].variant.clone(),
             ..ranking::summarise(problem, run, rounds)
         });
         let (id, title) = (problem.id.clone(), problem.title.clone());
-        Ok(Ranking { id, title, goal, rounds, variants: ranking::ranked(timed.collect(), goal) })
+        let vanished = self.old_tree.iter().flat_map(|tree| tree.vanished(index)).collect();
+        Ok(Ranking {
+            id,
+            title,
+            goal,
+            rounds,
+            vanished,
+            variants: ranking::ranked(timed.collect(), goal),
+        })
     }
 }
 

@@ -1,22 +1,12 @@
-//! Checks out another revision, leaving the working tree and the index alone.
+//! Asks git about a revision.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use crate::cache::Key;
-use crate::files;
 use crate::model::{Context, Error, Result};
-
-/// The user's own settings could leave out files, or write into the repository.
-const PLAIN_CHECKOUT: [&str; 4] = [
-    "core.sparseCheckout=false",
-    "core.splitIndex=false",
-    "core.fsmonitor=false",
-    "core.hooksPath=/dev/null",
-];
 
 pub struct Revision {
     /// As the user typed it.
@@ -25,16 +15,21 @@ pub struct Revision {
     /// The top of the working tree.
     pub top: PathBuf,
     /// What each file that has since been renamed was called then.
-    former_names: HashMap<PathBuf, PathBuf>,
+    former_names: BTreeMap<PathBuf, PathBuf>,
 }
 
 /// Runs git. Returns its stdout, or its error message.
-fn git(folder: &Path, arguments: &[&str]) -> Result<Vec<u8>> {
+pub fn git(folder: &Path, arguments: &[&str]) -> Result<Vec<u8>> {
     run(&mut Command::new("git"), folder, arguments)
 }
 
-fn run(command: &mut Command, folder: &Path, arguments: &[&str]) -> Result<Vec<u8>> {
+pub fn run(command: &mut Command, folder: &Path, arguments: &[&str]) -> Result<Vec<u8>> {
+    // A hook has these variables, and they would make any folder look like the top of the repository.
+    if std::env::var_os("GIT_WORK_TREE").is_none() {
+        command.env_remove("GIT_DIR");
+    }
     let output = command
+        .env_remove("GIT_INDEX_FILE")
         .args(arguments)
         .current_dir(folder)
         .stdin(Stdio::null())
@@ -47,7 +42,7 @@ fn run(command: &mut Command, folder: &Path, arguments: &[&str]) -> Result<Vec<u
     Err(Error::Usage(format!("`git {}` failed: {}", arguments[0], complaint.trim())))
 }
 
-fn path_of(bytes: &[u8]) -> &Path {
+pub fn path_of(bytes: &[u8]) -> &Path {
     Path::new(OsStr::from_bytes(bytes))
 }
 
@@ -73,63 +68,22 @@ impl Revision {
 
     /// Where a file of the working tree was in this revision, if that is checked out in `tree`.
     /// Returns `None` for a file outside the repository.
-    pub fn place_in(&self, tree: &Path, path: &Path) -> Option<PathBuf> {
+    pub fn place_in<'a>(&'a self, tree: &Path, path: &Path) -> Option<PathBuf> {
         let path = path.strip_prefix(&self.top).ok()?;
-        Some(
-            tree.iter().chain(self.former_names.get(path).map_or(path, PathBuf::as_path)).collect(),
-        )
-    }
-
-    /// Makes a folder in `home` hold this revision, and returns it. A file that is already right is
-    /// not written again, so build tools see no change.
-    pub fn check_out(&self, home: &Path) -> Result<PathBuf> {
-        let folder = home.join(&self.commit);
-        let tree = folder.join("tree");
-        let prepare = || {
-            // A build could take what it made for another commit for its own.
-            let others = files::entries(home)?.into_iter().filter(|it| *it != folder);
-            others
-                .filter(|it| it.join("tree").is_dir())
-                .try_for_each(|it| files::remove_folder(&it))
+        let moved_from = |(new, old): (&PathBuf, &'a PathBuf)| {
+            let inner = new.strip_prefix(path).ok().filter(|inner| old.ends_with(inner))?;
+            old.ancestors().nth(inner.iter().count())
         };
-        prepare().or_judge(format_args!("cannot clear {}", home.display()))?;
-        check_out(&self.top, &self.commit, &tree, &folder)?;
-        Ok(tree)
+        // git knows only of renamed files, so a folder is followed by the files in it.
+        let is_gone = self.former_names.contains_key(path) || !tree.join(path).exists();
+        let former = is_gone.then(|| self.former_names.iter().find_map(moved_from)).flatten();
+        Some(tree.iter().chain(former.unwrap_or(path)).collect())
     }
-}
 
-/// Writes `commit` of `repository` into `tree`, with its submodules. It uses an index of its own in
-/// the folder `indexes`.
-fn check_out(repository: &Path, commit: &str, tree: &Path, indexes: &Path) -> Result<()> {
-    std::fs::create_dir_all(tree).or_judge(format_args!("cannot write {}", tree.display()))?;
-    let git_folder = git(repository, &["rev-parse", "--absolute-git-dir"])?;
-    let index = indexes.join(Key::of_bytes(tree.as_os_str().as_bytes()).to_string());
-    // A run that was killed may have left this.
-    let _ = std::fs::remove_file(index.with_extension("lock"));
-    let in_tree = |arguments: &[&str]| {
-        let mut command = Command::new("git");
-        command.args(PLAIN_CHECKOUT.into_iter().flat_map(|setting| ["-c", setting]));
-        command.env("GIT_DIR", path_of(git_folder.trim_ascii_end()));
-        run(command.env("GIT_WORK_TREE", tree).env("GIT_INDEX_FILE", &index), tree, arguments)
-    };
-    // After CI has restored its cache, the files look new until their contents are compared.
-    let _ = in_tree(&["update-index", "-q", "--refresh"]);
-    in_tree(&["read-tree", "--reset", "-u", "--no-recurse-submodules", commit])?;
-    let listing = in_tree(&["ls-files", "--stage", "-z"])?;
-    for (commit, path) in listing.split(|byte| *byte == 0).filter_map(submodule) {
-        // Without its files, a build that needs them fails and is named.
-        if repository.join(path).join(".git").exists() {
-            let _ = check_out(&repository.join(path), commit, &tree.join(path), indexes);
-        }
+    /// Whether git leaves out this path, which is relative to the top.
+    pub fn ignores(&self, path: &Path) -> bool {
+        git(&self.top, &["check-ignore", "--quiet", "--", &path.to_string_lossy()]).is_ok()
     }
-    Ok(())
-}
-
-/// The commit and the path in `160000 COMMIT STAGE<tab>PATH`.
-fn submodule(entry: &[u8]) -> Option<(&str, &Path)> {
-    let entry = entry.strip_prefix(b"160000 ")?;
-    let (facts, path) = entry.split_at(entry.iter().position(|byte| *byte == b'\t')?);
-    Some((str::from_utf8(facts).ok()?.split(' ').next()?, path_of(&path[1..])))
 }
 
 /// The commit that is checked out, if `folder` is in a git repository.

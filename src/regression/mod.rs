@@ -1,10 +1,12 @@
 //! Finds what became wrong, worse or slower: between saved runs, or by running two revisions.
 
 mod bench;
+mod checkout;
 mod compare;
 mod git;
 mod history;
 mod mean_interval;
+mod old_course;
 mod old_versions;
 mod quality;
 mod ranking;

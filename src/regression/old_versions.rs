@@ -1,23 +1,23 @@
 //! Finds what each variant was at an earlier revision.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Revision;
+use super::checkout::check_out;
+use super::old_course::Paths;
 use crate::cache::{Key, LockedFolder};
-use crate::model::{
-    CargoBuild, Course, Error, HostBuild, Language, Languages, Problem, Result, Submission,
-    Variant, VariantProgram,
-};
+use crate::model::{Course, Data, Error, HostBuild, Problem, Result, Submission};
 use crate::run::{Engine, PreparedProblem};
-use crate::spec::{self, earlier};
+use crate::{build, spec};
 
 pub enum OldVersion {
     Absent,
     /// The same program, with the same arguments and variables.
     Same,
-    /// It existed, but cannot be built for this reason.
-    Unavailable(&'static str),
+    /// It existed, but cannot be compared for this reason.
+    Unavailable(String),
     Different(Submission),
 }
 
@@ -35,11 +35,11 @@ impl<'a> OldTree<'a> {
     pub fn check_out(engine: &Engine, today: &'a Course, revision: &'a Revision) -> Result<Self> {
         let lock = engine.cache.revision_folder(&revision.top, &engine.host.cancel);
         engine.host.cancel.check()?;
-        let home = match &lock {
-            Some(folder) => folder.path.clone(),
-            None => engine.host.new_folder("revision")?,
-        };
-        let tree = revision.check_out(&home);
+        let temporary = engine.host.new_folder("revision")?;
+        let home = lock.as_ref().map_or(&temporary, |folder| &folder.path);
+        // Below the working tree, Cargo would find today's workspace and today's settings.
+        let tree =
+            check_out(revision, if home.starts_with(&revision.top) { &temporary } else { home });
         engine.host.cancel.check()?;
         let tree = tree?;
         let paths = Paths { revision, tree: &tree, cargo_target: home.join("target") };
@@ -60,7 +60,34 @@ impl<'a> OldTree<'a> {
         };
         let is_same = key(new).is_some_and(|new| Some(new) == key(&old));
         engine.host.cancel.check()?;
-        Ok(if is_same { OldVersion::Same } else { OldVersion::Different(old) })
+        if !is_same {
+            return Ok(OldVersion::Different(old));
+        }
+        Ok(self.changed_file(prepared.problem).map_or(OldVersion::Same, |path| {
+            let path = self.today.label(path);
+            OldVersion::Unavailable(format!("only {path} changed, and both would get today's"))
+        }))
+    }
+
+    /// A file in the working folder belongs to the cases, but may hold a solver's settings.
+    fn changed_file<'b>(&self, problem: &'b Problem) -> Option<&'b Path> {
+        let given = problem.cases.iter().flat_map(|case| case.input.files.values().flatten());
+        let paths = given.filter_map(|data| match data {
+            Data::File(path) | Data::ExactFile(path) => Some(path.as_path()),
+            _ => None,
+        });
+        BTreeSet::from_iter(paths).into_iter().find(|path| {
+            let old = self.revision.place_in(&self.tree, path).filter(|old| old.exists());
+            old.is_some_and(|old| build::digest(&old) != build::digest(path))
+        })
+    }
+
+    /// The names of the variants that this problem had then, and no longer has.
+    pub fn vanished(&self, problem: usize) -> Vec<String> {
+        let names = |course: &Course| -> BTreeSet<String> {
+            course.problems[problem].variants.iter().map(|it| it.name.clone()).collect()
+        };
+        names(&self.course).difference(&names(self.today)).cloned().collect()
     }
 
     fn find(&self, new: &Submission) -> Result<OldVersion> {
@@ -87,99 +114,18 @@ impl<'a> OldTree<'a> {
         Ok(
             if !old.path.starts_with(&self.tree) || !variant.path().starts_with(&self.revision.top)
             {
-                OldVersion::Unavailable("its program is outside the repository")
+                OldVersion::Unavailable("its program is outside the repository".to_owned())
             } else if is_given && !old.path.exists() {
-                OldVersion::Unavailable("its binary is not in git; give the variant `build`")
+                OldVersion::Unavailable(
+                    "its binary is not in git; give the variant `build`".to_owned(),
+                )
             } else if !is_made && !old.path.exists() {
                 OldVersion::Absent
             } else if build.is_some() && !is_given && !self.today.host_builds {
-                OldVersion::Unavailable("its old build needs `host_builds`")
+                OldVersion::Unavailable("its old build needs `host_builds`".to_owned())
             } else {
                 OldVersion::Different(old)
             },
         )
-    }
-}
-
-/// Leads from the working tree to the old one.
-struct Paths<'a> {
-    revision: &'a Revision,
-    tree: &'a Path,
-    /// It outlasts the tree, so that crates from a registry are built only once.
-    cargo_target: PathBuf,
-}
-
-impl Paths<'_> {
-    fn old(&self, path: &Path) -> PathBuf {
-        self.revision.place_in(self.tree, path).unwrap_or(path.to_owned())
-    }
-
-    fn course(&self, today: &Course) -> Course {
-        let root = self.old(&today.root);
-        let problem = |problem: &Problem| {
-            // A spec that is new can still describe the old tree.
-            let mut old = earlier::problem(today, problem, &root).unwrap_or_else(|| Problem {
-                include: problem.include.as_ref().map(|new| {
-                    Some(self.old(new)).filter(|old| old.exists()).unwrap_or(new.clone())
-                }),
-                ..problem.clone()
-            });
-            old.variants = old.variants.iter().map(|it| Arc::new(self.variant(it))).collect();
-            old
-        };
-        Course {
-            problems: today.problems.iter().map(problem).collect(),
-            languages: self.languages(&today.languages, &root),
-            root,
-            ..*today
-        }
-    }
-
-    fn languages(&self, today: &Languages, root: &Path) -> Languages {
-        let earlier = earlier::languages(root).unwrap_or_default();
-        let language = |new: &Language| match earlier.0.iter().find(|old| old.name == new.name) {
-            // Both revisions run under today's limits.
-            Some(old) => Language {
-                time_factor: new.time_factor,
-                extra_memory: new.extra_memory,
-                ..old.clone()
-            },
-            None => new.clone(),
-        };
-        Languages(today.0.iter().map(language).collect())
-    }
-
-    /// An old spec may have absolute paths, and those lead to the working tree too.
-    fn variant(&self, variant: &Variant) -> Variant {
-        let old = |path: &Path| {
-            if path.starts_with(self.tree) { path.to_owned() } else { self.old(path) }
-        };
-        let program = match &variant.program {
-            VariantProgram::Source(path) => VariantProgram::Source(old(path)),
-            VariantProgram::Host(HostBuild::Command { command, folder, binary }) => {
-                let (command, folder, binary) = (command.clone(), old(folder), old(binary));
-                VariantProgram::Host(HostBuild::Command { command, folder, binary })
-            }
-            VariantProgram::Host(HostBuild::Cargo(build)) => {
-                let (path, target_dir) = (old(&build.path), Some(self.cargo_target.clone()));
-                self.lend_lock_files(&path);
-                VariantProgram::Host(HostBuild::Cargo(CargoBuild {
-                    path,
-                    target_dir,
-                    ..build.clone()
-                }))
-            }
-        };
-        Variant { program, ..variant.clone() }
-    }
-
-    /// If `Cargo.lock` is not in git, the old build would get newer crates than today's has.
-    fn lend_lock_files(&self, project: &Path) {
-        for folder in project.strip_prefix(self.tree).into_iter().flat_map(Path::ancestors) {
-            let lock_in = |top: &Path| top.join(folder).join("Cargo.lock");
-            if !lock_in(self.tree).exists() {
-                let _ = std::fs::copy(lock_in(&self.revision.top), lock_in(self.tree));
-            }
-        }
     }
 }

@@ -65,6 +65,7 @@ pub fn summarise(problem: &Problem, run: &Revisions<'_>, rounds: usize) -> Timed
         quality: None,
         cases: cases.collect(),
         result: result.clone(),
+        old_failure: None,
         variant: None,
     }
 }

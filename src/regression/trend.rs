@@ -14,7 +14,7 @@ pub fn of(variant: &Revisions<'_>, old_version: &OldVersion, threshold_ratio: f6
         return match old_version {
             OldVersion::Same => Trend::Unchanged,
             OldVersion::Unavailable(reason) => {
-                Trend::Incomparable { old_outcome: Outcome::Missing, reason: (*reason).to_owned() }
+                Trend::Incomparable { old_outcome: Outcome::Missing, reason: reason.clone() }
             }
             _ => Trend::New,
         };

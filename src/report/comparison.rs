@@ -219,6 +219,15 @@ impl RunComparison {
         let compared = text::count(self.compared, "submission");
         match self.is_worse() {
             true => format!("✗ {verdict_counts} ({compared} compared)"),
+            false
+                if self
+                    .changes
+                    .iter()
+                    .flat_map(|it| &it.new)
+                    .any(|it| it.outcome == Verdict::Je.into()) =>
+            {
+                format!("✗ Not all could be judged: {verdict_counts} ({compared} compared)")
+            }
             false if verdict_counts.is_empty() && has_moved => {
                 format!("✓ No loss beyond --max-loss ({compared} compared)")
             }
@@ -258,7 +267,7 @@ impl RunComparison {
         for note in self.all_notes() {
             shown += &format!("{WARN}note{WARN:#}: {}\n", safe_line(note));
         }
-        let style = if self.is_worse() { BAD.bold() } else { GOOD.bold() };
+        let style = if self.headline().starts_with('✗') { BAD.bold() } else { GOOD.bold() };
         shown + &format!("{style}{}{style:#}\n", self.headline())
     }
 }

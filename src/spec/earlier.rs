@@ -30,9 +30,8 @@ pub fn languages(root: &Path) -> Option<Languages> {
 
 /// Today's problem, with the harness and the variants of the revision at `root`. `None` if that
 /// has no such spec, or one that cannot be read.
-pub fn problem(course: &Course, today: &Problem, root: &Path) -> Option<Problem> {
-    let spec = root.join(today.spec.strip_prefix(&course.root).ok()?);
-    let (mut source, keys) = SpecSource::parse::<BuildKeys>(root, &spec);
+pub fn problem(course: &Course, today: &Problem, root: &Path, spec: &Path) -> Option<Problem> {
+    let (mut source, keys) = SpecSource::parse::<BuildKeys>(root, spec);
     let keys = keys?;
     let include = keys.include.map(|written| source.future_path(&written));
     let mut problem = Problem { include, variants: Vec::new(), ..today.clone() };

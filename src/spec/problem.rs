@@ -96,6 +96,7 @@ fn validate(
     problem.io = working_folder::io(file.io.as_ref(), &problem, source);
     cases::add(&mut problem, file, source);
     solvers::add(&mut problem, file, source);
+    solvers::check_shared_best(&problem, earlier, source);
     variants::add(&mut problem, &file.variant, config.host_builds, source);
     rust_rules::finish(&mut problem, file, config, source);
     groups::finish(&mut problem, file, source);

@@ -10,7 +10,7 @@ use super::source::SpecSource;
 use super::syntax::ProblemFile;
 use super::values::Located;
 use crate::files;
-use crate::model::{Case, CaseInput, Objective, Problem, Stop};
+use crate::model::{Case, CaseInput, Data, Objective, Problem, Stop};
 
 const USUAL_GRACE: Duration = Duration::from_secs(1);
 
@@ -33,6 +33,12 @@ pub fn add(problem: &mut Problem, file: &ProblemFile, source: &mut SpecSource) {
         }
     }
     problem.objective = file.objective.as_ref().map(|table| objective(table, problem, source));
+    if let Some(objective) = &problem.objective {
+        // A wide glob in `inputs` also matches what `--update-best` wrote.
+        let is_record =
+            |case: &Case| matches!(&case.input.content, Data::File(path) if objective.keeps(path));
+        problem.set_cases(problem.cases.iter().filter(|case| !is_record(case)).cloned().collect());
+    }
     if let Some(written) = &file.seeds {
         problem.seeds = seeds(written, problem.cases.len(), source);
         let cases = problem.cases.iter().flat_map(|case| for_each_seed(case, &problem.seeds));
@@ -95,4 +101,15 @@ fn objective(
         }
     }
     Objective { goal: table.goal.0, after: table.after.clone(), best_file, best: values }
+}
+
+/// Each would replace the other's records.
+pub fn check_shared_best(problem: &Problem, earlier: &[Problem], source: &mut SpecSource) {
+    let goal = |problem: &Problem| problem.objective.as_ref().map(|objective| objective.goal);
+    let shares =
+        |other: &&Problem| other.best_file().is_some() && other.best_file() == problem.best_file();
+    if let Some(other) = earlier.iter().filter(shares).find(|other| goal(other) != goal(problem)) {
+        let title = format_args!("`{}` has the same `best` file, and another goal", other.id);
+        source.error_in_file(title, "give each problem its own file");
+    }
 }

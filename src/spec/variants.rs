@@ -89,7 +89,7 @@ fn program_of(table: &VariantTable, source: &mut SpecSource) -> Option<VariantPr
     };
     let command = table.build.as_deref().cloned().unwrap_or_default();
     let folder = source.folder().to_owned();
-    Some(VariantProgram::Host(HostBuild::Command { command, folder, binary }))
+    Some(VariantProgram::Host(HostBuild::Command { command, folder, binary, env: BTreeMap::new() }))
 }
 
 fn cargo_build(table: &CargoTable, source: &mut SpecSource) -> CargoBuild {

@@ -134,3 +134,36 @@ fn a_run_records_its_commit() {
         course.git(&["rev-parse", "HEAD"]).stdout.trim()
     );
 }
+
+#[test]
+fn a_large_loss_is_not_taken_for_noise_or_hidden_by_a_zero() {
+    let course = course("");
+    let spec = course.read("problems/p.toml").replace("}]", "}, { input = '1' }]");
+    for (keys, source) in [
+        ("seeds = 5", "echo $((GAVEL_SEED == 1 ? n * 100 : n))"),
+        ("seeds = 5", "echo $((n == 1 ? 0 : n * 2))"),
+        ("repeatable = false", "echo $((n * 2 + 1))"),
+        ("", "echo $((n == 200 ? 199 : n * 10))"),
+    ] {
+        course.write("problems/p.toml", format!("{spec}{keys}\n{VARIANT}"));
+        save(&course, "read n; echo $n", "old.json");
+        save(&course, &format!("read n; {source}"), "new.json");
+        assert_eq!(quality(&compare(&course, &[]).exits(1))["kind"], "worse", "{source}");
+    }
+}
+
+#[test]
+fn a_value_below_the_best_known_hides_no_later_case() {
+    let course = course(
+        "group = [{ name = 'x', points = 1 }, { name = 'y', points = 1, requires = ['x'] }]\n",
+    );
+    let spec = course
+        .read("problems/p.toml")
+        .replace("'100'", "'100', group = 'x'")
+        .replace("'200'", "'200', group = 'y'");
+    course.write("problems/p.toml", spec + VARIANT).write("problems/best.toml", "a = 50");
+    save(&course, "echo 100", "old.json");
+    assert_eq!(course.grade(&[]).verdict("v", "PA")["score"], 0.5);
+    save(&course, "read n; [ $n = 100 ] && echo 100", "new.json");
+    assert_eq!(quality(&compare(&course, &[]).exits(1))["invalid"], 1);
+}

@@ -56,3 +56,26 @@ fn a_record_that_could_be_lost_is_refused_before_the_run() {
     course.write("problems/p.toml", spec).grade(&["--update-best"]).exits(2).says("add `best");
     assert!(course.has_no_results());
 }
+
+#[test]
+fn records_replace_no_case_file_and_become_no_cases() {
+    let course = course("");
+    let spec = |cases: &str, best: &str| {
+        let objective = crate::OBJECTIVE.replace("best.toml", best);
+        course.write(
+            "problems/p.toml",
+            [crate::CHECKER, &objective, cases, &adding("v", 1)].concat(),
+        );
+    };
+    course.write("data/a.txt", "5").write("optimal/a.out", "5");
+    spec(
+        "case = [{ inputs = '../data/*', answers = '../optimal/{name}.out' }]\n",
+        "../optimal.toml",
+    );
+    course.grade(&["--update-best"]).exits(2).says("optimal/a.out");
+    spec("case = [{ inputs = '../data/**/*' }]\n", "../data/best.toml");
+    course.grade(&["--update-best"]).exits(0);
+    course.grade(&[]).exits(0).says("1 case in");
+    course.write("problems/q.toml", course.read("problems/p.toml").replace("min", "max"));
+    course.grade(&[]).exits(2).says("the same `best` file");
+}

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::path::Path;
 
 use crate::cache::Key;
-use crate::model::{Case, CaseKind, Course, Objective, Problem, Result};
+use crate::model::{Case, CaseKind, Course, Problem, Result};
 use crate::run::{Blob, Engine, PreparedProblem};
 use crate::{files, matcher};
 
@@ -88,7 +88,7 @@ impl<'a> Secrets<'a> {
                 Some("a submission")
             } else if course.problems.iter().any(|it| is_a_variant(it, file)) && !is_shared {
                 Some("a variant")
-            } else if course.problems.iter().any(|it| is_a_record(it, file)) {
+            } else if course.problems.iter().flat_map(|it| &it.objective).any(|it| it.keeps(file)) {
                 Some("a best known result")
             } else if course
                 .problems
@@ -146,11 +146,6 @@ fn is_a_variant(problem: &Problem, file: &Path) -> bool {
     paths.any(|path| {
         file.starts_with(path) && problem.files().iter().all(|(_, own)| !own.starts_with(path))
     })
-}
-
-fn is_a_record(problem: &Problem, file: &Path) -> bool {
-    let outputs = problem.objective.as_ref().and_then(Objective::record_folder);
-    problem.best_file() == Some(file) || outputs.is_some_and(|folder| file.starts_with(folder))
 }
 
 /// A key of the file's text. It does not depend on the encoding or the line ends.

@@ -9,6 +9,7 @@ use super::process::{self, Finished};
 use super::{Binaries, read_binary};
 use crate::build::BuildResult;
 use crate::build::tree::Tree;
+use crate::cache::Key;
 use crate::model::{Cancel, CargoBuild, Context, Error, Result, text};
 
 #[derive(Deserialize)]
@@ -16,6 +17,8 @@ struct Metadata {
     packages: Vec<Package>,
     #[serde(default)]
     workspace_default_members: Vec<String>,
+    workspace_root: PathBuf,
+    target_directory: PathBuf,
 }
 
 #[derive(Deserialize)]
@@ -50,6 +53,8 @@ pub fn build(build: &CargoBuild, cancel: &Cancel) -> BuildResult<Binaries> {
     }
     let metadata: Metadata =
         serde_json::from_slice(&asked.stdout).or_judge("cannot read `cargo metadata`")?;
+    let target_dir = build.target_dir.clone().or_else(|| own_target_folder(&metadata));
+    let build = &CargoBuild { target_dir, ..build.clone() };
     let main = main_binary(&metadata, build)?;
     let mut binaries = Tree::new();
     let extras = build.extra_bins.iter().map(|name| named(&metadata, name, Some(main.0)));
@@ -80,6 +85,14 @@ pub fn build(build: &CargoBuild, cancel: &Cancel) -> BuildResult<Binaries> {
         }
     }
     Ok(Ok((main.1.to_owned(), binaries)))
+}
+
+/// In a folder that several projects share, Cargo takes packages of the same name for each other.
+fn own_target_folder(metadata: &Metadata) -> Option<PathBuf> {
+    let Metadata { workspace_root, target_directory, .. } = metadata;
+    let name = Key::of_bytes(workspace_root.as_os_str().as_encoded_bytes());
+    let is_shared = !target_directory.starts_with(workspace_root);
+    is_shared.then(|| target_directory.join(format!("gavel/{name}")))
 }
 
 fn cargo(build: &CargoBuild, arguments: &[&str], cancel: &Cancel) -> Result<Finished> {

@@ -3,6 +3,7 @@
 mod cargo;
 mod process;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::process::Command;
 use std::sync::Arc;
@@ -13,7 +14,7 @@ use super::tree::Tree;
 use super::{BuildResult, Builder, Recipe};
 use crate::cache::Key;
 use crate::files;
-use crate::model::{Cancel, Context, Course, GIB, HostBuild, Language, Result};
+use crate::model::{Cancel, Context, Course, Error, GIB, HostBuild, Language, Result};
 
 /// What reports give as the language of such a variant.
 pub const HOST_LANGUAGE: &str = "binary";
@@ -35,8 +36,8 @@ impl Builder {
             let cancel = &self.host.cancel;
             let built = match build {
                 HostBuild::Cargo(build) => cargo::build(build, cancel)?,
-                HostBuild::Command { command, folder, binary } => {
-                    by_command(command, folder, binary, cancel)?
+                HostBuild::Command { command, folder, binary, env } => {
+                    by_command((command, env), folder, binary, cancel)?
                 }
             };
             match built {
@@ -67,7 +68,7 @@ impl Builder {
 }
 
 fn by_command(
-    words: &[String],
+    (words, env): (&[String], &BTreeMap<String, String>),
     folder: &Path,
     binary: &Path,
     cancel: &Cancel,
@@ -75,14 +76,21 @@ fn by_command(
     if let [tool, arguments @ ..] = words {
         let mut command =
             Command::new(if tool.contains('/') { folder.join(tool) } else { tool.into() });
-        let ran = process::run(command.args(arguments).current_dir(folder), cancel)?;
+        let ran = process::run(command.args(arguments).envs(env).current_dir(folder), cancel)?;
         if !ran.status.success() {
             let printed = [&ran.stdout[..], &ran.stderr].concat();
             return ran.failure(&format!("`{tool}`"), &printed).map(Err);
         }
     }
-    let name = files::name_of(binary);
-    Ok(Ok((name.clone(), Tree::from([(name, read_binary(binary)?)]))))
+    let (name, content) = (files::name_of(binary), read_binary(binary)?);
+    if cfg!(target_os = "linux") && !content.starts_with(b"\x7fELF") && !content.starts_with(b"#!")
+    {
+        let remedy = "for a script or for Java, give the variant `source` in place of `binary`";
+        return Err(Error::Judge(format!(
+            "{name} is not a program that Linux can start; {remedy}"
+        )));
+    }
+    Ok(Ok((name.clone(), Tree::from([(name, content)]))))
 }
 
 fn read_binary(path: &Path) -> Result<Vec<u8>> {

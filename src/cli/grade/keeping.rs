@@ -1,7 +1,7 @@
 //! `--keep-outputs` and `--update-best`.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::cli::console::{self, Console};
 use crate::model::{Context, Course, Error, Problem, Report, Result, Submission, text};
@@ -43,6 +43,11 @@ impl Keeping {
         } else if problems().all(|problem| problem.best_file().is_none()) {
             let words = "--update-best has no file to write; add `best = \"FILE\"` to [objective]";
             return Err(Error::Usage(words.to_owned()));
+        } else if let Some(path) = problems().find_map(case_file_among_records) {
+            return Err(Error::Usage(format!(
+                "--update-best would keep outputs where the case file {} is; give the `best` file another name",
+                course.label(path)
+            )));
         }
         Ok(())
     }
@@ -69,6 +74,11 @@ impl Keeping {
             console.print("Add --update-best to save the records, with their outputs.\n");
         }
     }
+}
+
+fn case_file_among_records(problem: &Problem) -> Option<&Path> {
+    let objective = problem.objective.as_ref()?;
+    problem.cases.iter().flat_map(|case| case.files()).find(|path| objective.keeps(path))
 }
 
 fn record_line(Record { problem, case, submission, old, new }: &Record) -> String {

@@ -105,9 +105,9 @@ pub fn write_csv(benchmark: &Benchmark, out: &mut dyn Write) -> io::Result<()> {
 
 pub fn write_markdown(benchmark: &Benchmark, out: &mut dyn Write) -> io::Result<()> {
     let mut parts = vec![format!("## {}\n", benchmark.headline())];
-    parts.extend(benchmark.remedy().map(|remedy| format!("\n{remedy}\n")));
-    let wrong = benchmark.variants().filter(|variant| variant.has_a_failure_to_show());
-    parts.extend(markdown::failures(wrong.map(|variant| &variant.result)));
+    parts.extend(benchmark.notes().iter().map(|note| format!("\n{}\n", markdown::words(note))));
+    let wrong = Vec::from_iter(benchmark.variants().flat_map(TimedVariant::failures));
+    parts.extend(markdown::failures(wrong.iter()));
     for problem in &benchmark.problems {
         parts.push(format!("\n### {}\n\n{}\n", markdown::code(&problem.id), problem.method()));
         let tables = [benchmark.change_table(problem), Some(benchmark.ranking_table(problem))];

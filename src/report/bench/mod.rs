@@ -50,6 +50,9 @@ pub struct Ranking {
     pub goal: Option<Goal>,
     /// The rounds in which every variant ran.
     pub rounds: usize,
+    /// The variants that only the revision named by --against has.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub vanished: Vec<String>,
     /// The best first.
     pub variants: Vec<TimedVariant>,
 }
@@ -78,6 +81,9 @@ pub struct TimedVariant {
     pub cases: Vec<CaseTimes>,
     #[serde(skip)]
     pub result: SubmissionResult,
+    /// The result of the old revision, if that passed no case.
+    #[serde(skip)]
+    pub old_failure: Option<SubmissionResult>,
     #[serde(skip)]
     pub variant: Option<Arc<Variant>>,
 }
@@ -177,8 +183,14 @@ impl TimedVariant {
         self.quality.as_ref().is_some_and(QualityChange::fails)
     }
 
-    fn has_a_failure_to_show(&self) -> bool {
-        !self.as_expected || self.quality.as_ref().is_some_and(|quality| quality.invalid > 0)
+    /// The results that a reader needs to see in full.
+    fn failures(&self) -> Vec<SubmissionResult> {
+        let is_wrong = !self.as_expected || self.quality.as_ref().is_some_and(|it| it.invalid > 0);
+        let old = self.old_failure.iter().filter(|old| old.verdict != self.verdict).map(|old| {
+            let submission = format!("{}, at the old revision", old.submission);
+            SubmissionResult { submission, ..old.clone() }
+        });
+        is_wrong.then(|| self.result.clone()).into_iter().chain(old).collect()
     }
 
     pub fn fails(&self) -> bool {

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use askama::Template;
 
-use super::{Benchmark, Ranking, TimedVariant, plots, profiles, sweeps};
+use super::{Benchmark, Ranking, plots, profiles, sweeps};
 use crate::report::chart::{self, Chart};
 use crate::report::{plain, safe_line};
 
@@ -31,8 +31,4 @@ fn charts(problem: &Ranking) -> Vec<Chart> {
     ];
     let all = changes.into_iter().flatten().chain(sweeps::charts(problem));
     all.chain(others.into_iter().flatten()).collect()
-}
-
-fn explanation(variant: &TimedVariant) -> String {
-    plain::explanation(&variant.result, EXPLANATION_BYTES)
 }

@@ -156,21 +156,30 @@ impl Benchmark {
         headline
     }
 
-    pub(super) fn remedy(&self) -> Option<&'static str> {
-        self.variants().any(TimedVariant::has_unsettled_quality).then_some(UNSETTLED_REMEDY)
+    /// They are not escaped yet.
+    pub(super) fn notes(&self) -> Vec<String> {
+        let vanished = self.problems.iter().filter(|it| !it.vanished.is_empty()).map(|it| {
+            format!(
+                "Only the old revision of {} has {}.",
+                it.id,
+                plain::name(&it.vanished.join(" and "))
+            )
+        });
+        let is_open = self.variants().any(TimedVariant::has_unsettled_quality);
+        vanished.chain(is_open.then(|| UNSETTLED_REMEDY.to_owned())).collect()
     }
 
     pub fn for_terminal(&self) -> String {
         let tables: Vec<String> =
             self.problems.iter().map(|problem| self.tables(problem)).collect();
-        let wrong = self.variants().filter(|variant| variant.has_a_failure_to_show());
-        let failures: String = wrong.map(|variant| submission_failure(&variant.result)).collect();
+        let wrong = self.variants().flat_map(TimedVariant::failures);
+        let failures: String = wrong.map(|result| submission_failure(&result)).collect();
         let style = if self.variants().any(TimedVariant::fails) { BAD.bold() } else { GOOD.bold() };
         format!(
             "{}{failures}\n{style}{}{style:#}\n{}{DIM}CPU time, summed over the cases, on {}{DIM:#}\n",
             tables.join("\n"),
             self.headline(),
-            self.remedy().map_or(String::new(), |remedy| format!("{remedy}\n")),
+            String::from_iter(self.notes().iter().map(|note| safe_line(note) + "\n")),
             safe_line(&self.cpu)
         )
     }
