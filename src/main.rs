@@ -13,6 +13,7 @@ mod files;
 mod import;
 mod judge;
 mod litter;
+mod local;
 mod matcher;
 mod memo;
 mod model;

@@ -1,5 +1,5 @@
 # A real Slurm, and readers of our reports and CI examples that are not ours.
-apt_install slurmctld slurmd slurm-client munge iproute2 git make cmark-gfm python3-junitparser
+apt_install slurmctld slurmd slurm-client munge iproute2 git make bsdutils cmark-gfm python3-junitparser
 pip_install check-jsonschema
 if ! command -v actionlint >/dev/null; then
     # Debian has none. Without micromamba, put actionlint on PATH yourself.

@@ -2,11 +2,13 @@
 
 mod names;
 mod tarred;
+mod unpack;
 mod zipped;
 
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
+pub use unpack::{MAX_BYTES, MAX_FILES, unpack};
 
 use encoding_rs::Encoding;
 pub use names::decode;

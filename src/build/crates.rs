@@ -58,10 +58,13 @@ pub fn all_of(language: &Language) -> BTreeMap<&str, &CrateSpec> {
 
 pub fn allowed_list(language: &Language) -> String {
     let names: Vec<&str> = language.crates.keys().map(String::as_str).collect();
-    match names.is_empty() {
+    let list = match names.is_empty() {
         true => "this course allows no crates".to_owned(),
         false => format!("the allowed crates are {}", names.join(", ")),
-    }
+    };
+    format!(
+        "{list}; to check your own work, add it to [languages.rust.crates] in gavel.toml, or give --cargo"
+    )
 }
 
 pub fn provide(toolchain: &Toolchain, host: &Host, cache: &Cache) -> Result<Crates> {

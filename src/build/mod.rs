@@ -20,6 +20,7 @@ mod host;
 mod inspect;
 mod java;
 mod locate;
+mod modes;
 mod program;
 mod read_paths;
 mod recipe;

@@ -43,11 +43,11 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     }
 
     let wanted = EngineOptions { use_cache: false, ..arguments.running.engine_options() };
-    let (engine, mut exit) = match Engine::start(&course.root, wanted.clone(), &cancel) {
+    let (engine, mut exit) = match Engine::start(Some(&course.root), wanted.clone(), &cancel) {
         Ok(engine) => (engine, Exit::Success),
         Err(_) => {
             let unguarded = EngineOptions { isolation: Some(Isolation::None), ..wanted };
-            let engine = Engine::start(&course.root, unguarded, &cancel)?;
+            let engine = Engine::start(Some(&course.root), unguarded, &cancel)?;
             engine.host.check_space()?;
             console::print(&format!(
                 "  {WARN}Only `--isolation none` can be used here, which is for code that you trust.{WARN:#}\n"

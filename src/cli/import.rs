@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::console;
 use super::exit::Exit;
+use super::import_companion;
 use super::options::{self, RunOptions};
 use super::progress::Progress;
 use crate::import::{self, ImportError, Imported, NewCourse, Package};
@@ -14,14 +15,28 @@ use crate::spec;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A package, or a contest of them: a folder or a zip
-    #[arg(value_name = "PACKAGE", required = true)]
+    /// A package, or a contest of them: a folder or a zip. Or a .json file from Competitive Companion
+    #[arg(value_name = "PACKAGE", required_unless_present = "companion")]
     packages: Vec<PathBuf>,
+    /// Take problems from the browser extension Competitive Companion, until Ctrl-C
+    #[arg(long, conflicts_with = "packages")]
+    companion: bool,
+    /// The port on 127.0.0.1; 0 picks a free one
+    #[arg(long, value_name = "N", default_value = "27121", requires = "companion")]
+    port: u16,
     #[command(flatten)]
     running: RunOptions,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
+    let is_json = |path: &PathBuf| {
+        path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json")) && !path.is_dir()
+    };
+    if arguments.companion {
+        return import_companion::listen(arguments.port);
+    } else if arguments.packages.iter().all(is_json) {
+        return import_companion::read(&arguments.packages);
+    }
     let cancel = options::catch_interrupts()?;
     let found = arguments.packages.iter().map(|path| import::find_packages(path, &cancel));
     let found = found.collect::<Result<Vec<_>>>()?;

@@ -17,12 +17,15 @@ mod export_handout;
 mod grade;
 mod history;
 mod import;
+mod import_companion;
 mod init;
 mod new;
 mod options;
 mod outputs;
+mod own_work;
 mod progress;
 mod report;
+mod run;
 mod schema;
 mod sharding;
 mod show;
@@ -53,8 +56,10 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum CliCommand {
-    /// Grade the given submissions, by default all
+    /// Grade a file on the samples beside it, or the submissions of a course
     Grade(grade::Arguments),
+    /// Build a program, and run it on stdin or on one case
+    Run(run::Arguments),
     /// Judge an output with no program
     Verify(verify::Arguments),
     /// List the problems, or print one's statement, limits and samples
@@ -77,7 +82,7 @@ enum CliCommand {
     New(new::Arguments),
     /// Test the problems themselves
     Check(check::Arguments),
-    /// Turn Kattis packages into problems and submissions of this course
+    /// Take problems from Kattis packages or from Competitive Companion
     Import(import::Arguments),
     /// Print the JSON Schema of a report, a problem or gavel.toml
     Schema(schema::Arguments),
@@ -126,6 +131,7 @@ fn run(cli: Cli, command_line: &CommandLine) -> Result<Exit> {
     }
     match cli.command {
         CliCommand::Grade(arguments) => grade::run(&arguments, command_line),
+        CliCommand::Run(arguments) => run::run(&arguments),
         CliCommand::Verify(arguments) => verify::run(&arguments),
         CliCommand::Show(arguments) => show::run(&arguments),
         CliCommand::Init(arguments) => init::run(&arguments),

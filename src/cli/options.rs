@@ -7,7 +7,7 @@ use encoding_rs::Encoding;
 
 use super::console;
 use super::progress::with_spinner;
-use crate::model::{Cancel, Context, Course, Isolation, Result};
+use crate::model::{Cancel, Context, Course, Error, Isolation, Problem, Result, text};
 use crate::run::{Engine, EngineOptions};
 use crate::spec;
 
@@ -79,8 +79,9 @@ impl RunOptions {
 
     /// Starts the engine. From then on Ctrl-C cancels its work instead of ending the process.
     pub fn start(&self, course: &Course) -> Result<Engine> {
-        let engine = Engine::start(&course.root, self.engine_options(), &catch_interrupts()?)?;
-        if engine.host.isolation == Isolation::User {
+        let secret = Some(&*course.root).filter(|_| !course.is_local);
+        let engine = Engine::start(secret, self.engine_options(), &catch_interrupts()?)?;
+        if engine.host.isolation == Isolation::User && !course.is_local {
             let named = course.problems.iter().flat_map(|problem| problem.files());
             let mut outside = named.filter(|(_, path)| {
                 !path.canonicalize().is_ok_and(|real| real.starts_with(&course.root))
@@ -111,7 +112,8 @@ impl RunOptions {
         if problems.is_empty() {
             return Ok(());
         }
-        let engine = Engine::start(&course.root, self.engine_options(), &catch_interrupts()?)?;
+        let engine =
+            Engine::start(Some(&course.root), self.engine_options(), &catch_interrupts()?)?;
         with_spinner("listing the tests", |_| engine.list_tests(course, &problems))
     }
 
@@ -154,4 +156,18 @@ pub fn chosen_or_all(course: &Course, names: &[String]) -> Result<Vec<usize>> {
     course.require_problems()?;
     let all = 0..course.problems.len();
     Ok(all.filter(|index| named.is_empty() || named.contains(index)).collect())
+}
+
+/// The case that `--case` names. Of a case with several seeds, it is the first.
+pub fn one_case(problem: &Problem, name: &str) -> Result<usize> {
+    let mut named = problem.cases_named(name);
+    named.dedup_by_key(|index| problem.cases[*index].name_without_seed());
+    let [index] = named[..] else {
+        let hint = text::suggest(name, problem.cases.iter().map(|case| case.name.as_str()));
+        return Err(Error::Usage(format!(
+            "`{name}` names no single case of {}; {hint}",
+            problem.id
+        )));
+    };
+    Ok(index)
 }

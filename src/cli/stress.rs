@@ -6,12 +6,13 @@ use std::time::{Duration, Instant};
 use super::console;
 use super::exit::Exit;
 use super::options::{self, RunOptions};
+use super::own_work::{self, BlankProblem, CheckerOptions, OwnOptions};
 use super::progress::with_spinner;
 use crate::model::{Context, Course, Error, Result, Submission, Verdict, text};
-use crate::report::{self, BAD, BOLD, DIM, GOOD, safe_line};
+use crate::report::{self, BAD, BOLD, DIM, GOOD, WARN, safe_line};
 use crate::run::PreparedProblem;
 use crate::stress::{Failure, FoundFailure, Search, ShrinkEnd, StressTarget};
-use crate::{files, spec};
+use crate::{files, local};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -20,6 +21,18 @@ pub struct Arguments {
     /// The problem that it is for
     #[arg(short, long, value_name = "ID")]
     problem: Option<String>,
+    /// A right solution to compare with [default: the problem's]
+    #[arg(long, value_name = "FILE")]
+    reference: Option<PathBuf>,
+    /// A program that prints an input, run as `gen SEED SIZE` or `gen SEED` [default: the problem's]
+    #[arg(long, value_name = "FILE")]
+    generator: Option<PathBuf>,
+    /// A program that reads an input, and exits 42 if it is valid [default: the problem's]
+    #[arg(long, value_name = "FILE")]
+    validator: Option<PathBuf>,
+    /// Keep the failing input as a case of the problem, or else with the file's samples
+    #[arg(long)]
+    add_case: bool,
     /// Keep the failing input in FILE
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
@@ -39,6 +52,10 @@ pub struct Arguments {
     #[arg(long, value_name = "TIME", default_value = "30s", value_parser = duration)]
     shrink_time: Duration,
     #[command(flatten)]
+    own: OwnOptions,
+    #[command(flatten)]
+    checking: CheckerOptions,
+    #[command(flatten)]
     running: RunOptions,
 }
 
@@ -50,17 +67,21 @@ fn duration(written: &str) -> std::result::Result<Duration, &'static str> {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
-    let course = options::load_course()?;
-    let submission = arguments.submission(&course)?;
+    let mut course = own_work::course_or_folder()?;
+    let submission = arguments.submission(&mut course)?;
     let problem = &course.problems[submission.problem];
     if problem.generator.is_none() {
+        let in_spec = format!(", or add `generator = \"…\"` to {}", course.label(&problem.spec));
         return Err(Error::Usage(format!(
-            "`{}` has no generator to make inputs with; add `generator = \"…\"` to {}",
+            "`{}` has no generator to make inputs with; give one with --generator FILE{}",
             problem.id,
-            course.label(&problem.spec)
+            if problem.cases.is_empty() { "" } else { &in_spec }
         )));
     }
-    arguments.check_save(&submission)?;
+    arguments.check_save(&course, &submission)?;
+    if arguments.reference.is_some() && problem.reference.as_ref() == Some(&submission.path) {
+        console::warn("the solution is its own reference, so stress cannot find wrong answers");
+    }
     let engine = arguments.running.start(&course)?;
     let prepared = PreparedProblem::new(&engine, &course, problem);
     let seed = arguments.seed.unwrap_or_else(|| fastrand::u64(..1_000_000_000));
@@ -78,7 +99,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     };
     if !target.finds_wrong_answers {
         console::warn(
-            "this problem has no reference to take answers from, so stress cannot find wrong answers; it looks for crashes and timeouts",
+            "this problem has no reference to take answers from, so stress cannot find wrong answers; it looks for crashes and timeouts. --reference FILE gives one",
         );
     }
     let search = Search::new(seed, arguments.max_size, arguments.runs.unwrap_or(u64::MAX));
@@ -94,6 +115,11 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
                 text::count(inputs, "different input"),
                 text::duration(started.elapsed())
             ));
+            if inputs == 1 && arguments.runs != Some(1) {
+                console::warn(
+                    "only one input was tried; the generator must use its first argument as a seed",
+                );
+            }
             Exit::Success
         }
     };
@@ -102,23 +128,42 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
 }
 
 impl Arguments {
-    fn submission(&self, course: &Course) -> Result<Submission> {
-        let chosen = options::chosen_problems(course, self.problem.as_slice())?;
-        let found = spec::find_submissions(course, std::slice::from_ref(&self.path), &chosen)?;
-        let [submission] = found.try_into().map_err(|found: Vec<_>| {
-            let (path, count) = (self.path.display(), found.len());
-            Error::Usage(format!("{path} holds {count} submissions; name one of them"))
-        })?;
+    /// Also puts the programs and the limits that the flags give into its problem.
+    fn submission(&self, course: &mut Course) -> Result<Submission> {
+        let needs_no_spec = course.is_local || self.generator.is_some();
+        let blank = if needs_no_spec { BlankProblem::IfItHasSamples } else { BlankProblem::Never };
+        let named = (&*self.path, self.problem.as_ref());
+        let mut submissions = [own_work::one_submission(course, named, blank)?];
+        let problem = &mut course.problems[submissions[0].problem];
+        let path_of =
+            |flag: &Option<PathBuf>| flag.as_deref().map(own_work::program_path).transpose();
+        problem.is_informal |= self.reference.is_some() || self.generator.is_some();
+        problem.reference = path_of(&self.reference)?.or(problem.reference.take());
+        problem.generator = path_of(&self.generator)?.or(problem.generator.take());
+        if let Some(validator) = path_of(&self.validator)? {
+            problem.validators = vec![validator];
+        }
+        self.checking.apply(problem)?;
+        self.own.apply(course, &mut submissions, std::slice::from_ref(&self.path))?;
+        let [submission] = submissions;
         Ok(submission)
     }
 
     /// Finds a bad destination before the search rather than after it.
-    fn check_save(&self, submission: &Submission) -> Result<()> {
+    fn check_save(&self, course: &Course, submission: &Submission) -> Result<()> {
         let Some(path) = &self.save else { return Ok(()) };
         let context = format!("cannot save the input as {}", path.display());
-        let is_source = path.canonicalize().is_ok_and(|path| path == submission.path);
-        if is_source || path.metadata().is_ok_and(|found| !found.is_file()) {
-            return Err(Error::Usage(format!("{context}; name a file for it, such as failing.in")));
+        let is_in_use = path.canonicalize().is_ok_and(|path| {
+            let has_an_answer = ["ans", "out"].iter().any(|it| path.with_extension(it).exists());
+            path == submission.path
+                || course.languages.of_file(&path).is_some()
+                || course.problems[submission.problem].files().iter().any(|(_, own)| *own == path)
+                || has_an_answer
+        });
+        if is_in_use || path.metadata().is_ok_and(|found| !found.is_file()) {
+            return Err(Error::Usage(format!(
+                "{context}; name a new file for it, such as failing.in"
+            )));
         }
         tempfile::tempfile_in(files::folder_of(path)).map(drop).or_usage(context)
     }
@@ -150,10 +195,21 @@ impl Arguments {
         if let Some(remark) = shrunk.and_then(remark) {
             console::print(&format!("  {DIM}{remark}{DIM:#}\n"));
         }
+        if failure.size() != before
+            && target.can_edit()
+            && target.prepared.problem.validators.is_empty()
+        {
+            console::print(&format!(
+                "  {WARN}The reference runs cleanly on it, but with no --validator it may break the problem's constraints.{WARN:#}\n"
+            ));
+        }
         target.explain(&mut failure);
         let shown = report::case_failure(&failure.result, Some(target.time_limit_ms()));
         console::print(&format!("\n{shown}"));
         self.keep(&failure)?;
+        if self.add_case && verdict != Verdict::Je {
+            self.add_as_a_case(target.prepared, &failure)?;
+        }
         Ok(match verdict {
             _ if target.prepared.engine.host.cancel.is_interrupted() => Exit::Interrupted,
             Verdict::Je => Exit::JudgeError,
@@ -161,9 +217,31 @@ impl Arguments {
         })
     }
 
+    fn add_as_a_case(&self, prepared: &PreparedProblem<'_>, failure: &Failure) -> Result<()> {
+        let (course, problem, data) = (prepared.course, prepared.problem, &failure.data);
+        if data.input.has_args_or_files() {
+            let words = "this case needs arguments or files; keep its input with --save, and add it by hand";
+            return Err(Error::Usage(words.to_owned()));
+        }
+        let case = (&data.input.content, problem.answering_reference().map(|_| &data.answer));
+        let path = match problem.cases.is_empty() {
+            true => local::add_to_samples(course, &own_work::program_path(&self.path)?, case)?,
+            false => local::add_to_spec(course, problem, case)?,
+        };
+        let needs_data = problem.cases.is_empty() && !course.is_local;
+        let remark =
+            if needs_data { "; in this course, `grade` needs --data to use it" } else { "" };
+        console::print(&format!("\nAdded the case {}{remark}\n", safe_line(&course.label(&path))));
+        Ok(())
+    }
+
     fn keep(&self, failure: &Failure) -> Result<()> {
         let Some(path) = &self.save else {
-            console::print(&format!("\n{DIM}Add --save FILE to keep the input.{DIM:#}\n"));
+            if !self.add_case {
+                console::print(&format!(
+                    "\n{DIM}Add --save FILE or --add-case to keep the input.{DIM:#}\n"
+                ));
+            }
             return Ok(());
         };
         let input = &failure.data.input.content;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::console;
 use super::exit::Exit;
 use super::options::{self, RunOptions};
-use crate::model::{Context, Error, Result, Verdict, text};
+use crate::model::{Context, Error, Result, Verdict};
 use crate::report;
 use crate::run::{Blob, PreparedProblem};
 
@@ -32,17 +32,7 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
             problem.id
         )));
     }
-    let mut named = problem.cases_named(&arguments.case);
-    // The checker gets no seed, so any of a case's runs will do.
-    named.dedup_by_key(|index| problem.cases[*index].name_without_seed());
-    let [index] = named[..] else {
-        let hint =
-            text::suggest(&arguments.case, problem.cases.iter().map(|case| case.name.as_str()));
-        return Err(Error::Usage(format!(
-            "`{}` names no single case of {}; {hint}",
-            arguments.case, problem.id
-        )));
-    };
+    let index = options::one_case(problem, &arguments.case)?;
     let case = &problem.cases[index];
     if case.effects.ignores_output || !case.kind.is_program() {
         return Err(Error::Usage(format!(

@@ -106,7 +106,7 @@ fn fingerprints(
     // A fingerprint runs no program, so it needs no sandbox.
     let isolation = Some(Isolation::None);
     let options = EngineOptions { jobs: 1, isolation, use_cache: false, time_scale: 1.0 };
-    let engine = Engine::start(&course.root, options, &Cancel::default())?;
+    let engine = Engine::start(Some(&course.root), options, &Cancel::default())?;
     for problem in others.into_iter().map(|index| &course.problems[index]) {
         let prepared = PreparedProblem::new(&engine, course, problem);
         let fingerprint = engine.with_worker(|worker| prepared.fingerprint(worker));

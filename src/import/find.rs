@@ -6,7 +6,7 @@ use tempfile::TempDir;
 use walkdir::WalkDir;
 
 use super::package::Package;
-use super::unzip::unzip;
+use crate::archive::unpack;
 use crate::model::{Cancel, Context, Error, Result};
 use crate::{files, litter};
 
@@ -24,7 +24,7 @@ pub fn find_packages(path: &Path, cancel: &Cancel) -> Result<FoundPackages> {
     // `gavel import hello/problem.yaml` can mean only one thing.
     let path = if path.ends_with("problem.yaml") { files::folder_of(path) } else { path };
     let real = path.canonicalize().or_usage(format_args!("cannot read {shown}"))?;
-    let unpacked = (!real.is_dir()).then(|| unzip(path)).transpose()?;
+    let unpacked = (!real.is_dir()).then(|| unpack(path)).transpose()?;
     let top = unpacked.as_ref().map_or(real.as_path(), TempDir::path);
     let mut packages = Vec::new();
     for folder in package_folders(top, cancel)? {

@@ -1,6 +1,8 @@
-//! Turns a Kattis problem package into a problem and submissions of a course.
+//! Turns a Kattis problem package, or a task from Competitive Companion, into a problem and submissions of a course.
 
 mod cases;
+mod companion;
+mod companion_port;
 mod comparison;
 mod context;
 mod data;
@@ -25,11 +27,12 @@ mod stage;
 mod statement;
 mod timing;
 mod tools;
-mod unzip;
 mod yaml;
 
 use std::collections::BTreeMap;
 
+pub use companion::Task;
+pub use companion_port::{CompanionPort, MAX_TASK_BYTES};
 pub use error::ImportError;
 pub use find::find_packages;
 pub use new_course::NewCourse;

@@ -6,11 +6,10 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use crate::model::{Cancel, Context, Error, GIB, MIB, Result, text};
+use crate::archive::{MAX_BYTES, MAX_FILES};
+use crate::model::{Cancel, Context, Error, MIB, Result, text};
 use crate::{files, litter};
 
-pub const MAX_BYTES: u64 = 8 * GIB;
-pub const MAX_FILES: usize = 250_000;
 pub const MAX_DEPTH: usize = 16;
 const MAX_TEXT_BYTES: u64 = MIB;
 
@@ -26,20 +25,25 @@ pub struct Package {
     files_left: Cell<usize>,
 }
 
+/// The words of a name, joined by `-`. Returns `None` if it has none.
+pub fn id_for(name: &str) -> Option<String> {
+    let is_plain = |letter: char| letter.is_alphanumeric() || letter == '_';
+    let words =
+        Vec::from_iter(name.split(|letter| !is_plain(letter)).filter(|word| !word.is_empty()));
+    (!words.is_empty()).then(|| words.join("-"))
+}
+
 impl Package {
     pub fn open(folder: &Path, label: String, name: &str, cancel: &Cancel) -> Result<Package> {
-        let is_plain = |letter: char| letter.is_alphanumeric() || letter == '_';
-        let words: Vec<&str> =
-            name.split(|letter| !is_plain(letter)).filter(|word| !word.is_empty()).collect();
-        if words.is_empty() {
-            return Err(Error::Usage(format!(
+        let id = id_for(name).ok_or_else(|| {
+            Error::Usage(format!(
                 "{label}: its name would be the problem's id; give it one with letters or digits"
-            )));
-        }
+            ))
+        })?;
         Ok(Package {
             root: folder.canonicalize().or_usage(&label)?,
             label,
-            id: words.join("-"),
+            id,
             cancel: cancel.clone(),
             bytes_left: Cell::new(MAX_BYTES),
             files_left: Cell::new(MAX_FILES),

@@ -20,38 +20,7 @@ const VERDICTS: [Verdict; 6] =
 /// before it.
 fn problem(cases: &[(usize, [bool; GROUPS])], groups: [(bool, bool); GROUPS]) -> Problem {
     let checker = Arc::new(Checker::Compare(Default::default()));
-    let mut problem = Problem {
-        allow: Default::default(),
-        starter: None,
-        rust: Default::default(),
-        languages: Vec::new(),
-        io: Default::default(),
-        case_folders: Vec::new(),
-        argument_files: Vec::new(),
-        unused_sidecars: Vec::new(),
-        id: String::new(),
-        spec: Default::default(),
-        title: String::new(),
-        statement: None,
-        aliases: Vec::new(),
-        limits: Default::default(),
-        points: 100.0,
-        binary: false,
-        reference: None,
-        validators: Vec::new(),
-        generator: None,
-        include: None,
-        checker: Arc::clone(&checker),
-        cases: Vec::new(),
-        groups: Vec::new(),
-        expectations: Default::default(),
-        expect_errors: Vec::new(),
-        variant_errors: Vec::new(),
-        objective: None,
-        seeds: Vec::new(),
-        repeatable: true,
-        variants: Vec::new(),
-    };
+    let mut problem = Problem::blank("", "".as_ref(), Default::default());
     for (index, (is_mean, requires_previous)) in groups.into_iter().enumerate() {
         let members = Vec::from_iter((0..cases.len()).filter(|case| cases[*case].1[index]));
         if members.is_empty() {

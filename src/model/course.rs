@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Case, CaseKind, Error, Expectation, Languages, Problem, Result, Variant, text};
+use super::{
+    Case, CaseKind, Error, Expectation, Languages, Limits, Problem, Result, Variant, text,
+};
 
 #[derive(Clone, Debug)]
 pub struct Course {
@@ -17,6 +19,10 @@ pub struct Course {
     pub problems: Vec<Problem>,
     /// Variants may be built outside the sandbox.
     pub host_builds: bool,
+    /// What a problem gets if it sets none.
+    pub limits: Limits,
+    /// `root` is only the user's working folder, and holds nothing secret.
+    pub is_local: bool,
 }
 
 /// One program to be graded on one problem.
@@ -36,6 +42,23 @@ pub struct Submission {
     pub variant: Option<Arc<Variant>>,
     /// The course of an earlier revision, if it is to be built with that one's languages and harness.
     pub built_in: Option<Arc<Course>>,
+    pub build_mode: BuildMode,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum BuildMode {
+    /// As the language's settings say.
+    #[default]
+    Release,
+    /// With overflow checks in Rust, and with the sanitizers in C and C++.
+    Debug,
+    /// Rust without the optimiser, for a first answer.
+    Quick,
+}
+
+impl BuildMode {
+    /// How many times the problem's time and memory a debug build gets.
+    pub const DEBUG_FACTOR: u32 = 4;
 }
 
 /// Which program is meant, where a folder holds several. Paths are relative to that folder.

@@ -55,6 +55,12 @@ impl Limits {
         Limits { time: self.time.mul_f64(factor), stop: self.stop.map(slowed), ..self }
     }
 
+    /// The limits for a debug build, which is slower and larger.
+    pub fn for_debugging(self) -> Limits {
+        let factor = super::BuildMode::DEBUG_FACTOR;
+        Limits { time: self.time * factor, memory: self.memory * u64::from(factor), ..self }
+    }
+
     /// False if only the wall clock ends a run.
     pub fn has_cpu_limit(&self) -> bool {
         self.stop.is_none_or(|stop| self.time < stop.ample_cpu_time())

@@ -22,7 +22,7 @@ mod variant;
 mod verdict;
 
 pub use cancel::Cancel;
-pub use course::{Choice, Course, Submission};
+pub use course::{BuildMode, Choice, Course, Submission};
 pub use effects::{AnswerFile, Effects, WantedExit};
 pub use error::{Context, Error, Result};
 pub use event::Event;

@@ -12,7 +12,7 @@ use super::{
     Verdict, text,
 };
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Problem {
     pub id: String,
     pub spec: PathBuf,
@@ -39,6 +39,10 @@ pub struct Problem {
     pub seeds: Vec<u64>,
     /// If this is false, no result is cached.
     pub repeatable: bool,
+    /// Its programs were named by flags. They are a contestant's own, and follow fewer rules.
+    pub is_informal: bool,
+    /// Its cases are sample files that were found without a spec.
+    pub has_found_samples: bool,
     pub variants: Vec<Arc<Variant>>,
     pub cases: Vec<Case>,
     /// The folders that `dir` and `files` keys name.
@@ -58,6 +62,12 @@ pub struct Problem {
 }
 
 impl Problem {
+    /// A problem with no cases, as a spec with no keys would give it.
+    pub fn blank(id: &str, spec: &Path, limits: Limits) -> Problem {
+        let (id, title, spec) = (id.to_owned(), id.to_owned(), spec.to_owned());
+        Problem { id, title, spec, limits, points: 100.0, repeatable: true, ..Problem::default() }
+    }
+
     /// Whether `name` is its id or an alias. Letter case is ignored, and `_` equals `-`.
     pub fn has_name(&self, name: &str) -> bool {
         let fold = |name: &str| name.to_lowercase().replace('_', "-");
@@ -95,6 +105,8 @@ impl Problem {
     /// The case of this name, or else those whose name ends in it after a `/` or a `::`. A name
     /// without a seed means all its seeds.
     pub fn cases_named(&self, name: &str) -> Vec<usize> {
+        let is_a_file_name = self.has_found_samples && self.cases.iter().all(|it| it.name != name);
+        let name = if is_a_file_name { text::without_input_extension(name) } else { name };
         let names = |case: usize| [&*self.cases[case].name, self.cases[case].name_without_seed()];
         let exact = Vec::from_iter((0..self.cases.len()).filter(|it| names(*it).contains(&name)));
         if !exact.is_empty() {
@@ -302,6 +314,12 @@ pub enum Scoring {
 pub enum Checker {
     Compare(Comparison),
     Program(CheckerProgram),
+}
+
+impl Default for Checker {
+    fn default() -> Self {
+        Checker::Compare(Comparison::default())
+    }
 }
 
 impl Checker {

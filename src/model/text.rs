@@ -92,6 +92,11 @@ pub fn without_seed(name: &str, seed: Option<u64>) -> &str {
     seed.and_then(|_| name.rsplit_once('@')).map_or(name, |(name, _)| name)
 }
 
+/// The name of the case whose input is this file.
+pub fn without_input_extension(file: &str) -> &str {
+    [".in", ".txt"].iter().find_map(|extension| file.strip_suffix(extension)).unwrap_or(file)
+}
+
 /// A whole number in full, and any other with about six digits.
 pub fn number(value: f64) -> String {
     let digits = value.abs().log10().floor().clamp(-9.0, 5.0) as i32;

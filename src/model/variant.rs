@@ -3,8 +3,6 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use serde::Serialize;
-
 /// One `[[variant]]`, or one point of its sweep.
 #[derive(Clone, Debug)]
 pub struct Variant {
@@ -41,18 +39,18 @@ pub enum HostBuild {
     },
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct CargoBuild {
     /// Cargo runs in this folder.
-    #[serde(skip)]
     pub path: PathBuf,
     pub package: Option<String>,
     pub bin: Option<String>,
+    /// Names the binary by its source, in place of `bin`.
+    pub source: Option<PathBuf>,
     pub extra_bins: Vec<String>,
     pub features: Vec<String>,
     pub profile: String,
     /// `None` leaves the choice to Cargo.
-    #[serde(skip)]
     pub target_dir: Option<PathBuf>,
 }
 

@@ -2,6 +2,7 @@
 
 pub mod annotations;
 pub mod bench;
+mod cases;
 mod chart;
 pub mod comparison;
 pub mod csv;
@@ -20,6 +21,7 @@ mod style;
 mod table;
 mod view;
 
+pub use cases::{case_rows, unjudged_case};
 pub use failure::{case_failure, failures, submission_failure};
 pub use style::{BAD, BOLD, DIM, GOOD, WARN, block, safe_line, verdict_style};
 pub use table::{TerminalTable, rows, summary, verdict_counts};

@@ -39,10 +39,10 @@ pub struct Worker {
 impl Engine {
     /// Opens the cache and chooses a sandbox layer. No program will be able to read `course`, the
     /// course's root.
-    pub fn start(course: &Path, options: EngineOptions, cancel: &Cancel) -> Result<Engine> {
+    pub fn start(course: Option<&Path>, options: EngineOptions, cancel: &Cancel) -> Result<Engine> {
         let cache = Arc::new(Cache::open(Cache::user_folder().filter(|_| options.use_cache))?);
         let secrets: Vec<PathBuf> =
-            Cache::user_folder().into_iter().chain([course.to_owned()]).collect();
+            Cache::user_folder().into_iter().chain(course.map(Path::to_owned)).collect();
         let host = Host::open(options.isolation, &secrets, cancel)?;
         Ok(Engine {
             builder: Builder::new(&host, &cache, options.time_scale),

@@ -33,13 +33,9 @@ pub fn execute(
     input: &CaseInput<Blob>,
     sandbox: &mut Sandbox,
 ) -> Result<RunOutput> {
-    let CaseInput { content, args: _, files: _, io, allow: _, seed: _, env: _ } = input;
+    let CaseInput { content: _, args: _, files: _, io, allow: _, seed: _, env: _ } = input;
     let (command, mut run_input) = with_args_and_files(command, input)?;
-    let content = content.open().or_judge("cannot read the input")?;
-    match &io.input {
-        Some(name) => run_input.files.push((name.clone(), content)),
-        None => run_input.stdin = Some(content),
-    }
+    add_content(&mut run_input, input)?;
     let mut run = RunOutput::new(program, sandbox.run(&command, run_input)?, sandbox);
     if let Some(name) = &io.output {
         let file = sandbox.left_file(name)?;
@@ -52,6 +48,16 @@ pub fn execute(
         }
     }
     Ok(run)
+}
+
+/// Gives the input's content as stdin, or as the file that takes its place.
+pub(super) fn add_content(run_input: &mut RunInput<'_>, input: &CaseInput<Blob>) -> Result<()> {
+    let content = input.content.open().or_judge("cannot read the input")?;
+    match &input.io.input {
+        Some(name) => run_input.files.push((name.clone(), content)),
+        None => run_input.stdin = Some(content),
+    }
+    Ok(())
 }
 
 /// `command` with the input's arguments, variables and rights, and the files to place in its working folder.

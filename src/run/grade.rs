@@ -32,6 +32,7 @@ impl Engine {
             let problem = &course.problems[index];
             let mut prepared = PreparedProblem::new(self, course, problem);
             prepared.kept_outputs = selection.kept_outputs;
+            prepared.keeps_all_stderr = selection.keeps_all_stderr;
             (index, (prepared, selection.chosen(problem)))
         };
         let problems: Problems<'_> = in_use.into_iter().map(prepare).collect();
@@ -271,7 +272,9 @@ impl<'a> GradingRun<'a> {
         job.save_to_cache();
         result.has_unfinished_build = job.solution.has_unfinished_build();
         result.doubt = job.solution.recipe.doubts.about(&result);
-        job::trim_details(&mut result.cases);
+        if !self.selection.keeps_all_stderr {
+            job::trim_details(&mut result.cases);
+        }
         self.publish(index, result);
     }
 
@@ -304,7 +307,7 @@ mod tests {
         let submissions = crate::spec::find_submissions(&course, &[], &[]).unwrap();
         let isolation = Some(Isolation::None);
         let options = EngineOptions { jobs: 4, isolation, use_cache: false, time_scale: 1.0 };
-        let engine = Engine::start(root, options, &Cancel::default()).unwrap();
+        let engine = Engine::start(Some(root), options, &Cancel::default()).unwrap();
         // The other workers wait for the one that opens the submission, and that one panics.
         let report =
             engine.grade(&course, &submissions, &Selection::default(), &|_| panic!("oops"));

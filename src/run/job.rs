@@ -108,7 +108,9 @@ impl<'a> Job<'a> {
         prepared.engine.host.cancel.check()?;
         let (data, sample) = (prepared.case(index, worker)?, prepared.problem.cases[index].sample);
         // A sample keeps more of its output than a hidden case does.
-        let key = Key::of(&(prepared.case_key(&data), sample)).to_string();
+        let key =
+            Key::of(&(prepared.case_key(&data), sample, prepared.keeps_all_stderr && !sample))
+                .to_string();
         let needs_output = |judged: &JudgedRun| {
             prepared.kept_outputs != KeptOutputs::None
                 && prepared.kept_outputs.covers(&judged.clone().for_case(prepared.problem, index))

@@ -116,7 +116,9 @@ impl PreparedProblem<'_> {
         if check.verdict != Verdict::Ac || sample {
             self.add_excerpts(&mut check.detail, data, &output, sample);
         } else {
-            check.detail = Detail::default();
+            let stderr =
+                (self.keeps_all_stderr && !stderr.is_empty()).then(|| head_and_tail(stderr));
+            check.detail = Detail { stderr, ..Detail::default() };
         }
         let mut judged = JudgedRun::of(check, sample);
         let milliseconds = |time: Duration| (time.as_secs_f64() * 1e5).round() / 100.0;

@@ -1,5 +1,6 @@
 //! Plans the work of grading, feeds it to the workers and gathers the results.
 
+mod attached;
 mod blob;
 mod check_files;
 mod check_output;

@@ -33,6 +33,8 @@ pub struct PreparedProblem<'a> {
     pub course: &'a Course,
     pub problem: &'a Problem,
     pub(super) kept_outputs: KeptOutputs,
+    pub(super) keeps_all_stderr: bool,
+    takes_only_a_seed: OnceResult<bool>,
     tools: Memo<PathBuf, Arc<ProblemProgram>>,
     cases: Vec<OnceResult<CaseData>>,
 }
@@ -73,8 +75,17 @@ impl CaseData {
 impl<'a> PreparedProblem<'a> {
     pub fn new(engine: &'a Engine, course: &'a Course, problem: &'a Problem) -> Self {
         let cases = problem.cases.iter().map(|_| OnceResult::default()).collect();
-        let (kept_outputs, tools) = Default::default();
-        PreparedProblem { engine, course, problem, kept_outputs, tools, cases }
+        let (kept_outputs, keeps_all_stderr, takes_only_a_seed, tools) = Default::default();
+        PreparedProblem {
+            engine,
+            course,
+            problem,
+            kept_outputs,
+            keeps_all_stderr,
+            takes_only_a_seed,
+            tools,
+            cases,
+        }
     }
 
     /// The problem's limits with the time scale applied, but no language's factor yet.
@@ -104,7 +115,12 @@ impl<'a> PreparedProblem<'a> {
                 builder.recipe(course, &submission.path, purpose)?
             }
         };
-        recipe.iter_mut().for_each(|recipe| recipe.variant = variant.cloned());
+        if let Ok(recipe) = &mut recipe {
+            if let Some(changed) = recipe.in_mode(submission.build_mode) {
+                *recipe = changed;
+            }
+            recipe.variant = variant.cloned();
+        }
         Ok(recipe)
     }
 
@@ -282,10 +298,17 @@ impl<'a> PreparedProblem<'a> {
     pub fn generate(&self, seed: u64, size: u32, worker: &mut Worker) -> Result<Blob> {
         let path = self.generator()?;
         let program = self.program(path, &mut worker.tool)?;
-        let command =
-            program.as_tool(&[seed.to_string(), size.to_string()], self.scaled(TOOL_TIME));
         let no_input = CaseInput::from_stdin(Blob::from_bytes(b""));
-        let run = execute(&program, &command, &no_input, &mut worker.tool)?;
+        let mut run = |arguments: &[u64]| {
+            let arguments = Vec::from_iter(arguments.iter().map(u64::to_string));
+            let command = program.as_tool(&arguments, self.scaled(TOOL_TIME));
+            execute(&program, &command, &no_input, &mut worker.tool)
+        };
+        let takes_only_a_seed = self.problem.is_informal
+            && self.takes_only_a_seed.get(|| {
+                Ok(!run(&[1, 1])?.measured.succeeded() && run(&[1])?.measured.succeeded())
+            })?;
+        let run = run(&[seed, size.into()][..if takes_only_a_seed { 1 } else { 2 }])?;
         if !run.measured.succeeded() {
             let how = match run.measured.stopped {
                 Some(_) => "exceeded a limit".to_owned(),
@@ -307,16 +330,23 @@ impl<'a> PreparedProblem<'a> {
         exit: WantedExit,
         worker: &mut Worker,
     ) -> Result<Blob> {
+        self.answer_within(TOOL_TIME.max(self.problem.limits.time * 10), input, exit, worker)
+    }
+
+    pub fn answer_within(
+        &self,
+        time: Duration,
+        input: &CaseInput<Blob>,
+        exit: WantedExit,
+        worker: &mut Worker,
+    ) -> Result<Blob> {
         let Some(path) = self.problem.answering_reference() else {
             return Ok(Blob::from_bytes(b""));
         };
         let program = self.program(path, &mut worker.tool)?;
         let own = self.problem.limits;
-        let limits = Limits {
-            time: self.scaled(TOOL_TIME.max(own.time * 10)),
-            memory: own.memory.max(2048 * MIB),
-            ..self.limits()
-        };
+        let limits =
+            Limits { time: self.scaled(time), memory: own.memory.max(2048 * MIB), ..self.limits() };
         let run = execute(&program, &program.as_solution(limits), input, &mut worker.solution)?;
         let (language, stderr) = (&program.toolchain.language, &run.stderr);
         let fault =

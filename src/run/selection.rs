@@ -14,6 +14,8 @@ pub struct Selection {
     /// Names of cases to start before the others. This changes no result.
     pub first: Vec<String>,
     pub kept_outputs: KeptOutputs,
+    /// Also for a hidden case that passes.
+    pub keeps_all_stderr: bool,
 }
 
 /// Which results get an `output_file`. The cache has no outputs, so those cases always run.

@@ -38,7 +38,7 @@ impl PreparedProblem<'_> {
     /// differ between cases are the bounds of a group.
     pub fn shared_validator_args(&self) -> &[String] {
         let cases = &self.problem.cases;
-        let first = &cases[0].validator_args;
+        let first = cases.first().map_or(&[][..], |case| &case.validator_args);
         if cases.iter().all(|case| case.validator_args == *first) { first } else { &[] }
     }
 }

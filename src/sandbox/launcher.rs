@@ -96,10 +96,9 @@ impl Launcher<'_> {
     ) -> io::Result<Reply> {
         let mut fds = fds.into_iter();
         let stdin = fds.next().ok_or(io::ErrorKind::InvalidInput)?;
-        let given_stdout = fds.next();
-        let is_interactive = given_stdout.is_some();
-        let (streams, stdout, stderr) =
-            Streams::open(&self.spool, chunk, given_stdout, &command.limits)?;
+        let given = [fds.next(), fds.next()];
+        let is_interactive = given[0].is_some();
+        let (streams, stdout, stderr) = Streams::open(&self.spool, chunk, given, &command.limits)?;
         let stdio = [stdin, stdout, stderr];
         self.jail.begin_run();
         let start = (std::time::Instant::now(), scratch.free_space());

@@ -3,6 +3,7 @@
 //! The grader never starts a program itself. Each `Sandbox` talks to a launcher: this binary,
 //! executed again and kept small, which keeps the costly namespaces and filters between runs.
 
+mod attached;
 mod choose_layer;
 mod client;
 mod command;
@@ -28,6 +29,7 @@ mod wall_clock;
 mod wire;
 mod workspace;
 
+pub use attached::{Attachment, LiveInput, Stream};
 pub use client::{RunInput, Sandbox};
 pub use command::{Command, Role, SandboxLimits};
 pub use host::Host;

@@ -43,7 +43,8 @@ pub fn spawn(
         ("TMPDIR", &home),
         ("USER", "gavel"),
         // The search for leaks starts a process and traces the program, and both are refused.
-        ("ASAN_OPTIONS", "detect_leaks=0"),
+        ("ASAN_OPTIONS", "detect_leaks=0:handle_abort=1"),
+        ("UBSAN_OPTIONS", "print_stacktrace=1"),
     ];
     let own = command.env.iter().map(|(name, value)| (name.as_str(), value.as_str()));
     let variables: BTreeMap<&str, &str> = basics.into_iter().chain(own).collect();

@@ -27,22 +27,22 @@ pub struct Streams<'a> {
 }
 
 impl<'a> Streams<'a> {
-    /// Opens the pipes, and also returns the program's ends of them. A `given_stdout` is read by
-    /// the caller instead.
+    /// Opens the pipes, and also returns the program's ends of them. A stream that is `given` is read
+    /// by the caller instead.
     pub fn open(
         spool: &'a File,
         chunk: &'a mut [u8],
-        given_stdout: Option<OwnedFd>,
+        given: [Option<OwnedFd>; 2],
         limits: &SandboxLimits,
     ) -> io::Result<(Self, OwnedFd, OwnedFd)> {
-        let (stdout, stdout_end) = match given_stdout {
-            Some(given) => (None, given),
-            None => pipe().map(|(ours, theirs)| (Some(ours), theirs))?,
-        };
-        let (stderr, stderr_end) = pipe()?;
+        let [stdout, stderr] = given.map(|given| match given {
+            Some(given) => Ok((None, given)),
+            None => pipe().map(|(ours, theirs)| (Some(ours), theirs)),
+        });
+        let ((stdout, stdout_end), (stderr, stderr_end)) = (stdout?, stderr?);
         let streams = Streams {
             stdout,
-            stderr: Some(stderr),
+            stderr,
             spool,
             max_output: limits.output,
             stderr_head: limits.stderr,

@@ -1,5 +1,6 @@
 //! Turns the TOML files of a course folder into a validated `Course`.
 
+mod add_case;
 pub mod best;
 mod case_folder;
 mod case_glob;
@@ -28,9 +29,12 @@ mod write;
 
 use std::path::{Path, PathBuf};
 
+pub use add_case::with_case;
 use encoding_rs::UTF_8;
 pub use solver_syntax::{ObjectiveTable, Seeds, StopTable};
-pub use submissions::{find_submissions, find_with_variants, variants_of};
+pub use submissions::{
+    find_submissions, find_with_variants, name_for, package_of, problem_named_by, variants_of,
+};
 
 use crate::files;
 use crate::model::{Context, Course, Error, Result};
@@ -41,7 +45,7 @@ pub fn find_root(start: &Path) -> Result<PathBuf> {
     let root = start.ancestors().find(|folder| folder.join("problems").is_dir());
     root.map(Path::to_owned).ok_or_else(|| {
         Error::Usage(format!(
-            "there is no problems/ folder in {} or above it; go to a course, or start one with `gavel init`",
+            "there is no problems/ folder in {} or above it; check one file on its samples with `gavel grade FILE`, go to a course, or start one with `gavel init`",
             start.display()
         ))
     })
@@ -71,19 +75,28 @@ pub fn load(root: &Path) -> Result<Course> {
     if !errors.is_empty() {
         return Err(Error::Spec(errors.join("\n\n")));
     }
-    let config::Config { languages, host_builds, .. } = config;
-    Ok(Course { root: root.to_owned(), languages, encoding: UTF_8, problems, host_builds })
+    Ok(Course { problems, ..empty_course(root, config) })
+}
+
+fn empty_course(root: &Path, config: config::Config) -> Course {
+    let config::Config { languages, host_builds, limits } = config;
+    let (root, problems) = (root.to_owned(), Vec::new());
+    Course { root, languages, encoding: UTF_8, problems, host_builds, limits, is_local: false }
+}
+
+/// A course with no problems, for a folder that has at most a `gavel.toml`.
+pub fn load_local(folder: &Path) -> Result<Course> {
+    let (root, mut errors) = (folder.canonicalize().or_usage(folder.display())?, Vec::new());
+    let config = config::load(&root, &mut errors);
+    if !errors.is_empty() {
+        return Err(Error::Spec(errors.join("\n\n")));
+    }
+    Ok(Course { is_local: true, ..empty_course(&root, config) })
 }
 
 /// A course that has only the built-in languages, for work outside any course folder.
 pub fn without_problems() -> Course {
-    Course {
-        root: PathBuf::from("/"),
-        languages: config::built_in().languages,
-        encoding: UTF_8,
-        problems: Vec::new(),
-        host_builds: false,
-    }
+    empty_course(Path::new("/"), config::built_in())
 }
 
 /// The JSON Schema of `problems/<id>.toml`.

@@ -8,7 +8,7 @@ use super::syntax::ProblemFile;
 use super::values::{Located, Right};
 use super::{cases, checker, expect, groups, rust_rules, solvers, variants, working_folder};
 use crate::files;
-use crate::model::{Allow, Checker, Comparison, Io, Problem, text};
+use crate::model::{Allow, Checker, Problem, text};
 
 /// Loads one problem. It may not use a name of the `earlier` problems.
 pub fn load(
@@ -49,12 +49,9 @@ fn validate(
     }
     let mut problem = Problem {
         title: file.title.clone().unwrap_or_else(|| id.clone()),
-        id,
-        spec: spec.to_owned(),
         statement: file.statement.as_ref().map(|path| source.path(path, PathKind::File)),
         aliases: aliases.iter().map(|alias| alias.to_string()).collect(),
         languages: languages(file, config, source),
-        io: Io::default(),
         allow: allow(file),
         limits: config::limits(
             config.limits,
@@ -75,23 +72,12 @@ fn validate(
         generator: file.generator.as_ref().map(|path| source.path(path, PathKind::Program)),
         include: file.include.as_ref().map(|path| source.path(path, PathKind::Folder)),
         starter: file.starter.as_ref().map(|path| source.path(path, PathKind::FileOrFolder)),
-        rust: Default::default(),
         checker: std::sync::Arc::new(match &file.checker {
             Some(table) => checker::validate(table, source),
-            None => Checker::Compare(Comparison::default()),
+            None => Checker::default(),
         }),
-        objective: None,
-        seeds: Vec::new(),
-        repeatable: true,
-        variants: Vec::new(),
-        cases: Vec::new(),
-        case_folders: Vec::new(),
-        argument_files: Vec::new(),
-        unused_sidecars: Vec::new(),
         groups: groups::declare(&file.group, source),
-        expectations: Default::default(),
-        expect_errors: Vec::new(),
-        variant_errors: Vec::new(),
+        ..Problem::blank(&id, spec, config.limits)
     };
     problem.io = working_folder::io(file.io.as_ref(), &problem, source);
     cases::add(&mut problem, file, source);

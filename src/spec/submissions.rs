@@ -187,19 +187,15 @@ impl SubmissionFinder<'_> {
     }
 
     fn problem_of(&self, path: &Path) -> Result<usize> {
-        let path = name_for(path);
-        let names = [
-            Some(files::name_of(files::folder_of(path))),
-            Some(files::stem_of(path)),
-            package_name(package_of(path).unwrap_or(path)),
-        ];
-        names.iter().flatten().find_map(|name| self.course.find_problem(name)).ok_or_else(|| {
+        let only = (self.course.problems.len() == 1).then_some(0);
+        problem_named_by(self.course, path).or(only).ok_or_else(|| {
+            let path = name_for(path);
             let hint = text::suggest(
                 &files::stem_of(path),
                 self.course.problems.iter().map(|problem| problem.id.as_str()),
             );
             Error::Usage(format!(
-                "cannot tell which problem {} is for; name it with `-p ID`: {hint}",
+                "cannot tell which problem {} is for; give it samples of its own with `--data DIR`, or name it with `-p ID`: {hint}",
                 self.course.label(path)
             ))
         })
@@ -226,13 +222,24 @@ impl SubmissionFinder<'_> {
     }
 }
 
+/// The problem that the folder above, the file or the package is named after.
+pub fn problem_named_by(course: &Course, path: &Path) -> Option<usize> {
+    let path = name_for(path);
+    let names = [
+        Some(files::name_of(files::folder_of(path))),
+        Some(files::stem_of(path)),
+        package_name(package_of(path).unwrap_or(path)),
+    ];
+    names.iter().flatten().find_map(|name| course.find_problem(name))
+}
+
 /// A Cargo project's `src/main.rs` goes by the name of the project.
-fn name_for(path: &Path) -> &Path {
+pub fn name_for(path: &Path) -> &Path {
     package_of(path).filter(|_| path.ends_with("src/main.rs")).unwrap_or(path)
 }
 
 /// The folder of the Cargo package that `path` is a binary of, by Cargo's usual layout.
-fn package_of(path: &Path) -> Option<&Path> {
+pub fn package_of(path: &Path) -> Option<&Path> {
     let is_binary = |package: &&Path| {
         let inner = path.strip_prefix(package).map(|inner| inner.to_string_lossy());
         let layouts = ["src/main.rs", "src/bin/*.rs", "src/bin/*/main.rs"];

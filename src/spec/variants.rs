@@ -105,7 +105,7 @@ fn cargo_build(table: &CargoTable, source: &mut SpecSource) -> CargoBuild {
         extra_bins: all(&table.extra_bins),
         features: all(&table.features),
         profile: table.profile.clone().unwrap_or("release".to_owned()),
-        target_dir: None,
+        ..CargoBuild::default()
     }
 }
 

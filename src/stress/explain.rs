@@ -1,24 +1,15 @@
 //! Says what probably went wrong in a case. It changes no verdict, and says nothing when in doubt.
 
 use super::panic::Panic;
-use super::{as_text, hints};
+use super::{as_text, hints, sanitizer};
 use crate::build::{Program, Recipe};
 use crate::judge;
 use crate::matcher;
 use crate::model::{
-    CaseResult, Checker, Compare, Course, Limits, Problem, Report, Submission, Verdict, WantedExit,
+    BuildMode, CaseResult, Checker, Compare, Course, Problem, Report, Submission, Verdict,
+    WantedExit,
 };
 use crate::run::{Blob, CaseData, Engine, PreparedProblem, Worker, execute};
-
-/// The last of a repeated flag counts.
-const DEBUG_FLAGS: &[&str] = &[
-    "-Coverflow-checks=on",
-    "-Cdebug-assertions=on",
-    "-Cdebuginfo=line-tables-only",
-    "-Cstrip=none",
-];
-/// How many times the problem's limits the checked build may take.
-const LIMIT_FACTOR: u32 = 4;
 
 /// Notes what the sources of failed submissions show. If the report is of just one submission, it
 /// also explains the deciding case.
@@ -80,9 +71,14 @@ pub(super) fn explain(
         let output_hint = (verdict == Verdict::Wa && !is_about_a_file)
             .then(|| output_hint(prepared, recipe, data, worker))
             .flatten();
-        let is_rust = recipe.toolchain.language.name == "rust";
-        let may_panic = is_rust && matches!(verdict, Verdict::Wa | Verdict::Re);
-        output_hint.or_else(|| may_panic.then(|| panic(prepared, recipe, data, worker)).flatten())
+        let may_have_a_fault = matches!(verdict, Verdict::Wa | Verdict::Re);
+        let mut fault =
+            || may_have_a_fault.then(|| fault(prepared, recipe, data, worker)).flatten();
+        match output_hint {
+            // The cause of such a difference is often a fault that a sanitizer can place.
+            Some(hint) if hint == VARIES => fault().or(Some(hint)),
+            hint => hint.or_else(fault),
+        }
     });
     if explanation.is_some() {
         case.detail.get_or_insert_default().explanation = explanation;
@@ -122,24 +118,30 @@ fn output_hint(
 const VARIES: &str = "Run again on the same input, the program is right, so its output varies.\n\
     Look for the order of a hash table, a random number, a race or memory that was never set.";
 
-/// Runs the case again with overflow checks, and puts a panic on the student's own line.
-fn panic(
+/// Runs the case again in a debug build, and puts a fault on the student's own line.
+fn fault(
     prepared: &PreparedProblem<'_>,
     recipe: &Recipe,
     data: &CaseData,
     worker: &mut Worker,
 ) -> Option<String> {
-    let mut run = |level: &str| {
-        let checked = recipe.with_flags(DEBUG_FLAGS).with_flags(&[level]);
-        let program = prepared.engine.builder.build(&checked, &mut worker.tool).ok()?.ok()?;
+    let mut stderr_of = |checked: &Recipe| {
+        let program = prepared.engine.builder.build(checked, &mut worker.tool).ok()?.ok()?;
         let mut stderr = checked_run(prepared, &program, data, worker)?;
         recipe.restore_names(&mut stderr);
-        Panic::read(&stderr, &recipe.shown)
+        Some(stderr)
     };
-    // Some optimisation keeps the speed and the stack near their own, but may merge two lines' panics.
-    let quick = run("-Copt-level=1")?;
-    let exact = (!quick.is_placed()).then(|| run("-Copt-level=0")).flatten();
-    Some(exact.unwrap_or(quick).to_string())
+    let checked = recipe.in_mode(BuildMode::Debug)?;
+    let stderr = stderr_of(&checked)?;
+    if recipe.toolchain.language.name != "rust" {
+        return sanitizer::explain(&stderr, &recipe.shown);
+    }
+    let quick = Panic::read(&stderr, &recipe.shown)?;
+    // The optimiser may have merged the panics of two lines.
+    let exact = (!quick.is_placed()).then(|| stderr_of(&checked.with_flags(&["-Copt-level=0"])));
+    Some(
+        exact.flatten().and_then(|it| Panic::read(&it, &recipe.shown)).unwrap_or(quick).to_string(),
+    )
 }
 
 /// The stderr of a run that did not succeed.
@@ -149,21 +151,16 @@ fn checked_run(
     data: &CaseData,
     worker: &mut Worker,
 ) -> Option<String> {
-    let roomy = |own: Limits| Limits {
-        time: own.time * LIMIT_FACTOR,
-        memory: own.memory * u64::from(LIMIT_FACTOR),
-        ..own
-    };
     if prepared.problem.is_interactive() {
         let problem =
-            Problem { limits: roomy(prepared.problem.limits), ..prepared.problem.clone() };
+            Problem { limits: prepared.problem.limits.for_debugging(), ..prepared.problem.clone() };
         let prepared = PreparedProblem::new(prepared.engine, prepared.course, &problem);
         let judged = prepared.run_and_judge(program, data, false, worker).ok()?;
         let result = judged.into_result("", judge::case_worth(&problem, 0));
         // Once the interactor has rejected it, a program may panic only because its input ended.
         return result.detail.filter(|_| result.verdict == Verdict::Re)?.stderr;
     }
-    let mut command = program.as_solution(roomy(prepared.limits()));
+    let mut command = program.as_solution(prepared.limits().for_debugging());
     command.env.push(("RUST_BACKTRACE".to_owned(), "1".to_owned()));
     let run = execute(program, &command, &data.input, &mut worker.solution).ok()?;
     (!run.measured.succeeded()).then_some(run.stderr)

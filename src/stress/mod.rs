@@ -4,6 +4,7 @@ mod explain;
 mod hints;
 mod panic;
 mod reduce;
+mod sanitizer;
 mod search;
 mod shrink;
 mod target;

@@ -65,7 +65,7 @@ fn own_frames<'a>(backtrace: &'a str, sources: &[SourceFile]) -> Vec<&'a str> {
 }
 
 /// `None` unless `place` is in one of `sources`. Each letter takes so many `columns`.
-fn own_line(
+pub(super) fn own_line(
     place: &str,
     columns: impl Fn(char) -> usize,
     sources: &[SourceFile],

@@ -5,7 +5,7 @@ use std::time::Instant;
 use super::shrink::{self, CandidateResult};
 use super::target::{self, Failure, InputResult, StressTarget, Workers};
 use super::{Search, as_text};
-use crate::model::{Error, Result};
+use crate::model::{Error, Result, WantedExit};
 use crate::run::Blob;
 
 /// How many more inputs are generated, at the same size or less, to find a shorter one to edit.
@@ -36,38 +36,71 @@ impl StressTarget<'_> {
         let halted = self.with_workers(|workers| {
             // Edits usually gain more, so they keep most of the time.
             let now = Instant::now();
-            let share = if problem.validators.is_empty() { 1 } else { 4 };
+            let share = if self.can_edit() { 4 } else { 1 };
             let soon = now + deadline.saturating_duration_since(now) / share;
             for number in (0..EXTRA_INPUTS).take_while(|_| Instant::now() < soon) {
                 let smaller = (u64::from(size) * (number + 1)).div_ceil(EXTRA_INPUTS) as u32;
                 let seed = search.seed_of(u64::MAX - number);
                 let drawn = self.prepared.generate(seed, smaller, workers.generating);
                 if !drawn.as_ref().is_ok_and(|input| target::size_of(input) >= failure.size()) {
-                    self.offer(drawn, failure, workers)?;
+                    self.offer((drawn, false), failure, workers)?;
                 }
             }
-            if problem.validators.is_empty() {
+            if !self.can_edit() {
                 return Err(ShrinkEnd::NoValidator);
             }
             let input = failure.data.input.content.open().ok().filter(|_| !problem.binary);
-            shrink::shrink(input.and_then(as_text).ok_or(ShrinkEnd::NotText)?, &mut |candidate| {
+            let input = input.and_then(as_text).ok_or(ShrinkEnd::NotText)?;
+            let is_unchecked = problem.validators.is_empty();
+            let has_a_clear_end = is_unchecked && self.reference_stops_at_the_end(&input, workers);
+            shrink::shrink(input, &mut |candidate| {
                 if Instant::now() >= deadline {
                     return Err(ShrinkEnd::OutOfTime);
                 }
-                self.offer(Ok(Blob::from_bytes(candidate.as_bytes())), failure, workers)
+                let is_cut_short = is_unchecked && candidate.trim().is_empty()
+                    || has_a_clear_end && !self.reference_stops_at_the_end(candidate, workers);
+                if is_cut_short {
+                    return Ok(CandidateResult::Invalid);
+                }
+                self.offer(
+                    (Ok(Blob::from_bytes(candidate.as_bytes())), is_unchecked),
+                    failure,
+                    workers,
+                )
             })
         });
         halted.err().unwrap_or(ShrinkEnd::Fully)
     }
 
+    /// Without a validator, a contestant's own reference decides: an input counts if that runs cleanly.
+    pub fn can_edit(&self) -> bool {
+        let problem = self.prepared.problem;
+        !problem.validators.is_empty()
+            || problem.is_informal && problem.answering_reference().is_some()
+    }
+
+    /// C and C++ read past the end of an input without any error. The reference has done so if more
+    /// numbers there change its answer.
+    fn reference_stops_at_the_end(&self, input: &str, workers: &mut Workers<'_>) -> bool {
+        let mut answer = |text: &str| {
+            let (prepared, worker) = (self.prepared, &mut *workers.generating);
+            let input =
+                prepared.input_like_the_cases(Blob::from_bytes(text.as_bytes()), worker).ok()?;
+            let time = prepared.problem.limits.time;
+            prepared.answer_within(time, &input, WantedExit::SUCCESS, worker).ok().map(|it| it.key)
+        };
+        let Some(own) = answer(input) else { return false };
+        ["1\n", "9\n"].iter().all(|line| answer(&format!("{input}{}", line.repeat(8))) == Some(own))
+    }
+
     /// Replaces the failure with that of `input`, if it fails in the same way.
     fn offer(
         &self,
-        input: Result<Blob>,
+        (input, is_unchecked): (Result<Blob>, bool),
         failure: &mut Failure,
         workers: &mut Workers<'_>,
     ) -> std::result::Result<CandidateResult, ShrinkEnd> {
-        match input.and_then(|input| self.try_input(input, workers)) {
+        match input.and_then(|input| self.try_input(input, is_unchecked, workers)) {
             Ok(InputResult::Invalid(_)) => Ok(CandidateResult::Invalid),
             Ok(InputResult::Failed(smaller)) if smaller.is_like(failure) => {
                 *failure = *smaller;

@@ -114,7 +114,8 @@ impl Search {
         let is_new = !lock(&self.state).passed.contains(&key);
         let at_fault =
             |cause: &str| Error::Judge(format!("on the input from {generator_args}, {cause}"));
-        match if is_new { target.try_input(input, workers) } else { Ok(InputResult::Passed) } {
+        match if is_new { target.try_input(input, false, workers) } else { Ok(InputResult::Passed) }
+        {
             Ok(InputResult::Passed) => {
                 let state = &mut *lock(&self.state);
                 state.passed.insert(key);

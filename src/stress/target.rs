@@ -102,7 +102,13 @@ impl<'a> StressTarget<'a> {
         })
     }
 
-    pub(super) fn try_input(&self, input: Blob, workers: &mut Workers<'_>) -> Result<InputResult> {
+    /// An input that `is_unchecked` was edited with no validator, and may keep a reference in a loop.
+    pub(super) fn try_input(
+        &self,
+        input: Blob,
+        is_unchecked: bool,
+        workers: &mut Workers<'_>,
+    ) -> Result<InputResult> {
         let prepared = self.prepared;
         let (arguments, validating) =
             (prepared.shared_validator_args(), &mut workers.answering.tool);
@@ -110,7 +116,11 @@ impl<'a> StressTarget<'a> {
             return Ok(InputResult::Invalid(validation_error));
         }
         let input = prepared.input_like_the_cases(input, workers.answering)?;
-        let answer = prepared.answer(&input, WantedExit::SUCCESS, workers.answering)?;
+        let (exit, time) = (WantedExit::SUCCESS, prepared.problem.limits.time);
+        let answer = match is_unchecked {
+            true => prepared.answer_within(time, &input, exit, workers.answering)?,
+            false => prepared.answer(&input, exit, workers.answering)?,
+        };
         let (effects, checker) = (Effects::default(), Arc::clone(&self.checker));
         let data = CaseData { kind: CaseKind::Program, input, answer, effects, checker };
         let judged = prepared.run_and_judge(&self.program, &data, false, workers.judging)?;

@@ -78,7 +78,7 @@ fn a_broken_problem_is_a_judge_error() {
 fn mistakes_of_use_name_their_remedy() {
     let course = new_sum().unoptimised();
     stress(&course, "submissions/sum", &[]).exits(2).says("name one of them");
-    stress(&course, OVERFLOW, &["--save", OVERFLOW]).exits(2).says("name a file for it");
+    stress(&course, OVERFLOW, &["--save", OVERFLOW]).exits(2).says("name a new file for it");
     stress(&course, OVERFLOW, &["--save", "no/such/folder"]).exits(2).says("cannot save");
     course.gavel(&["stress", OVERFLOW, "--time", "soon"]).exits(2).says("like 30s");
     course.write("sum.rs", "fn main() { oops }");

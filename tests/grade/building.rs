@@ -171,7 +171,7 @@ fn allowed_crates_are_built_once_and_no_other_is() {
         ran.verdict("other.rs", "CE")["message"]
             .as_str()
             .unwrap()
-            .ends_with("the allowed crates are itertools, proconio")
+            .contains("the allowed crates are itertools, proconio;")
     );
 
     // With no registry to be had, only the cache can supply them.

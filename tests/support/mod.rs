@@ -5,6 +5,7 @@
 
 pub mod busy;
 pub mod tours;
+pub mod watcher;
 
 use std::fs;
 use std::path::{Path, PathBuf};

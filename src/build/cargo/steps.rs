@@ -62,7 +62,7 @@ impl Builder {
         if build_scripts.iter().any(is_used) && !target.ignores_unlisted_crates {
             recipe.doubts.on_any_failure("it has a build script, which was not run".to_owned());
             return Ok(Err(Rejection::uncompilable(
-                "a build script is not run here; remove build.rs",
+                "a build script is not run here; remove build.rs, or check your own work with --cargo",
             )));
         }
         if own.len() > MAX_CRATES {
@@ -134,7 +134,9 @@ fn why_refused(unit: &Unit, copy: &ProjectCopy, recipe: &Recipe) -> Option<Strin
         Some(OutsideCrate { is_path: false, .. }) => {
             Some(format!("the dependency `{name}` is not allowed; {}", allowed_list(language)))
         }
-        _ => Some(format!("the crate `{name}` lies outside the submission; send it too")),
+        _ => Some(format!(
+            "the crate `{name}` lies outside the submission; send it too, or check your own work with --cargo"
+        )),
     }
 }
 

@@ -10,6 +10,7 @@ use super::{Binaries, read_binary};
 use crate::build::BuildResult;
 use crate::build::tree::Tree;
 use crate::cache::Key;
+use crate::files;
 use crate::model::{Cancel, CargoBuild, Context, Error, Result, text};
 
 #[derive(Deserialize)]
@@ -33,6 +34,7 @@ struct Package {
 struct Target {
     name: String,
     kind: Vec<String>,
+    src_path: PathBuf,
 }
 
 /// One line of `--message-format=json`.
@@ -139,6 +141,15 @@ fn named<'a>(
 /// The binary that the spec names, or else the one that `cargo run` would start.
 fn main_binary<'a>(metadata: &'a Metadata, build: &CargoBuild) -> Result<Binary<'a>> {
     let all = metadata.packages.iter();
+    if let Some(source) = &build.source {
+        let starts_there = |(package, name): &Binary<'_>| {
+            let is_it = |it: &Target| it.name == *name && files::resolved(&it.src_path) == *source;
+            package.targets.iter().any(|target| target.kind == ["bin"] && is_it(target))
+        };
+        return all.flat_map(binaries_of).find(starts_there).ok_or_else(|| {
+            Error::Judge(format!("no binary of this Cargo project starts in {}", source.display()))
+        });
+    }
     let packages: Vec<&Package> = match (&build.package, &build.bin) {
         (None, Some(name)) => return named(metadata, name, None),
         (None, None) => {
@@ -159,7 +170,9 @@ fn main_binary<'a>(metadata: &'a Metadata, build: &CargoBuild) -> Result<Binary<
         _ => {
             let typed = build.bin.as_deref().unwrap_or("");
             let hint = text::suggest(typed, candidates().map(|(_, name)| name));
-            Err(Error::Judge(format!("`bin` must name one binary of the package; {hint}")))
+            Err(Error::Judge(format!(
+                "name one binary of the package, with `bin` or by its source; {hint}"
+            )))
         }
     }
 }

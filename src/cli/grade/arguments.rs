@@ -4,13 +4,17 @@ use std::path::PathBuf;
 use std::time::{Instant, SystemTime};
 
 use super::keeping::Keeping;
+use crate::cli::console;
 use crate::cli::exit::Exit;
 use crate::cli::options::{self, RunOptions};
 use crate::cli::outputs::Outputs;
+use crate::cli::own_work::{CheckerOptions, OwnOptions};
 use crate::cli::sharding::Sharding;
-use crate::model::{Course, Report, Result, Submission, SubmissionResult};
-use crate::run::{Engine, Selection};
-use crate::{regression, report, spec};
+use crate::local::Samples;
+use crate::model::{Course, Report, Result, SubmissionResult};
+use crate::report::{DIM, safe_line};
+use crate::run::Selection;
+use crate::{regression, report};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -22,7 +26,13 @@ pub struct Arguments {
     pub problems: Vec<String>,
     /// Grade only the variants and submissions with such a name; may be repeated
     #[arg(long = "variant", value_name = "GLOB")]
-    variants: Vec<String>,
+    pub variants: Vec<String>,
+    /// Grade on the sample files in this folder or zip [default, outside a course: those beside PATH]
+    #[arg(long, value_name = "DIR|ZIP", requires = "paths", conflicts_with = "variants")]
+    pub data: Option<PathBuf>,
+    /// Show a row for each case, and what each run printed on stderr
+    #[arg(short, long)]
+    verbose: bool,
     /// Run only the samples
     #[arg(long)]
     samples: bool,
@@ -37,7 +47,7 @@ pub struct Arguments {
     fail_fast: bool,
     /// The encoding of sources that are not UTF-8, such as gb18030 or windows-1252
     #[arg(long, value_name = "NAME", default_value = "utf-8", value_parser = options::encoding)]
-    encoding: &'static encoding_rs::Encoding,
+    pub encoding: &'static encoding_rs::Encoding,
     /// Grade again whenever a file is saved
     #[arg(long, conflicts_with = "Sharding")]
     pub watch: bool,
@@ -47,6 +57,10 @@ pub struct Arguments {
     #[command(flatten)]
     pub keeping: Keeping,
     #[command(flatten)]
+    pub own: OwnOptions,
+    #[command(flatten)]
+    pub checking: CheckerOptions,
+    #[command(flatten)]
     pub sharding: Sharding,
     #[command(flatten)]
     pub running: RunOptions,
@@ -54,30 +68,9 @@ pub struct Arguments {
     pub outputs: Outputs,
 }
 
-/// What one run is to grade.
-pub struct Plan {
-    pub course: Course,
-    pub submissions: Vec<Submission>,
-    pub selection: Selection,
-}
-
 impl Arguments {
-    /// `engine` lists any tests, if one is running already.
-    pub fn plan(&self, engine: Option<&Engine>) -> Result<Plan> {
-        let mut course = Course { encoding: self.encoding, ..options::load_course()? };
-        let mut submissions = spec::find_with_variants(
-            &course,
-            &self.paths,
-            &options::chosen_problems(&course, &self.problems)?,
-            &self.variants,
-        )?;
-        submissions.sort_by_key(|submission| submission.problem);
-        let problems = course.needing_a_listing(submissions.iter().map(|it| it.problem));
-        match engine {
-            Some(engine) => engine.list_tests(&mut course, &problems)?,
-            None => self.running.list_tests(&mut course, problems)?,
-        }
-        let selection = Selection {
+    pub fn selection(&self) -> Selection {
+        Selection {
             has_generous_limits: false,
             samples: self.samples,
             cases: self.cases.clone(),
@@ -85,9 +78,23 @@ impl Arguments {
             fail_fast: self.fail_fast,
             first: Vec::new(),
             kept_outputs: self.keeping.kept_outputs(),
-        };
-        selection.narrow(&course, &mut submissions)?;
-        Ok(Plan { course, submissions, selection })
+            keeps_all_stderr: self.verbose,
+        }
+    }
+
+    pub fn print_samples(&self, course: &Course, samples: &[Samples]) {
+        let line =
+            |found: &Samples| format!("{DIM}{}{DIM:#}\n", safe_line(&found.describe(course)));
+        self.outputs.console().print(&String::from_iter(samples.iter().map(line)));
+        if let ([], [path]) = (samples, &self.paths[..])
+            && let Some(input) =
+                path.canonicalize().ok().and_then(|it| Samples::unused_beside(&it, course))
+        {
+            console::warn(&format!(
+                "{} is not used, because in a course a file is graded on its problem's cases; give --data DIR to use such samples",
+                safe_line(&course.label(&input))
+            ));
+        }
     }
 
     /// Records when the run started, and of which commit it is.
@@ -109,8 +116,14 @@ impl Arguments {
             named.iter().any(|path| path.starts_with(&result.submission))
         };
         let console = self.outputs.console();
+        if self.verbose {
+            console.print(&report::case_rows(report));
+        }
+        let unjudged = super::unjudged::cases(course, report);
+        unjudged.iter().for_each(|case| console.print(&report::unjudged_case(case)));
         console.print(&report::failures(report, is_named));
         console.print(&format!("\n{}", report::summary(report, Some(started.elapsed()))));
+        super::unjudged::warn(&unjudged);
         self.outputs.write(report)?;
         Ok(Exit::of(report))
     }

@@ -2,7 +2,10 @@
 
 mod arguments;
 mod keeping;
+mod plan;
+mod provisional;
 mod saves;
+mod unjudged;
 mod warnings;
 mod watch;
 
@@ -16,14 +19,15 @@ use super::progress::Progress;
 use super::sharding::CommandLine;
 use crate::model::{Event, Result};
 use crate::stress;
-use arguments::Plan;
+use plan::Plan;
 
 pub fn run(arguments: &Arguments, command_line: &CommandLine) -> Result<Exit> {
     if arguments.watch {
         return watch::run(arguments);
     }
-    let Plan { course, submissions, selection } = &arguments.plan(None)?;
+    let Plan { course, submissions, selection, samples } = &Plan::new(arguments, None)?;
     arguments.outputs.check()?;
+    arguments.print_samples(course, samples);
     arguments.keeping.check(course, submissions)?;
     let mut kept = Ok(String::new());
     let (started, console) = (Instant::now(), arguments.outputs.console());

@@ -11,6 +11,7 @@ use std::time::Duration;
 use notify::event::{AccessKind, AccessMode, EventKind};
 use notify::{RecursiveMode, Watcher};
 
+use crate::local::Samples;
 use crate::memo::lock;
 use crate::model::{Cancel, Context, Error, Languages, Result};
 use crate::{files, litter};
@@ -30,6 +31,7 @@ pub struct WatchedPaths {
     pub submissions: Vec<PathBuf>,
     /// What the variants' `build` commands make. Writing these is no save.
     pub binaries: Vec<PathBuf>,
+    pub samples: Vec<Samples>,
     pub languages: Languages,
 }
 
@@ -66,7 +68,7 @@ impl Saves {
     /// Sets the paths to watch. Call it before each run, because folders may be added or removed.
     pub fn watch(&mut self, watched_paths: &WatchedPaths) -> Result<()> {
         *lock(&self.watched_paths) = watched_paths.clone();
-        let mut folders = BTreeSet::new();
+        let mut folders = watched_paths.sample_folders();
         for root in watched_paths.course.iter().chain(&watched_paths.submissions) {
             folders.insert(files::folder_of(root).to_owned());
             let entries = litter::walk(walkdir::WalkDir::new(root)).flatten();
@@ -103,6 +105,10 @@ impl Saves {
 }
 
 impl WatchedPaths {
+    pub fn sample_folders(&self) -> BTreeSet<PathBuf> {
+        self.samples.iter().flat_map(|samples| samples.searched.folders.clone()).collect()
+    }
+
     fn covers(&self, path: &Path) -> bool {
         let below = |root: &PathBuf| {
             let rest = path.strip_prefix(root).ok()?;
@@ -117,6 +123,7 @@ impl WatchedPaths {
             return false;
         }
         self.course.iter().any(|root| below(root).is_some())
+            || self.samples.iter().any(|samples| samples.searched.depends_on(path))
             || self
                 .submissions
                 .iter()

@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::arguments::{Arguments, Plan};
+use super::arguments::Arguments;
+use super::plan::Plan;
+use super::provisional;
 use super::saves::{Saves, WatchedPaths};
 use super::warnings;
 use crate::build::Toolchain;
@@ -14,7 +16,8 @@ use crate::cli::exit::Exit;
 use crate::cli::options;
 use crate::cli::progress::Progress;
 use crate::model::{
-    CaseResult, Course, Error, Event, HostBuild, Report, Result, Submission, Verdict, text,
+    CaseResult, Course, Error, Event, FileRole, HostBuild, Report, Result, Submission, Verdict,
+    text,
 };
 use crate::report::{DIM, TerminalTable, safe_line, verdict_style};
 use crate::run::{Engine, Selection};
@@ -38,12 +41,13 @@ struct Session<'a> {
 
 /// Grades after each save. It ends only at Ctrl-C, or for an error that no saved file can fix.
 pub fn run(arguments: &Arguments) -> Result<Exit> {
-    let root = spec::find_root(Path::new("."))?;
-    if let Err(mistake @ Error::Usage(_)) = arguments.plan(None) {
-        return Err(mistake);
-    }
+    let (root, is_local) = match Plan::new(arguments, None) {
+        Ok(Plan { course, .. }) => (course.root, course.is_local),
+        Err(mistake @ Error::Usage(_)) => return Err(mistake),
+        Err(cause) => (spec::find_root(Path::new(".")).map_err(|_| cause)?, false),
+    };
     arguments.outputs.check()?;
-    let bare = Course { root, ..spec::without_problems() };
+    let bare = Course { root, is_local, ..spec::without_problems() };
     let (engine, console) = (arguments.running.start(&bare)?, arguments.outputs.console());
     arguments.outputs.check_guarded(&engine.host)?;
     let mut saves = Saves::new(&engine.host.cancel)?;
@@ -58,9 +62,16 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let mut watched_paths = watched_paths(arguments, &bare, None);
     loop {
         let started = Instant::now();
-        let outcome = arguments.plan(Some(&session.engine)).and_then(|plan| {
+        let outcome = Plan::new(arguments, Some(&session.engine)).and_then(|mut plan| {
+            let known = watched_paths.sample_folders();
             watched_paths = self::watched_paths(arguments, &plan.course, Some(&plan));
             saves.watch(&watched_paths)?;
+            // A file may have come into a new folder before that was watched.
+            if watched_paths.sample_folders() != known {
+                plan = Plan::new(arguments, Some(&session.engine))?;
+                watched_paths.samples = plan.samples.clone();
+                saves.watch(&watched_paths)?;
+            }
             session.grade(&plan, started)
         });
         let mut saved = None;
@@ -83,7 +94,8 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
 /// The paths to watch. There is no plan if a spec is bad from the start, and then only the course
 /// is known.
 fn watched_paths(arguments: &Arguments, course: &Course, plan: Option<&Plan>) -> WatchedPaths {
-    let mut own = vec![course.root.join("problems"), course.root.join("gavel.toml")];
+    let mut own = vec![course.root.join("gavel.toml")];
+    own.extend((!course.is_local).then(|| course.root.join("problems")));
     let mut submissions: Vec<PathBuf> =
         arguments.paths.iter().filter_map(|path| path.canonicalize().ok()).collect();
     if arguments.paths.is_empty() {
@@ -93,7 +105,9 @@ fn watched_paths(arguments: &Arguments, course: &Course, plan: Option<&Plan>) ->
     let problems: BTreeSet<usize> = graded().map(|submission| submission.problem).collect();
     for problem in problems.into_iter().map(|problem| &course.problems[problem]) {
         own.extend(problem.case_folders.iter().filter(|it| !course.root.starts_with(it)).cloned());
-        let named = problem.files().into_iter().map(|(_, path)| path.to_owned());
+        let is_found = |role: &FileRole| problem.has_found_samples && *role == FileRole::CaseData;
+        let named = problem.files().into_iter().filter(|(role, _)| !is_found(role));
+        let named = named.map(|(_, path)| path.to_owned());
         let outside = named.filter(|path| !own.iter().any(|root| path.starts_with(root)));
         let outside: Vec<PathBuf> = outside.collect();
         own.extend(outside);
@@ -109,7 +123,14 @@ fn watched_paths(arguments: &Arguments, course: &Course, plan: Option<&Plan>) ->
     }
     let built = graded().filter(|it| sources_of(it, course) != it.path).map(|it| it.path.clone());
     let binaries = built.filter(|path| !path.is_dir()).collect();
-    WatchedPaths { course: own, submissions, binaries, languages: course.languages.clone() }
+    let samples = plan.map(|plan| plan.samples.clone()).unwrap_or_default();
+    WatchedPaths {
+        course: own,
+        submissions,
+        binaries,
+        samples,
+        languages: course.languages.clone(),
+    }
 }
 
 /// A variant that is built on the host may use any source of its workspace or of the course.
@@ -132,24 +153,33 @@ impl Session<'_> {
         self.refresh_if_stale(&plan.course)?;
         self.arguments.keeping.check(&plan.course, &plan.submissions)?;
         self.engine.builder.forget_host_builds();
-        let mut report = match plan.submissions.len() {
-            1 => self.grade_one(plan),
-            _ => self.grade_several(plan),
-        };
+        self.arguments.print_samples(&plan.course, &plan.samples);
+        let (outcome, report) =
+            provisional::beside(&self.engine, plan, self.console, |end_provisional| {
+                let mut report = match plan.submissions.len() {
+                    1 => self.grade_one(plan, end_provisional),
+                    _ => self.grade_several(plan),
+                };
+                (self.conclude(plan, &mut report, started), report)
+            });
         self.had_judge_error =
             report.results.iter().any(|result| result.verdict == Some(Verdict::Je));
-        self.engine.host.cancel.check()?;
         // A build that fails has no cases, and says nothing of those that failed before it.
-        if report.results.iter().any(|result| !result.cases.is_empty()) {
+        if !report.interrupted && report.results.iter().any(|result| !result.cases.is_empty()) {
             let deciding = report.results.iter().filter_map(|result| result.deciding_case());
             self.failing = deciding.map(|case| case.name.clone()).collect();
         }
-        stress::explain_report(&self.engine, &plan.course, &plan.submissions, &mut report);
+        outcome
+    }
+
+    fn conclude(&self, plan: &Plan, report: &mut Report, started: Instant) -> Result<()> {
         self.engine.host.cancel.check()?;
-        self.arguments.stamp(&mut report, &plan.course, started);
+        stress::explain_report(&self.engine, &plan.course, &plan.submissions, report);
+        self.engine.host.cancel.check()?;
+        self.arguments.stamp(report, &plan.course, started);
         options::print_warnings(&self.engine);
-        warnings::print_hidden_failures(&plan.course, &plan.submissions, &report);
-        self.arguments.conclude(&plan.course, &report, started).map(drop)
+        warnings::print_hidden_failures(&plan.course, &plan.submissions, report);
+        self.arguments.conclude(&plan.course, report, started).map(drop)
     }
 
     /// Looks for the tools again after a judge error, or after a change in a `read` path.
@@ -164,7 +194,11 @@ impl Session<'_> {
     }
 
     /// Prints the samples, and the case that failed last, as soon as each is judged.
-    fn grade_one(&self, Plan { course, submissions, selection }: &Plan) -> Report {
+    fn grade_one(
+        &self,
+        Plan { course, submissions, selection, .. }: &Plan,
+        end_provisional: &(dyn Fn() + Sync),
+    ) -> Report {
         let mut first = self.failing.clone();
         if first.is_empty() {
             let cases = course.problems[submissions[0].problem].cases.iter();
@@ -173,9 +207,11 @@ impl Session<'_> {
         let selection = Selection { first, ..selection.clone() };
         self.engine.grade(course, submissions, &selection, &|event| match event {
             Event::Case { result, .. } if result.sample || self.failing.contains(&result.name) => {
+                end_provisional();
                 self.console.print(&case_line(result));
             }
             Event::Graded { result, .. } if self.engine.host.cancel.check().is_ok() => {
+                end_provisional();
                 let row = (result.problem.as_str(), result.submission.as_str());
                 self.console.print(&TerminalTable::new([row].into_iter()).row(result));
             }
@@ -183,7 +219,7 @@ impl Session<'_> {
         })
     }
 
-    fn grade_several(&self, Plan { course, submissions, selection }: &Plan) -> Report {
+    fn grade_several(&self, Plan { course, submissions, selection, .. }: &Plan) -> Report {
         let selection = Selection { first: self.failing.clone(), ..selection.clone() };
         let progress = Progress::new(course, submissions, Some(self.console));
         let observe = |event: Event<'_>| {

@@ -1,4 +1,4 @@
-//! Unpacks a zip of packages. With a file missing, a package would be judged by other rules, so one
+//! Unpacks a whole archive. With a file missing, a problem would be judged by other rules, so one
 //! bad entry refuses the whole zip.
 
 use std::collections::HashMap;
@@ -8,12 +8,14 @@ use std::path::Path;
 
 use tempfile::TempDir;
 
-use super::package::{MAX_BYTES, MAX_FILES};
 use crate::archive::{self, Archive, ArchiveEntry, ContentKind, OpenOptions};
 use crate::model::{Context, Error, GIB, Result, text};
 use crate::{files, litter};
 
-pub fn unzip(zip: &Path) -> Result<TempDir> {
+pub const MAX_BYTES: u64 = 8 * GIB;
+pub const MAX_FILES: usize = 250_000;
+
+pub fn unpack(zip: &Path) -> Result<TempDir> {
     if !zip.is_file() {
         return Err(Error::Usage(format!("{} is neither a folder nor a zip file", zip.display())));
     }
