@@ -16,7 +16,7 @@ use crate::build::tree::Tree;
 use crate::build::{BuildResult, Builder, Program, Recipe, Toolchain};
 use crate::cache::Key;
 use crate::model::{Context, Error, MIB, Problem, Result, TestFile};
-use crate::sandbox::{RunInput, Sandbox};
+use crate::sandbox::{Role, RunInput, Sandbox};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct ListedTest {
@@ -33,8 +33,16 @@ impl Builder {
         problem: &Problem,
     ) -> Result<Vec<ListedTest>> {
         let list = |sandbox: &mut Sandbox| {
-            let program = self.whole_tests(reference, file, sandbox)?;
-            let program = program.map_err(|cause| {
+            // No submission can start before this is over, so the two builds run side by side.
+            let (program, need_no_submission) = std::thread::scope(|scope| {
+                let with_nothing = scope.spawn(|| {
+                    let mut own = Sandbox::new(&self.host, Role::Tool);
+                    self.need_no_submission(reference, file, problem, &mut own)
+                });
+                let program = self.whole_tests(reference, file, sandbox);
+                (program, with_nothing.join().unwrap_or_else(|panic| Err(Error::of_panic(&*panic))))
+            });
+            let program = program?.map_err(|cause| {
                 Error::Judge(format!("they do not build with the reference: {cause}"))
             })?;
             let command =
@@ -49,7 +57,7 @@ impl Builder {
                 .take(64 * MIB)
                 .read_to_string(&mut printed)
                 .or_judge("cannot read their list")?;
-            if !printed.is_empty() && self.need_no_submission(reference, file, problem, sandbox)? {
+            if !printed.is_empty() && need_no_submission? {
                 let remedy =
                     "they must use the student's code, so move any solution out of their file";
                 return Err(Error::Judge(format!(
