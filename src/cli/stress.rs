@@ -181,6 +181,7 @@ impl Arguments {
             number + 1,
             size(before)
         ));
+        let generated = failure.result.detail.as_ref().and_then(|detail| detail.input.clone());
         let deadline = Instant::now() + self.shrink_time;
         // A judge error is the problem's fault, and its author wants the input as it was made.
         let shrunk = (verdict != Verdict::Je).then(|| {
@@ -202,6 +203,7 @@ impl Arguments {
             console::print(&format!(
                 "  {WARN}The reference runs cleanly on it, but with no --validator it may break the problem's constraints.{WARN:#}\n"
             ));
+            console::print(&report::block("as it was generated", &generated.unwrap_or_default()));
         }
         target.explain(&mut failure);
         let shown = report::case_failure(&failure.result, Some(target.time_limit_ms()));

@@ -19,7 +19,9 @@ fn contest() -> Course {
 fn it_shrinks_while_the_reference_runs_cleanly_and_adds_the_case() {
     let folder = contest();
     let ran = folder.gavel(&[&FLAGS[..], &["--add-case"]].concat()).exits(1);
-    ran.says("may break the problem's constraints").says("Added the case test/a-stress-1.in");
+    ran.says("may break the problem's constraints")
+        .says("as it was generated\n  │ 500 500")
+        .says("Added the case test/a-stress-1.in");
     assert_eq!(
         [folder.read("test/a-stress-1.in"), folder.read("test/a-stress-1.ans")],
         ["0 10\n", "10\n"]
