@@ -44,7 +44,7 @@ pub use host::HOST_LANGUAGE;
 pub use program::Program;
 pub use recipe::Recipe;
 pub use rust_crate::{ListedTest, NONCE_FILE, RESULT_FILE, TestMode};
-pub use submitted::{is_code, is_never_built};
+pub use submitted::{is_code, is_never_built, sources_in};
 pub use toolchain::Toolchain;
 pub use tree::digest;
 

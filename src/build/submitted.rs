@@ -38,6 +38,12 @@ pub fn is_code(name: &str, languages: &Languages) -> bool {
     languages.of_file(Path::new(name)).is_some() || is_header(name) || cargo::is_manifest(name)
 }
 
+/// The text of every source in a file or a folder of the course's own.
+pub fn sources_in(course: &Course, path: &Path) -> Vec<SourceFile> {
+    let Ok(Ok(found)) = Submitted::read(course, path) else { return Vec::new() };
+    found.shown(found.files.keys().filter(|name| is_code(name, &course.languages)))
+}
+
 pub fn is_never_built(name: &str, languages: &Languages) -> bool {
     NEVER_BUILT.contains(&&*paths::extension(name)) && !is_code(name, languages)
 }

@@ -1,7 +1,7 @@
 //! `gavel class`.
 
 use std::path::PathBuf;
-use std::time::Instant;
+use std::time::{Instant, SystemTime};
 
 use encoding_rs::Encoding;
 
@@ -14,7 +14,7 @@ use super::progress::Progress;
 use super::sharding::{CommandLine, Sharding};
 use crate::class::{self, Checkpoint, Decisions, Intake, Request, Roster, summary};
 use crate::model::class::Gradebook;
-use crate::model::{Context, Course, Error, Report, Result, text};
+use crate::model::{Context, Course, Error, Report, Result, text, time};
 use crate::report::DIM;
 
 #[derive(clap::Args)]
@@ -74,6 +74,7 @@ pub fn run(arguments: &Arguments, command_line: &CommandLine) -> Result<Exit> {
     arguments.outputs.check()?;
 
     let (started, console) = (Instant::now(), arguments.outputs.console());
+    let date = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
     let engine = arguments.running.start(course)?;
     [out, upload].iter().try_for_each(|secret| engine.host.keep_secret(secret))?;
     arguments
@@ -86,35 +87,42 @@ pub fn run(arguments: &Arguments, command_line: &CommandLine) -> Result<Exit> {
     let Intake { mut class, submissions, ungraded } = request.read_upload(&engine)?;
     (class.gradebook, class.out_of) = (gradebook, arguments.out_of);
 
-    let report = match arguments.sharding.dispatch(command_line, course, &submissions, console)? {
-        Some(joined) => {
-            class::remove_shards(out);
-            joined
-        }
-        None => {
-            let mut report =
-                arguments.sharding.grade_share(command_line, course, &submissions, |share| {
-                    let checkpoint = Checkpoint::look_up(&engine, course, chosen, share, out)?;
-                    console.print(&summary::plan(
-                        class.students.len(),
-                        share.len(),
-                        checkpoint.pending.len(),
-                    ));
-                    let progress = Progress::new(course, &checkpoint.pending, None);
-                    let (report, warning) = checkpoint.finish(&|event| progress.observe(event));
-                    progress.finish();
-                    warning.iter().for_each(|warning| console::warn(warning));
-                    options::print_warnings(&engine);
-                    Ok(report)
-                })?;
-            if report.shard.as_ref().is_none_or(|shard| shard.index == 1) {
-                report.results.extend(ungraded);
-                class.reference_failures = class::reference_failures(&engine, course, &submissions);
-                report.interrupted |= engine.host.cancel.check().is_err();
+    let mut report =
+        match arguments.sharding.dispatch(command_line, course, &submissions, console)? {
+            Some(joined) => {
+                class::remove_shards(out);
+                joined
             }
-            Report { class: Some(class), ..report }
-        }
-    };
+            None => {
+                let mut report = arguments.sharding.grade_share(
+                    command_line,
+                    course,
+                    &submissions,
+                    |share| {
+                        let checkpoint = Checkpoint::look_up(&engine, course, chosen, share, out)?;
+                        console.print(&summary::plan(
+                            class.students.len(),
+                            share.len(),
+                            checkpoint.pending.len(),
+                        ));
+                        let progress = Progress::new(course, &checkpoint.pending, None);
+                        let (report, warning) = checkpoint.finish(&|event| progress.observe(event));
+                        progress.finish();
+                        warning.iter().for_each(|warning| console::warn(warning));
+                        options::print_warnings(&engine);
+                        Ok(report)
+                    },
+                )?;
+                if report.shard.as_ref().is_none_or(|shard| shard.index == 1) {
+                    report.results.extend(ungraded);
+                    class.reference_failures =
+                        class::reference_failures(&engine, course, &submissions);
+                    report.interrupted |= engine.host.cancel.check().is_err();
+                }
+                Report { class: Some(class), date: Some(date), ..report }
+            }
+        };
+    report.complete_class(time::now());
     console.print(&format!("{DIM}Graded in {}{DIM:#}\n", text::duration(started.elapsed())));
     let exit = class_outputs::write(&report, out, console)?;
     arguments.outputs.write(&report)?;

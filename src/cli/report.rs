@@ -7,7 +7,7 @@ use super::console::Console;
 use super::exit::Exit;
 use super::outputs::Outputs;
 use crate::cluster::{self, NamedReport};
-use crate::model::{Context, Error, Report, Result, text};
+use crate::model::{Context, Error, Report, Result, text, time};
 use crate::report;
 use crate::run::open_saved;
 
@@ -25,7 +25,8 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
     let saved = arguments.runs.iter().map(|path| open(path));
-    let report = cluster::join(saved.collect::<Result<_>>()?)?;
+    let mut report = cluster::join(saved.collect::<Result<_>>()?)?;
+    report.complete_class(time::now());
     let outputs = &arguments.outputs;
     let exit = match &arguments.out {
         Some(_) if report.class.is_none() => {

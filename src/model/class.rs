@@ -1,15 +1,22 @@
 //! The class data in a saved run, and the marks that are computed from it and the results.
 
+mod attempts;
 mod flagged;
 mod holds;
 mod marks;
+mod steps;
+
+use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Report, Verdict, text};
+use super::time::{self, Moment};
+use super::{Assignment, Report, Reveal, SourceFile, Verdict, text};
+pub use attempts::Attempt;
 pub use holds::{Choices, EMPTY_FILE, doubt_of};
 pub use marks::{GradebookCell, MarkCell, Marks};
+pub use steps::Step;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -24,6 +31,18 @@ pub struct ClassInfo {
     /// The cases that a problem's own reference fails. Of a run's shards, only the first has them.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub reference_failures: Vec<ReferenceFailure>,
+    /// The assignment that `-a` named.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub assignment: Option<Assignment>,
+    /// The `--section` in force.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub section: Option<String>,
+    /// What the feedback shows of hidden cases. Null is `verdicts`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reveal: Option<Reveal>,
+    /// The sources of each problem's starter and harness, by the problem's id.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub given_code: BTreeMap<String, Vec<SourceFile>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -49,6 +68,20 @@ pub struct Student {
     /// Set if they have no files, but some work of the upload could be theirs.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub possible_work: Option<PossibleWork>,
+    /// Their other ids on the roster, such as a login or an e-mail address.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub logins: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub team: Option<String>,
+    /// Oldest first. A problem with one attempt, of which no time is known, is left out.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub attempts: Vec<Attempt>,
+    /// What staff should check, each with its remedy. These change no mark.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+    /// The path of their page in `feedback.zip`, if the course site has a name for it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub feedback_file: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -69,6 +102,15 @@ pub struct Adjustment {
     pub late_factor: Option<f64>,
     /// A file of the upload that is this student's.
     pub file: Option<String>,
+    /// Points that are added after any penalty.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bonus: Option<f64>,
+    /// An extension.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub due: Option<Moment>,
+    /// For the student.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub comment: Option<String>,
     /// For staff only.
     pub reason: String,
 }
@@ -99,6 +141,9 @@ pub struct Gradebook {
     pub maximum: Option<f64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub upload: Option<UploadShape>,
+    /// The column "Feedback comments" of a Moodle worksheet.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub comment_column: Option<usize>,
 }
 
 /// The part of the teacher's sheet that goes into `upload.csv`. All are counted from 0.
@@ -107,6 +152,9 @@ pub struct UploadShape {
     /// The row of headings.
     pub header: usize,
     pub columns: Vec<usize>,
+    /// The rows of students in other sections.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub other_rows: Vec<usize>,
 }
 
 impl ClassInfo {
@@ -131,15 +179,23 @@ pub fn points(report: &Report) -> f64 {
 }
 
 impl Student {
-    fn decided_mark(&self, problem: Option<&str>) -> Option<f64> {
-        let own = self.adjustments.iter().filter(|one| one.problem.as_deref() == problem);
-        own.filter_map(|one| one.mark).next()
+    /// The decisions about one problem, or else about the total.
+    fn decisions(&self, problem: Option<&str>) -> impl Iterator<Item = &Adjustment> {
+        self.adjustments.iter().filter(move |one| one.problem.as_deref() == problem)
     }
 
-    fn adjust(&self, problem: Option<&str>, earned: Option<f64>) -> Option<f64> {
-        let mut own = self.adjustments.iter().filter(|one| one.problem.as_deref() == problem);
-        let factor = own.find_map(|one| one.late_factor).unwrap_or(1.0);
-        Some(text::round_score(self.decided_mark(problem).or(earned)? * factor))
+    fn decided_mark(&self, problem: Option<&str>) -> Option<f64> {
+        self.decisions(problem).find_map(|one| one.mark)
+    }
+
+    /// Their own deadline for a problem. Of several, the latest holds.
+    pub fn extension(&self, problem: &str) -> Option<Moment> {
+        self.decisions(Some(problem)).chain(self.decisions(None)).filter_map(|one| one.due).max()
+    }
+
+    /// What the teacher wrote to them about one problem, or else about the whole.
+    pub fn comments(&self, problem: Option<&str>) -> Vec<&str> {
+        self.decisions(problem).filter_map(|one| one.comment.as_deref()).collect()
     }
 
     /// The name and the id. The id tells apart two students of the same name.
@@ -162,6 +218,14 @@ impl Adjustment {
         }));
         parts.extend(self.mark.map(|mark| format!("{subject} set to {mark}")));
         parts.extend(self.late_factor.map(|factor| format!("{subject} multiplied by {factor}")));
+        parts.extend(self.bonus.map(|bonus| format!("{subject} {bonus:+}")));
+        parts.extend(self.due.map(|due| match &self.problem {
+            Some(problem) => format!("{problem} extended to {}", time::show(due)),
+            None => format!("extended to {}", time::show(due)),
+        }));
+        parts.extend(
+            self.comment.as_ref().map(|words| format!("comment: {}", text::one_line(words))),
+        );
         parts.join(", ")
     }
 }

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{
-    Case, CaseKind, Error, Expectation, Languages, Limits, Problem, Result, Variant, text,
+    Assignment, Case, CaseKind, Error, Expectation, Languages, Limits, Problem, Result, Variant,
+    text,
 };
 
 #[derive(Clone, Debug)]
@@ -17,6 +18,8 @@ pub struct Course {
     pub encoding: &'static encoding_rs::Encoding,
     /// In natural order of their ids.
     pub problems: Vec<Problem>,
+    /// In natural order of their names.
+    pub assignments: Vec<Assignment>,
     /// Variants may be built outside the sandbox.
     pub host_builds: bool,
     /// What a problem gets if it sets none.
@@ -92,6 +95,18 @@ impl Course {
         self.find_problem(name).ok_or_else(|| {
             let ids = self.problems.iter().map(|problem| problem.id.as_str());
             Error::Usage(format!("there is no problem `{name}`; {}", text::suggest(name, ids)))
+        })
+    }
+
+    pub fn assignment(&self, name: &str) -> Result<&Assignment> {
+        let all = || self.assignments.iter();
+        let exact = all().find(|it| it.name == name);
+        exact.or_else(|| all().find(|it| it.name.eq_ignore_ascii_case(name))).ok_or_else(|| {
+            let remedy = match self.assignments.is_empty() {
+                true => format!("add `[assignment.{}]` to gavel.toml", text::one_line(name)),
+                false => text::suggest(name, all().map(|it| it.name.as_str())),
+            };
+            Error::Usage(format!("there is no assignment `{}`; {remedy}", text::one_line(name)))
         })
     }
 

@@ -1,5 +1,6 @@
 //! Plain types that every other module shares.
 
+pub mod assignment;
 pub mod by_case;
 mod cancel;
 pub mod class;
@@ -18,9 +19,11 @@ pub mod report;
 mod result;
 mod rust;
 pub mod text;
+pub mod time;
 mod variant;
 mod verdict;
 
+pub use assignment::{Assignment, Reveal};
 pub use cancel::Cancel;
 pub use course::{BuildMode, Choice, Course, Submission};
 pub use effects::{AnswerFile, Effects, WantedExit};

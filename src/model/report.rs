@@ -19,7 +19,7 @@ pub struct Report {
     /// The version of gavel that made the run.
     #[serde(default)]
     pub gavel: String,
-    /// The git commit that was checked out. Only `gavel grade` gives this and the next two.
+    /// The git commit that was checked out. Only `gavel grade` gives this and `label`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub commit: Option<String>,
     /// When the run started, in UTC, as in `2026-09-14T21:59:00Z`.
@@ -120,6 +120,11 @@ pub struct LanguageInfo {
 impl Report {
     pub fn problem(&self, id: &str) -> Option<&ProblemInfo> {
         self.problems.iter().find(|problem| problem.id == id)
+    }
+
+    /// What students see of hidden cases.
+    pub fn reveal(&self) -> super::Reveal {
+        self.class.as_ref().and_then(|class| class.reveal).unwrap_or_default()
     }
 
     pub fn has_judge_error(&self) -> bool {

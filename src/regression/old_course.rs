@@ -48,6 +48,7 @@ impl Paths<'_> {
             problems: today.problems.iter().map(problem).collect(),
             languages: self.languages(&today.languages, &root),
             root,
+            assignments: Vec::new(),
             ..*today
         }
     }

@@ -29,6 +29,15 @@ fn of_student(marks: &Marks) -> Vec<HeldMark> {
             Choices::Programs(files) => {
                 (&*result.problem, files.clone(), result.score.unwrap_or(0.0), "Marked by hand")
             }
+            Choices::LateFactor if held.iter().any(|it: &HeldMark| it.subject == label) => continue,
+            Choices::LateFactor => {
+                held.push(HeldMark {
+                    subject: label.clone(),
+                    reason: format!("{}; give the share of the score to keep", hold.reason),
+                    lines: vec![line([id, "", "", "100%", "", "Lateness decided by hand"])],
+                });
+                continue;
+            }
             Choices::Uploads(_) if !held.is_empty() => continue,
             Choices::Uploads(files) => {
                 let decided = marks.cells.iter().filter_map(|cell| cell.mark);

@@ -1,10 +1,11 @@
 //! The view of a result: complete for staff, and without hidden data for a student.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use super::plain;
 use crate::model::{
-    CaseResult, Detail, Diff, KIB, Outcome, Report, SubmissionResult, Verdict, text,
+    CaseResult, Detail, Diff, KIB, Outcome, Report, Reveal, SubmissionResult, Verdict, text,
 };
 
 const JUDGE_ERROR_MESSAGE: &str =
@@ -22,6 +23,8 @@ pub struct View<'a> {
     pub score: Option<f64>,
     pub max_score: f64,
     pub time_limit_ms: Option<f64>,
+    /// The hidden cases are left out, and `outcome` and `score` are those of the samples.
+    pub covers_only_samples: bool,
     pub notes: &'a [String],
     pub doubt: Option<&'a str>,
     pub groups: &'a [crate::model::GroupResult],
@@ -30,7 +33,7 @@ pub struct View<'a> {
     pub sources: &'a [crate::model::SourceFile],
 }
 
-/// The only form in which a result reaches a student. Its hidden cases are all `CaseView::Closed`.
+/// The only form in which a result reaches a student. It has only what `Reveal` allows of hidden cases.
 pub struct StudentView<'a>(View<'a>);
 
 pub enum CaseView<'a> {
@@ -40,7 +43,8 @@ pub enum CaseView<'a> {
 }
 
 pub struct Measured<'a> {
-    pub name: &'a str,
+    /// For a student, a hidden case may have only a number.
+    pub name: Cow<'a, str>,
     pub sample: bool,
     pub verdict: Verdict,
     /// gavel's own fixed words.
@@ -70,7 +74,7 @@ pub const ASSERTION_SIDES: Sides = ["left", "right"];
 #[derive(Clone, Copy, PartialEq)]
 enum Audience {
     Staff,
-    Student,
+    Student(Reveal),
 }
 
 impl<'a> View<'a> {
@@ -80,12 +84,26 @@ impl<'a> View<'a> {
 
     fn of(report: &'a Report, result: &'a SubmissionResult, reader: Audience) -> View<'a> {
         let problem = report.problem(&result.problem);
-        let is_student = reader == Audience::Student;
+        let is_student = reader != Audience::Staff;
         let guards_harness = is_student && problem.is_some_and(|problem| problem.has_harness);
         let quoter = HarnessFilter { reader, own_lines: guards_harness.then(|| own_lines(result)) };
+        let (mut hidden, mut has_shown_a_failure) = (0, false);
         let case_view = |case: &'a CaseResult| {
-            if is_student && !case.sample {
-                return CaseView::Closed(Measured::of(case));
+            if let (Audience::Student(level), false) = (reader, case.sample) {
+                hidden += 1;
+                let is_first_failure = case.verdict.is_failure() && !has_shown_a_failure;
+                has_shown_a_failure |= is_first_failure;
+                match level {
+                    Reveal::All => {}
+                    Reveal::FirstFailed if is_first_failure => {}
+                    Reveal::FirstFailed | Reveal::Names => {
+                        return CaseView::Closed(Measured::of(case));
+                    }
+                    Reveal::Verdicts | Reveal::Nothing => {
+                        let name = format!("hidden case {hidden}").into();
+                        return CaseView::Closed(Measured { name, ..Measured::of(case) });
+                    }
+                }
             }
             let cases = problem.filter(|_| case.sample).map_or(&[][..], |problem| &problem.cases);
             let sample = cases.iter().find(|info| info.name == case.name);
@@ -111,6 +129,7 @@ impl<'a> View<'a> {
             score: result.score,
             max_score: result.max_score,
             time_limit_ms: result.time_limit_ms,
+            covers_only_samples: false,
             notes: &result.notes,
             doubt: result.doubt.as_deref(),
             groups: &result.groups,
@@ -119,16 +138,48 @@ impl<'a> View<'a> {
             sources: &result.sources,
         }
     }
+
+    /// Removes all that depends on a hidden case.
+    fn keep_only_samples(&mut self) {
+        if self.cases.iter().all(|case| case.measured().sample) {
+            return;
+        }
+        self.cases.retain(|case| case.measured().sample);
+        let samples = || self.cases.iter().map(CaseView::measured);
+        let failed = samples().find(|case| case.verdict.is_failure());
+        let short = failed.or_else(|| samples().find(|case| case.verdict == Verdict::Pa));
+        let ran = samples().filter(|case| case.verdict != Verdict::Skip).count();
+        if self.outcome != Verdict::Je.into() {
+            (self.outcome, self.message) = match short {
+                Some(case) => (case.verdict.into(), case.message),
+                None if ran == 0 => (Verdict::Skip.into(), "it was built, and no sample was run"),
+                None => (Verdict::Ac.into(), "accepted on the samples"),
+            };
+        }
+        let share = samples().map(|case| case.fraction).sum::<f64>() / ran as f64;
+        self.score =
+            self.score.filter(|_| ran > 0).map(|_| text::round_score(share * self.max_score));
+        self.doubt = self.doubt.filter(|_| short.is_some());
+        (self.groups, self.covers_only_samples) = (&[], true);
+    }
 }
 
 impl<'a> StudentView<'a> {
     pub fn of(report: &'a Report, result: &'a SubmissionResult) -> StudentView<'a> {
-        StudentView(View::of(report, result, Audience::Student))
+        StudentView::at(report.reveal(), report, result)
+    }
+
+    pub fn at(level: Reveal, report: &'a Report, result: &'a SubmissionResult) -> StudentView<'a> {
+        let mut view = View::of(report, result, Audience::Student(level));
+        if level == Reveal::Nothing {
+            view.keep_only_samples();
+        }
+        StudentView(view)
     }
 
     /// Hides the scores unless there is a mark, so that a held one is not taken for 0.
     pub fn with_mark(mut self, mark: Option<f64>) -> StudentView<'a> {
-        if mark.is_none() {
+        if mark.is_none() && !self.0.covers_only_samples {
             (self.0.score, self.0.groups) = (None, &[]);
         }
         self
@@ -157,7 +208,7 @@ impl<'a> Measured<'a> {
     fn of(case: &'a CaseResult) -> Measured<'a> {
         let CaseResult { name, sample, verdict, message, fraction, cpu_ms, memory_kib, .. } = case;
         Measured {
-            name,
+            name: name.into(),
             sample: *sample,
             verdict: *verdict,
             message: if message.is_empty() { verdict.meaning() } else { message },

@@ -80,8 +80,16 @@ pub fn load(root: &Path) -> Result<Course> {
 
 fn empty_course(root: &Path, config: config::Config) -> Course {
     let config::Config { languages, host_builds, limits } = config;
-    let (root, problems) = (root.to_owned(), Vec::new());
-    Course { root, languages, encoding: UTF_8, problems, host_builds, limits, is_local: false }
+    Course {
+        root: root.to_owned(),
+        languages,
+        encoding: UTF_8,
+        problems: Vec::new(),
+        assignments: Vec::new(),
+        host_builds,
+        limits,
+        is_local: false,
+    }
 }
 
 /// A course with no problems, for a folder that has at most a `gavel.toml`.

@@ -40,6 +40,7 @@ impl Request<'_> {
 
         let mut intake = Intake::default();
         intake.class.students = members.iter().map(|member| member.student.clone()).collect();
+        intake.class.given_code = self.given_code();
         let decided = self.apply_decisions(&roster_index, &mut intake.class.students)?;
         let mut sent: Vec<Vec<&SentFile>> = vec![Vec::new(); members.len()];
         let owners = self.owners(&items, &roster_index, &decided)?;

@@ -1,10 +1,11 @@
 //! What the teacher gives to a class run.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use crate::class::roster::adjust::Decisions;
 use crate::class::roster::read::Roster;
-use crate::model::Course;
+use crate::model::{Course, SourceFile};
 
 pub struct Request<'a> {
     pub course: &'a Course,
@@ -15,4 +16,17 @@ pub struct Request<'a> {
     pub skipped: &'a [PathBuf],
     pub roster: Option<&'a Roster>,
     pub decisions: &'a Decisions,
+}
+
+impl Request<'_> {
+    /// The starter and the harness of each problem that has either.
+    pub(super) fn given_code(&self) -> BTreeMap<String, Vec<SourceFile>> {
+        let problems = self.chosen.iter().map(|index| &self.course.problems[*index]);
+        let sources = problems.map(|problem| {
+            let given = problem.starter.iter().chain(&problem.include);
+            let sources = given.flat_map(|path| crate::build::sources_in(self.course, path));
+            (problem.id.clone(), Vec::from_iter(sources))
+        });
+        sources.filter(|(_, sources)| !sources.is_empty()).collect()
+    }
 }

@@ -188,6 +188,7 @@ fn decision(sheet: &Sheet, row: usize, cells: [&str; 6], course: &Course) -> Res
         )?,
         file: (!file.is_empty()).then(|| file.replace('\\', "/").trim_end_matches('/').to_owned()),
         reason: reason.to_owned(),
+        ..Adjustment::default()
     };
     let place = format!("{}, line {}", sheet.name, sheet.line(row));
     Ok(Decision { student: student.to_owned(), problem, adjustment, place })

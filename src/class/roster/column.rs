@@ -80,7 +80,12 @@ pub fn choose_column(
         decimal_comma: decimal.is_some_and(|cell| cell.rfind(',') > cell.rfind('.')),
         // Canvas takes a higher mark as extra credit.
         maximum: points.filter(|_| matches!(kind, RosterFormat::MoodleWorksheet { .. })),
-        upload: Some(UploadShape { header: sheet.header, columns: upload_columns(roster, column) }),
+        upload: Some(UploadShape {
+            header: sheet.header,
+            columns: upload_columns(roster, column),
+            other_rows: Vec::new(),
+        }),
+        comment_column: None,
     };
     Ok(Some((gradebook, points)))
 }

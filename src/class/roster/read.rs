@@ -126,8 +126,10 @@ impl Roster {
             let is_draft = matches!(kind, RosterFormat::MoodleWorksheet { .. })
                 && words(status).first().is_some_and(|word| DRAFT.contains(&word.as_str()));
             let name = if name == id { String::new() } else { name };
+            let mut logins = keys[1..].to_vec();
+            logins.dedup();
             let student =
-                Student { id, name, late, is_draft, row: Some(row), ..Student::default() };
+                Student { id, name, logins, late, is_draft, row: Some(row), ..Student::default() };
             members.push(RosterEntry { student, keys });
         }
         let identifying = [columns.keys, columns.name].concat();

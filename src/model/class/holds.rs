@@ -1,6 +1,7 @@
 //! Decides whether a mark is held: left empty, because a low one might not be the student's fault.
 
 use super::{Student, UngradedFile};
+use crate::model::assignment::Arrival;
 use crate::model::{Status, SubmissionResult, Verdict, paths};
 
 /// The message of the one refusal that leaves no doubt about the mark.
@@ -22,6 +23,27 @@ pub enum Choices<'a> {
     Programs(Vec<&'a str>),
     /// Files that may be this student's. The hold is then the same for every problem.
     Uploads(&'a [String]),
+    /// No file: the work is late by a time that is not known, and a `late_factor` releases it.
+    LateFactor,
+}
+
+impl Hold<'_> {
+    pub(super) fn for_lateness(arrival: Option<Arrival>) -> Self {
+        let reason = match arrival {
+            Some(Arrival::Late) => "it is late, and the download does not say by how much",
+            _ => {
+                "the time at which it was handed in cannot be read from the roster or the download"
+            }
+        };
+        Hold { reason: reason.to_owned(), choices: Choices::LateFactor }
+    }
+}
+
+pub(super) fn score(result: &SubmissionResult) -> Option<f64> {
+    match result.status {
+        Status::Graded => result.score,
+        Status::Missing | Status::Refused => Some(0.0),
+    }
 }
 
 /// Whether there was nothing to grade.

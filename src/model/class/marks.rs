@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 use std::fmt;
 
-use super::holds::{self, Choices, Hold};
-use super::{ClassInfo, Student, UngradedFile};
+use super::holds::{self, Choices, Hold, score};
+use super::{ClassInfo, Step, Student, UngradedFile};
+use crate::model::assignment::Penalty;
 use crate::model::{ProblemInfo, Report, Status, SubmissionResult, Verdict, text};
 
 /// One row of the marks.
@@ -14,6 +15,8 @@ pub struct Marks<'a> {
     pub cells: Vec<MarkCell<'a>>,
     /// `None` while a cell has no mark.
     pub total: Option<f64>,
+    /// From the sum of the cells to `total`.
+    pub steps: Vec<Step>,
     pub unplaced: Vec<&'a UngradedFile>,
     /// What their cell of the teacher's sheet held, unless it was empty.
     pub earlier_mark: Option<&'a str>,
@@ -23,6 +26,10 @@ pub struct MarkCell<'a> {
     pub result: Option<&'a SubmissionResult>,
     /// After the teacher's decisions. `None` after a judge error, and while it is held.
     pub mark: Option<f64>,
+    /// From the result's score to `mark`.
+    pub steps: Vec<Step>,
+    /// What lateness costs. It is not applied to a mark that the teacher set.
+    pub penalty: Penalty,
     /// `None` again once the teacher has given this problem or the total a mark.
     pub hold: Option<Hold<'a>>,
 }
@@ -71,16 +78,40 @@ impl ClassInfo {
             let own: Vec<_> = report.problems.iter().map(result_for).collect();
             let cell = |(problem, result): (&ProblemInfo, &Option<&'a SubmissionResult>)| {
                 let hold = result.and_then(|result| holds::find(result, student, &own, &unplaced));
-                let earned = result.filter(|_| hold.is_none()).and_then(score);
-                let mark = student.adjust(Some(&problem.id), earned);
-                let is_decided = mark.or(student.decided_mark(None)).is_some();
-                MarkCell { result: *result, mark, hold: hold.filter(|_| !is_decided) }
+                self.cell(student, &problem.id, *result, hold)
             };
             let cells: Vec<MarkCell> = report.problems.iter().zip(&own).map(cell).collect();
-            let total = student.adjust(None, cells.iter().map(|cell| cell.mark).sum());
-            Marks { student, cells, total, unplaced, earlier_mark: self.earlier_mark(student) }
+            let mut steps = Vec::new();
+            let total = student.adjust(None, cells.iter().map(|cell| cell.mark).sum(), &mut steps);
+            let earlier_mark = self.earlier_mark(student);
+            Marks { student, cells, total, steps, unplaced, earlier_mark }
         };
         self.students.iter().map(row).collect()
+    }
+
+    fn cell<'a>(
+        &self,
+        student: &Student,
+        problem: &str,
+        result: Option<&'a SubmissionResult>,
+        hold: Option<Hold<'a>>,
+    ) -> MarkCell<'a> {
+        let (rules, arrival) = (self.assignment.as_ref(), student.arrival(problem));
+        let penalty = rules.map_or(Penalty::None, |it| student.penalty(it, problem, arrival));
+        // A penalty changes nothing about a score of 0.
+        let at_stake = result.and_then(score).filter(|score| *score > 0.0);
+        let is_unknown = penalty == Penalty::Unknown && at_stake.is_some();
+        let hold = hold.or_else(|| is_unknown.then(|| Hold::for_lateness(arrival)));
+        let at_stake =
+            at_stake.filter(|_| hold.is_none() && student.decided_mark(Some(problem)).is_none());
+        let late =
+            rules.zip(at_stake).and_then(|(it, score)| student.late_step(it, problem, score));
+        let earned = result.filter(|_| hold.is_none()).and_then(score);
+        let earned = late.as_ref().map(|step| step.mark).or(earned);
+        let mut steps = Vec::from_iter(late);
+        let mark = student.adjust(Some(problem), earned, &mut steps);
+        let is_decided = mark.or(student.decided_mark(None)).is_some();
+        MarkCell { result, mark, steps, penalty, hold: hold.filter(|_| !is_decided) }
     }
 
     fn earlier_mark(&self, student: &Student) -> Option<&str> {
@@ -88,13 +119,6 @@ impl ClassInfo {
         let cell = gradebook.rows.get(student.row?)?.get(gradebook.column)?.trim();
         // Moodle writes a dash where there is no mark.
         Some(cell).filter(|cell| !["", "-"].contains(cell))
-    }
-}
-
-fn score(result: &SubmissionResult) -> Option<f64> {
-    match result.status {
-        Status::Graded => result.score,
-        Status::Missing | Status::Refused => Some(0.0),
     }
 }
 
@@ -159,6 +183,26 @@ impl<'a> Marks<'a> {
             || results.any(|result| result.status == Status::Refused)
     }
 
+    /// Says which attempt counts, and what its lateness costs.
+    fn notes_on_attempts(&self, cell: &MarkCell) -> Vec<String> {
+        let Some(problem) = cell.result.map(|result| &result.problem) else { return Vec::new() };
+        let mut notes = Vec::new();
+        let attempts = Vec::from_iter(self.student.attempts_at(problem));
+        if let (2.., Some(at)) = (attempts.len(), attempts.iter().position(|it| it.counts)) {
+            notes.push(format!("{problem}: attempt {} of {} counts", at + 1, attempts.len()));
+        }
+        let is_set = self.student.decided_mark(Some(problem)).is_some();
+        match cell.steps.first() {
+            _ if cell.penalty == Penalty::None => {}
+            _ if is_set => notes.push(format!("{problem}: your mark gets no late penalty")),
+            Some(step) if cell.result.and_then(score).is_some_and(|score| step.mark < score) => {
+                notes.push(format!("{problem}: {}", step.words.to_lowercase()));
+            }
+            _ => {}
+        }
+        notes
+    }
+
     /// The notes for staff that explain this row's marks.
     pub fn notes(&self) -> Vec<String> {
         let results = || self.cells.iter().filter_map(|cell| cell.result);
@@ -166,7 +210,7 @@ impl<'a> Marks<'a> {
         for cell in &self.cells {
             let (Some(hold), Some(result)) = (&cell.hold, cell.result) else { continue };
             notes.push(match hold.choices {
-                Choices::Uploads(_) => format!("held: {}", hold.reason),
+                Choices::Uploads(_) | Choices::LateFactor => format!("held: {}", hold.reason),
                 // The next note gives the reason.
                 _ if hold.reason == result.message => format!("{}: held", result.problem),
                 _ => format!("{}: held, because {}", result.problem, hold.reason),
@@ -194,7 +238,12 @@ impl<'a> Marks<'a> {
         let files = self.unplaced.iter().filter(is_news);
         notes.extend(files.map(|file| format!("{} was not graded: {}", file.file, file.reason)));
         let decisions = self.student.adjustments.iter();
-        notes.extend(decisions.map(|one| format!("{} ({})", one.describe(), one.reason)));
+        notes.extend(decisions.map(|one| match one.reason.as_str() {
+            "" => one.describe(),
+            reason => format!("{} ({reason})", one.describe()),
+        }));
+        notes.extend(self.cells.iter().flat_map(|cell| self.notes_on_attempts(cell)));
+        notes.extend(self.student.warnings.iter().cloned());
         notes.extend(self.lowered_marks().map(|lowered| lowered.to_string()));
         notes.extend(self.is_a_draft().then(|| "a draft that was never submitted".to_owned()));
         if let GradebookCell::Kept(earlier) = self.gradebook_cell() {

@@ -1,0 +1,31 @@
+//! Dates with a time of day, and how they are written for people.
+
+use std::time::SystemTime;
+
+use chrono::{DateTime, FixedOffset, TimeDelta, Utc};
+
+use super::text;
+
+pub type Moment = DateTime<FixedOffset>;
+
+pub fn now() -> Moment {
+    DateTime::<Utc>::from(SystemTime::now()).fixed_offset()
+}
+
+/// As in `14 Sep 2026, 23:59 +02:00`.
+pub fn show(moment: Moment) -> String {
+    moment.format("%-d %b %Y, %H:%M %:z").to_string()
+}
+
+/// The two largest units, as in `1 day 2 hours`.
+pub fn show_span(span: TimeDelta) -> String {
+    let parts = [
+        (span.num_days(), "day"),
+        (span.num_hours() % 24, "hour"),
+        (span.num_minutes() % 60, "minute"),
+        (span.num_seconds() % 60, "second"),
+    ];
+    let largest = parts.into_iter().skip_while(|(count, _)| *count == 0).take(2);
+    let words = largest.filter(|(count, _)| *count > 0);
+    Vec::from_iter(words.map(|(count, unit)| text::count(count as usize, unit))).join(" ")
+}
