@@ -37,7 +37,7 @@ pub struct Candidate {
     /// The files that it is made of, by the student's own names.
     pub files: BTreeSet<String>,
     /// The same for two copies of one program.
-    pub(super) contents: Key,
+    pub contents: Key,
     pub(super) folder: String,
     /// An index into `Survey::packages`, and the name of the binary, if it is one.
     pub(super) package: Option<(usize, Option<String>)>,

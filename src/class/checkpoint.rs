@@ -19,7 +19,7 @@ use crate::model::{
     Context, Course, Event, GIB, LanguageInfo, ProblemInfo, Report, Result, Submission,
     SubmissionResult, Verdict,
 };
-use crate::run::{Engine, PreparedProblem, Selection};
+use crate::run::{Engine, PreparedProblem, Selection, deadline};
 
 const FOLDER: &str = "kept";
 const FORMAT: u32 = 2;
@@ -36,6 +36,7 @@ struct CheckpointFile<R> {
 pub struct Checkpoint<'a> {
     engine: &'a Engine,
     course: &'a Course,
+    selection: &'a Selection,
     problems: Vec<ProblemInfo>,
     languages: BTreeMap<String, LanguageInfo>,
     /// In the run's order, with a gap for each of `pending`.
@@ -50,6 +51,7 @@ impl<'a> Checkpoint<'a> {
         engine: &'a Engine,
         course: &'a Course,
         chosen: &[usize],
+        selection: &'a Selection,
         submissions: &[Submission],
         out: &Path,
     ) -> Result<Checkpoint<'a>> {
@@ -65,6 +67,7 @@ impl<'a> Checkpoint<'a> {
         let mut kept = Checkpoint {
             engine,
             course,
+            selection,
             problems: problems.values().map(|(_, info, _)| info.clone()).collect(),
             languages: BTreeMap::new(),
             results: Vec::new(),
@@ -89,6 +92,7 @@ impl<'a> Checkpoint<'a> {
                     sources,
                     &recipe.notes,
                     &recipe.doubts,
+                    selection.keeps_all_details,
                 );
                 let key = Key::of(&(prepared.result_key(&recipe), cases_key, shown));
                 folder.join(format!("{key}.json"))
@@ -103,12 +107,16 @@ impl<'a> Checkpoint<'a> {
         Ok(kept)
     }
 
-    /// Grades what is pending, and keeps each result as it comes. Also gives a warning if that failed.
-    pub fn finish(self, observe: &(dyn Fn(Event<'_>) + Sync)) -> (Report, Option<String>) {
+    /// Grades what is pending, and keeps each result as it comes. Also gives a warning if that
+    /// failed. `explain` adds to a result once no program is being timed.
+    pub fn finish(
+        self,
+        observe: &(dyn Fn(Event<'_>) + Sync),
+        explain: &(dyn Fn(&Submission, &mut SubmissionResult) + Sync),
+    ) -> (Report, Option<String>) {
         let warning = Mutex::new(None);
-        let keep = |event: Event<'_>| {
-            if let Event::Graded { submission, result } = event
-                && let Some(place) = &self.places[submission]
+        let keep = |submission: usize, result: &SubmissionResult| {
+            if let Some(place) = &self.places[submission]
                 && result.complete
                 && result.verdict != Some(Verdict::Je)
                 && !result.has_unfinished_build
@@ -120,10 +128,41 @@ impl<'a> Checkpoint<'a> {
                     "cannot keep results in {folder}, so the next run repeats them: {cause}"
                 ));
             }
+        };
+        let keep_and_observe = |event: Event<'_>| {
+            if let Event::Graded { submission, result } = event {
+                keep(submission, result);
+            }
             observe(event);
         };
-        let selection = Selection { all_cases: true, ..Selection::default() };
-        let report = self.engine.grade(self.course, &self.pending, &selection, &keep);
+        let (engine, selection) = (self.engine, self.selection);
+        let mut report = engine.grade(self.course, &self.pending, selection, &keep_and_observe);
+        // The time that quick submissions left over goes to those that were cut short.
+        let results = report.results.iter_mut().enumerate();
+        for (at, result) in results.filter(|(_, result)| deadline::is_cut_short(result)) {
+            if !deadline::has_passed(selection.deadline) {
+                let again = engine.grade(self.course, &self.pending[at..=at], selection, &|_| {});
+                let better = again.results.into_iter().find(|new| new.score >= result.score);
+                *result = better.unwrap_or_else(|| result.clone());
+                keep(at, result);
+            }
+        }
+        let failed = report.results.iter_mut().enumerate();
+        let failed = failed.filter(|(_, result)| result.verdict != Some(Verdict::Ac));
+        let failed = Vec::from_iter(failed.map(|(at, result)| (at, Mutex::new(result))));
+        let explained = engine.map_on_workers(&failed, |(at, result), _| {
+            let result = &mut **lock(result);
+            if !deadline::has_passed(selection.deadline) {
+                let before = result.clone();
+                explain(&self.pending[*at], result);
+                if *result != before {
+                    keep(*at, result);
+                }
+            }
+            Ok(())
+        });
+        drop(failed);
+        report.interrupted |= explained.is_err() || engine.host.cancel.check().is_err();
         let mut fresh = report.results.into_iter();
         let report = Report {
             results: self

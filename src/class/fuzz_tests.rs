@@ -24,6 +24,7 @@ const CELLS: &[&str] = &[
     "", " ", "\"", "\"\"", "\n", "\r", ",", ";", "\t", "'", "-", "\u{feff}", "id", "name", "Grade",
     "Points Possible", "Participant 7", "Participant 8", "student-01", "学生", "a@example.org",
     "sum", "total", "0", "4021", "7,5", "100.00", "1e999", "80%", "Draft", "A: b (c)", "（", "EX",
+    "#", "-5", "2026-01-05", "5.1.2026 99999999999",
 ];
 const HEADINGS: &[&str] = &[
     "",
@@ -33,12 +34,16 @@ const HEADINGS: &[&str] = &[
     "First name,Last name,Assignment: 1 (Real)",
     "student,problem,mark,late_factor,file,reason",
     "student,mark,reason,own",
+    "student,comment,bonus,due",
+    "a,b [c: 5 d] |7",
+    "OrgDefinedId,a Points Grade,End-of-Line Indicator",
 ];
 #[rustfmt::skip]
 const WORDS: &[&str] = &[
     "_", "_", "-", " ", "/", "/", ".", "..", "7", "4021", "9001", "2026", "01", "20260105", "am",
     "sep", "LATE", "anon", "_question_7_9_", "_assignsubmission_file", "_attempt_", "text.html",
     "_4021_9001_", "sum", ".rs", ".zip", "lab1", "student", "学生", "é", "４", " (1)", "src", "abc",
+    "_attempt_2026-01-05-10-15-30", ".txt", "31-88 - ", " - Jan 5, 2026 926 AM", "index.html",
 ];
 const ROSTERS: &[&str] = &[
     "id,name,login\n4021,student 01,abc\n7,学生,student\n",
@@ -93,7 +98,7 @@ proptest! {
             Ok(roster) => {
                 prop_assert!(roster.members.iter().all(|member| !member.student.id.is_empty()));
                 RosterIndex::of(&roster.members, Some(&roster));
-                let _ = [None, Some("mark"), Some("5")].map(|name| choose_column(&roster, name));
+                let _ = [None, Some("mark"), Some("5")].map(|name| choose_column(&roster, name, None));
             }
             Err(cause) => prop_assert!(matches!(cause, Error::Usage(_))),
         }
@@ -101,7 +106,8 @@ proptest! {
 
     #[test]
     fn decisions_are_read_or_refused(content in sheet()) {
-        match Decisions::read(file_of(&content).path(), UTF_8, &COURSE, &[0]) {
+        let due = "2026-01-01T00:00:00Z".parse().ok();
+        match Decisions::read(file_of(&content).path(), UTF_8, &COURSE, &[0], due) {
             Ok(decisions) => {
                 let mut marks = decisions.rows.iter().filter_map(|row| row.adjustment.mark);
                 prop_assert!(marks.all(|mark| (0.0..=200.0).contains(&mark)));

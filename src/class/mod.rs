@@ -4,6 +4,7 @@
 
 pub mod autograder;
 mod checkpoint;
+mod dates;
 #[cfg(test)]
 mod fuzz_tests;
 mod matching;
@@ -24,3 +25,5 @@ pub use reference::reference_failures;
 pub use roster::adjust::Decisions;
 pub use roster::column::choose_column;
 pub use roster::read::Roster;
+pub use roster::sections::Section;
+pub use roster::teams::Teams;

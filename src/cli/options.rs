@@ -7,7 +7,7 @@ use encoding_rs::Encoding;
 
 use super::console;
 use super::progress::with_spinner;
-use crate::model::{Cancel, Context, Course, Error, Isolation, Problem, Result, text};
+use crate::model::{Assignment, Cancel, Context, Course, Error, Isolation, Problem, Result, text};
 use crate::run::{Engine, EngineOptions};
 use crate::spec;
 
@@ -170,4 +170,28 @@ pub fn one_case(problem: &Problem, name: &str) -> Result<usize> {
         )));
     };
     Ok(index)
+}
+
+pub const NO_ASSIGNMENT: &str =
+    "no deadline, late rule or `reveal` of gavel.toml applies; name an assignment with -a";
+
+/// The assignment that `-a` names, and the problems to grade. `-p` may narrow its problems.
+pub fn assignment_and_problems(
+    course: &Course,
+    name: Option<&str>,
+    problems: &[String],
+) -> Result<(Option<Assignment>, Vec<usize>)> {
+    let Some(assignment) = name.map(|name| course.assignment(name)).transpose()? else {
+        return Ok((None, chosen_or_all(course, problems)?));
+    };
+    let chosen =
+        chosen_or_all(course, if problems.is_empty() { &assignment.problems } else { problems })?;
+    let mut ids = chosen.iter().map(|index| &course.problems[*index].id);
+    if let Some(other) = ids.find(|id| !assignment.problems.contains(id)) {
+        return Err(Error::Usage(format!(
+            "`{other}` is not a problem of `{}`; add it to that assignment's `problems`, or leave out -p",
+            text::one_line(&assignment.name)
+        )));
+    }
+    Ok((Some(assignment.clone()), chosen))
 }

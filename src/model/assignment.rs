@@ -108,6 +108,10 @@ impl Assignment {
         }
     }
 
+    pub fn may_reveal_all(&self) -> bool {
+        self.reveal_while_open.max(self.reveal_when_closed) == Reveal::All
+    }
+
     /// How long after its deadline the work came, if it did.
     pub fn lateness(&self, arrival: Moment, extension: Option<Moment>) -> Option<TimeDelta> {
         Some(arrival - self.due_with(extension)?).filter(|late| late.num_seconds() > 0)

@@ -12,6 +12,13 @@ pub fn now() -> Moment {
     DateTime::<Utc>::from(SystemTime::now()).fixed_offset()
 }
 
+/// Reads `2026-09-14T23:59:00+02:00`, also with a space for the `T` and without the seconds.
+pub fn with_offset(text: &str) -> Option<Moment> {
+    let text = text.trim().to_uppercase().replacen('T', " ", 1);
+    let formats = ["%Y-%m-%d %H:%M:%S%.f %#z", "%Y-%m-%d %H:%M %#z"];
+    formats.into_iter().find_map(|format| DateTime::parse_from_str(&text, format).ok())
+}
+
 /// As in `14 Sep 2026, 23:59 +02:00`.
 pub fn show(moment: Moment) -> String {
     moment.format("%-d %b %Y, %H:%M %:z").to_string()

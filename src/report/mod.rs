@@ -16,6 +16,7 @@ pub mod json;
 pub mod junit;
 pub mod markdown;
 mod plain;
+pub mod plain_feedback;
 pub mod quality;
 mod style;
 mod table;

@@ -8,7 +8,7 @@ use std::time::Instant;
 use super::job::{self, Job, OpenError};
 use super::queue::{InFlight, Queue, Task};
 use super::slow_spells::Deferred;
-use super::{Engine, PreparedProblem, Selection, Worker};
+use super::{Engine, PreparedProblem, Selection, Worker, deadline};
 use crate::build::{Doubts, Rejection};
 use crate::judge::{self, Ledger};
 use crate::memo::lock;
@@ -138,7 +138,11 @@ impl<'a> GradingRun<'a> {
                 }
                 Task::Case { submission, job, position, case } => {
                     own = Some(submission);
-                    let Ok(result) = job.run_case(case, worker) else { return };
+                    let result = match deadline::has_passed(job.deadline) {
+                        true => Ok(deadline::not_run(&job.prepared.problem.cases[case])),
+                        false => job.run_case(case, worker),
+                    };
+                    let Ok(result) = result else { return };
                     (self.observe)(Event::Case { submission, result: &result });
                     if let Some(flight) = queue.finish_case(submission, position, result) {
                         self.finish(submission, flight);
@@ -195,7 +199,10 @@ impl<'a> GradingRun<'a> {
                     Some(language.adjust(prepared.limits()).time.as_micros() as f64 / 1000.0);
                 (result.notes, result.sources) =
                     (std::mem::take(&mut recipe.notes), std::mem::take(&mut recipe.shown));
-                Job::open(prepared, recipe, !self.selection.has_generous_limits, worker)
+                let (waiting, jobs) =
+                    (self.submissions.len() - index, prepared.engine.options.jobs);
+                let share = self.selection.deadline.map(|end| deadline::share(end, waiting, jobs));
+                Job::open(prepared, recipe, !self.selection.has_generous_limits, share, worker)
             });
         match job {
             Ok(job) => {
@@ -240,7 +247,10 @@ impl<'a> GradingRun<'a> {
     fn finish(&self, index: usize, flight: InFlight<'a>) {
         let InFlight { job, ledger, mut result, .. } = flight;
         ledger.close(&mut result);
-        if self.selection.has_generous_limits || result.cases_near_limit().next().is_none() {
+        if self.selection.has_generous_limits
+            || result.cases_near_limit().next().is_none()
+            || deadline::is_cut_short(&result)
+        {
             return self.publish_run(index, &job, result);
         }
         job.save_to_cache();
@@ -258,7 +268,9 @@ impl<'a> GradingRun<'a> {
 
     fn finish_deferred(&self, engine: &Engine) {
         let all = std::mem::take(&mut *lock(&self.deferred));
-        if let Err(cause) = engine.retry_near_limit(&all) {
+        if deadline::allows_retries(self.selection.deadline)
+            && let Err(cause) = engine.retry_near_limit(&all)
+        {
             log::debug!("the later attempts ended early: {cause}");
             all.iter().for_each(|deferred| lock(deferred).interrupt());
         }
@@ -272,7 +284,8 @@ impl<'a> GradingRun<'a> {
         job.save_to_cache();
         result.has_unfinished_build = job.solution.has_unfinished_build();
         result.doubt = job.solution.recipe.doubts.about(&result);
-        if !self.selection.keeps_all_stderr {
+        deadline::note_if_cut_short(&mut result);
+        if !self.selection.keeps_all_stderr && !self.selection.keeps_all_details {
             job::trim_details(&mut result.cases);
         }
         self.publish(index, result);

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
 
 use super::judged_run::JudgedRun;
 use super::reruns::Attempt;
-use super::{KeptOutputs, PreparedProblem, Solution, Worker};
+use super::{KeptOutputs, PreparedProblem, Solution, Worker, deadline};
 use crate::build::{Recipe, Rejection};
 use crate::cache::{CacheSection, Key};
 use crate::memo::lock;
@@ -23,6 +24,8 @@ pub struct Job<'a> {
     cached_runs: BTreeMap<String, JudgedRun>,
     new_runs: Mutex<BTreeMap<String, JudgedRun>>,
     may_give_room: bool,
+    /// None of its cases starts after this.
+    pub deadline: Option<Instant>,
     /// The latest case was far over the time limit. The next one then gets no room beyond the usual,
     /// so an endless loop pays for that room only once.
     is_far_too_slow: AtomicBool,
@@ -40,6 +43,7 @@ impl<'a> Job<'a> {
         prepared: &'a PreparedProblem<'a>,
         recipe: Recipe,
         may_give_room: bool,
+        deadline: Option<Instant>,
         worker: &mut Worker,
     ) -> std::result::Result<Self, OpenError> {
         let (engine, entry) = (prepared.engine, prepared.result_key(&recipe));
@@ -49,12 +53,21 @@ impl<'a> Job<'a> {
         let cached_runs: BTreeMap<String, JudgedRun> =
             stored.and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default();
         let solution = Solution::new(prepared, recipe);
-        if cached_runs.is_empty() {
+        if cached_runs.is_empty() && !deadline::has_passed(deadline) {
             prepared.prebuild_tools(worker);
             solution.build(worker).map_err(OpenError::Failed)?.map_err(OpenError::Rejected)?;
         }
         let (new_runs, is_far_too_slow) = Default::default();
-        Ok(Job { prepared, solution, entry, cached_runs, new_runs, may_give_room, is_far_too_slow })
+        Ok(Job {
+            prepared,
+            solution,
+            entry,
+            cached_runs,
+            new_runs,
+            may_give_room,
+            deadline,
+            is_far_too_slow,
+        })
     }
 
     /// Fails only if it is interrupted.

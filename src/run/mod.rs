@@ -4,6 +4,7 @@ mod attached;
 mod blob;
 mod check_files;
 mod check_output;
+pub mod deadline;
 mod engine;
 mod execute;
 mod grade;

@@ -1,5 +1,7 @@
 //! Which cases a run is to try.
 
+use std::time::Instant;
+
 use crate::judge::Skipping;
 use crate::model::{CaseResult, Course, Error, Problem, Result, Submission, Verdict, text};
 
@@ -16,6 +18,10 @@ pub struct Selection {
     pub kept_outputs: KeptOutputs,
     /// Also for a hidden case that passes.
     pub keeps_all_stderr: bool,
+    /// Every failed hidden case keeps its excerpts, and not only the first few.
+    pub keeps_all_details: bool,
+    /// No case starts after this. Each submission gets an equal share of the time that is left.
+    pub deadline: Option<Instant>,
 }
 
 /// Which results get an `output_file`. The cache has no outputs, so those cases always run.

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use super::assignments::WrittenAssignments;
 use super::source::SpecSource;
 use super::syntax::{ConfigFile, CrateValue, LanguageTable};
 use super::values::{Amount, Located, Size, Time};
@@ -14,13 +15,19 @@ pub struct Config {
     pub limits: Limits,
     pub languages: Languages,
     pub host_builds: bool,
+    /// They are checked once the problems are loaded.
+    pub assignments: Option<WrittenAssignments>,
 }
 
 pub fn built_in() -> Config {
     let built_in: ConfigFile =
         toml::from_str(include_str!("languages.toml")).expect("languages.toml is valid");
-    let mut config =
-        Config { limits: Limits::default(), languages: Languages::default(), host_builds: false };
+    let mut config = Config {
+        limits: Limits::default(),
+        languages: Languages::default(),
+        host_builds: false,
+        assignments: None,
+    };
     for (name, table) in built_in.languages {
         change(config.language(&name), table, Path::new("/"));
     }
@@ -73,7 +80,7 @@ pub fn load(root: &Path, errors: &mut Vec<String>) -> Config {
         }
     }
     errors.append(&mut source.errors);
-    config
+    Config { assignments: Some(WrittenAssignments { source, tables: file.assignment }), ..config }
 }
 
 impl Config {

@@ -1,6 +1,8 @@
 //! Turns the TOML files of a course folder into a validated `Course`.
 
 mod add_case;
+mod assignment_syntax;
+mod assignments;
 pub mod best;
 mod case_folder;
 mod case_glob;
@@ -54,7 +56,8 @@ pub fn find_root(start: &Path) -> Result<PathBuf> {
 /// Loads the course at `root`. The error holds the messages for every bad spec.
 pub fn load(root: &Path) -> Result<Course> {
     let mut errors = Vec::new();
-    let config = config::load(root, &mut errors);
+    let mut config = config::load(root, &mut errors);
+    let written = config.assignments.take();
     let mut specs = files::entries(&root.join("problems")).or_usage("cannot list problems/")?;
     specs.retain(|path| {
         path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
@@ -72,14 +75,19 @@ pub fn load(root: &Path) -> Result<Course> {
     faults.retain(|(path, _)| !best.contains(path));
     problems.retain(|problem| !best.iter().any(|path| *path == files::resolved(&problem.spec)));
     errors.extend(faults.into_iter().flat_map(|(_, own)| own));
+    let mut course = Course { problems, ..empty_course(root, config) };
+    // A problem with a bad spec would be reported as missing too.
+    if let Some(written) = written.filter(|_| errors.is_empty()) {
+        course.assignments = written.check(&course, &mut errors);
+    }
     if !errors.is_empty() {
         return Err(Error::Spec(errors.join("\n\n")));
     }
-    Ok(Course { problems, ..empty_course(root, config) })
+    Ok(course)
 }
 
 fn empty_course(root: &Path, config: config::Config) -> Course {
-    let config::Config { languages, host_builds, limits } = config;
+    let config::Config { languages, host_builds, limits, .. } = config;
     Course {
         root: root.to_owned(),
         languages,

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::assignment_syntax::AssignmentTable;
 use super::solver_syntax::{ObjectiveTable, Seeds, StopTable, VariantTable};
 use super::values::{Amount, ExitCode, Located, Names, Quantity, Right, Size, Time, Word};
 use crate::model::{Compare, LintTool, Profile, Protocol, Scoring};
@@ -274,6 +275,9 @@ pub struct ConfigFile {
     #[serde(default)]
     #[schemars(with = "BTreeMap<String, LanguageTable>")]
     pub languages: BTreeMap<Located<String>, LanguageTable>,
+    /// Sets of problems with a deadline, by name.
+    #[serde(default)]
+    pub assignment: BTreeMap<String, AssignmentTable>,
 }
 
 /// Limits for the problems that set none.

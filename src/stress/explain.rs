@@ -6,8 +6,8 @@ use crate::build::{Program, Recipe};
 use crate::judge;
 use crate::matcher;
 use crate::model::{
-    BuildMode, CaseResult, Checker, Compare, Course, Problem, Report, Submission, Verdict,
-    WantedExit,
+    BuildMode, CaseResult, Checker, Compare, Course, Problem, Report, Submission, SubmissionResult,
+    Verdict, WantedExit,
 };
 use crate::run::{Blob, CaseData, Engine, PreparedProblem, Worker, execute};
 
@@ -19,10 +19,33 @@ pub fn explain_report(
     submissions: &[Submission],
     report: &mut Report,
 ) -> Option<()> {
-    add_source_notes(course, report);
+    report.results.iter_mut().for_each(|result| add_source_note(course, result));
     let ([submission], [result]) = (submissions, &mut report.results[..]) else { return None };
     let verdict = result.verdict.filter(|verdict| matches!(verdict, Verdict::Wa | Verdict::Re))?;
     let case = result.cases.iter_mut().find(|case| case.verdict == verdict)?;
+    explain_case(engine, course, submission, case)
+}
+
+/// Explains the first sample that a submission fails. Its student may read all of that.
+pub fn explain_sample(
+    engine: &Engine,
+    course: &Course,
+    submission: &Submission,
+    result: &mut SubmissionResult,
+) -> Option<()> {
+    let first = result.cases.iter().position(|case| case.sample && case.verdict.is_failure())?;
+    add_source_note(course, result);
+    let case = &mut result.cases[first];
+    matches!(case.verdict, Verdict::Wa | Verdict::Re).then_some(())?;
+    explain_case(engine, course, submission, case)
+}
+
+fn explain_case(
+    engine: &Engine,
+    course: &Course,
+    submission: &Submission,
+    case: &mut CaseResult,
+) -> Option<()> {
     let problem = &course.problems[submission.problem];
     let prepared = PreparedProblem::new(engine, course, problem);
     let index = *problem.cases_named(&case.name).first()?;
@@ -34,24 +57,22 @@ pub fn explain_report(
     Some(())
 }
 
-fn add_source_notes(course: &Course, report: &mut Report) {
+fn add_source_note(course: &Course, result: &mut SubmissionResult) {
     let defines_online_judge = |name: &String| {
         course.languages.named(name).is_some_and(|language| {
             let mut words = language.build.iter().chain(&language.run).chain(language.env.keys());
             words.any(|word| word.contains("ONLINE_JUDGE"))
         })
     };
-    for result in &mut report.results {
-        let has_failed_a_case =
-            matches!(result.verdict, Some(Verdict::Wa | Verdict::Re | Verdict::Tle | Verdict::Ole));
-        let opens_files = |index: usize| course.problems[index].io != Default::default();
-        if has_failed_a_case
-            && !course.find_problem(&result.problem).is_some_and(opens_files)
-            && !result.language.as_ref().is_some_and(defines_online_judge)
-        {
-            let hint = result.sources.iter().find_map(|source| hints::in_source(&source.text));
-            result.notes.extend(hint);
-        }
+    let has_failed_a_case =
+        matches!(result.verdict, Some(Verdict::Wa | Verdict::Re | Verdict::Tle | Verdict::Ole));
+    let opens_files = |index: usize| course.problems[index].io != Default::default();
+    if has_failed_a_case
+        && !course.find_problem(&result.problem).is_some_and(opens_files)
+        && !result.language.as_ref().is_some_and(defines_online_judge)
+    {
+        let hint = result.sources.iter().find_map(|source| hints::in_source(&source.text));
+        result.notes.extend(hint);
     }
 }
 

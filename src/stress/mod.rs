@@ -9,7 +9,7 @@ mod search;
 mod shrink;
 mod target;
 
-pub use explain::explain_report;
+pub use explain::{explain_report, explain_sample};
 pub use reduce::ShrinkEnd;
 pub use search::{FoundFailure, Search};
 pub use target::{Failure, StressTarget};

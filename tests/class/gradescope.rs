@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use crate::helpers::*;
+use crate::shell::RIGHT;
 use crate::support::{CommandOutput, Course, GAVEL, SUM};
 
 struct Image<'a> {
@@ -18,6 +19,12 @@ struct Image<'a> {
 
 impl Image<'_> {
     fn build(course: &Course) -> Image<'_> {
+        let image = Image::unpack(course);
+        image.run("source/setup.sh").exits(0).never_says("was not accepted");
+        image
+    }
+
+    fn unpack(course: &Course) -> Image<'_> {
         let image = Image { course, root: course.outside.join("auto grader") };
         let zip = fs::File::open(course.path("autograder.zip")).unwrap();
         zip::ZipArchive::new(zip).unwrap().extract(image.root.join("source")).unwrap();
@@ -29,7 +36,6 @@ impl Image<'_> {
             let stub = course.write(name, "#!/bin/sh\nexit 1\n").path(name);
             fs::set_permissions(stub, fs::Permissions::from_mode(0o755)).unwrap();
         }
-        image.run("source/setup.sh").exits(0).never_says("was not accepted");
         image
     }
 
@@ -96,27 +102,85 @@ fn the_zips_own_scripts_grade_a_submission() {
         [
             json!(["sum", "failed", 50.0, 100.0]),
             json!(["sum: sample", "passed", null, null]),
-            json!(["sum: hidden", "failed", null, null]),
+            json!(["sum: hidden case 1", "failed", null, null]),
         ]
     );
     assert_eq!(results["stdout_visibility"], "hidden");
 
     let results = image.submit(files!["essay.pdf" => "%PDF"]);
     assert!(
-        results["score"].is_null() && results["output"].to_string().contains("not a source file")
+        results["extra_data"]["is_final"] == false
+            && results["output"].to_string().contains("not a source file")
     );
     assert_eq!(image.submit(files![])["score"], 0.0);
 
-    // Neither a judge error nor a course that cannot be read may look like a low mark.
+    // Gradescope needs a score, so the student is told that it is not a mark.
     let packed = |name: &str| image.root.join("source/course").join(Path::new(name));
     for broken in ["solutions/sum.rs", "problems/sum.toml"] {
         course.write(packed(broken), "broken");
-        let results = image.submit(files!["sum.rs" => SUM, "max-value.rs" => MAX]).to_string();
-        assert!(
-            results.contains("tell your teacher") && !results.contains("\"score\""),
-            "{results}"
-        );
+        let results = image.submit(files!["sum.rs" => SUM, "max-value.rs" => MAX]);
+        assert!(results["output"].to_string().contains("not your mark"), "{results}");
+        assert!(results["score"].is_number() && results["extra_data"]["is_final"] == false);
     }
+}
+
+fn export(course: &Course, arguments: &[&str]) -> CommandOutput {
+    write_portable_binary(course);
+    let start = ["export", "gradescope", "autograder.zip", "--language=rust", "--binary=old-gavel"];
+    course.gavel(&[&start, arguments].concat())
+}
+
+#[test]
+fn an_assignments_late_rule_uses_gradescopes_times() {
+    let keys = "late = { per_day = '10%' }\n[assignment.other]\nproblems = 'max-value'";
+    let course = with_assignment(keys, files![]);
+    let config = course.read("gavel.toml").replace("run = ", "read = ['lib']\nrun = ");
+    course.write("gavel.toml", config).write("lib/common.sh", "");
+    export(&course, &["-a", "week"]).exits(0).says("Points to 100").says("languages need sh");
+    let image = Image::build(&course);
+    assert!(image.root.join("source/course/lib/common.sh").is_file());
+    for (due, score) in
+        [("2026-09-14T14:59:00.000000-07:00", 80.0), ("2026-09-16T09:00:00-07:00", 100.0)]
+    {
+        let metadata = json!({
+            "created_at": "2026-09-15T15:22:32.365935-07:00",
+            "assignment": { "due_date": "2026-09-14T14:59:00.000000-07:00" },
+            "users": [{ "assignment": { "due_date": due } }],
+        });
+        course.write(image.root.join("submission_metadata.json"), metadata.to_string());
+        assert_eq!(image.submit(files!["sum.sh" => RIGHT])["score"], score);
+    }
+}
+
+#[test]
+fn endless_loops_leave_time_for_the_other_problems_and_for_a_result() {
+    let course = with_assignment("", files![]);
+    let case = |at| format!("[[case]]\ninput = '{at}'\nanswer = '{at}'\n");
+    course.write(
+        "problems/max-value.toml",
+        "time_limit = 0.5\n".to_owned() + &String::from_iter((0..500).map(case)),
+    );
+    export(&course, &["--timeout", "15s"]).exits(0);
+    let endless = "read a; while [ $a != 0 ]; do :; done; echo 0";
+    let results =
+        Image::build(&course).submit(files!["max-value.sh" => endless, "sum.sh" => RIGHT]);
+    assert_eq!(
+        (&results["score"], &results["extra_data"]["is_final"]),
+        (&json!(100.2), &json!(false))
+    );
+    assert!(results["tests"][0]["output"].to_string().contains("the time for grading was over"));
+}
+
+#[test]
+fn setup_fails_without_a_tool_that_the_course_needs() {
+    let course = course();
+    course.write(
+        "gavel.toml",
+        "[languages.own]\nextensions = 'own'\nrun = ['no-such-tool', '{source}']",
+    );
+    export(&course, &[]).exits(0).says("no-such-tool");
+    let run = Image::unpack(&course).run("source/setup.sh");
+    run.exits(1).says("The course needs no-such-tool");
 }
 
 #[test]

@@ -5,6 +5,7 @@ use std::io::{Cursor, Write};
 
 use zip::write::SimpleFileOptions;
 
+use crate::shell::SHELL;
 use crate::support::{CommandOutput, Course, SUM_SPEC};
 
 pub const MAX: &str = r#"
@@ -139,4 +140,24 @@ impl Class for Course {
         let mut reader = csv::Reader::from_path(self.path("out").join(name)).unwrap();
         reader.deserialize().map(Result::unwrap).collect()
     }
+}
+
+/// A zip, and the assignment `week` with `sum` and these keys. It is due on 14 September at 23:59.
+pub fn with_assignment(keys: &str, files: Files) -> Course {
+    let course = with_zip(files);
+    let table = "[assignment.week]\nproblems = [\"sum\"]\ndue = 2026-09-14T23:59:00+02:00";
+    course.write("gavel.toml", format!("{SHELL}{table}\n{keys}\n"));
+    course
+}
+
+/// A name from Blackboard. `time` is the day in September, the hour and the minute.
+pub fn blackboard(login: &str, time: &str, file: &str) -> String {
+    format!("Week_1_{login}_attempt_2026-09-{time}-00_{file}")
+}
+
+/// The names in `out/feedback.zip`.
+pub fn feedback_names(course: &Course) -> Vec<String> {
+    let file = std::fs::File::open(course.path("out/feedback.zip")).unwrap();
+    let mut zip = zip::ZipArchive::new(file).unwrap();
+    (0..zip.len()).map(|at| zip.by_index(at).unwrap().name().unwrap().into_owned()).collect()
 }

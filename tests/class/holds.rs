@@ -75,7 +75,7 @@ fn only_those_who_could_own_a_file_are_held_for_it() {
 }
 
 #[test]
-fn a_doubt_in_a_saved_result_holds_the_mark_and_no_student_sees_a_score() {
+fn a_doubt_in_a_saved_result_holds_the_mark_and_the_student_is_told() {
     let course = course(files!["student-01/sum.sh" => HALF]);
     course.class(&[]).exits(0);
     assert!(course.read("out/feedback/student-01.html").contains("50 <small>of 100"));
@@ -87,5 +87,8 @@ fn a_doubt_in_a_saved_result_holds_the_mark_and_no_student_sees_a_score() {
     assert_eq!(course.totals(), "student-01=");
     assert!(!course.read("out/feedback/student-01.html").contains("<small>of 100"));
     let results = course.read("results.json");
-    assert!(results.contains("a file was left out") && !results.contains("\"score\""), "{results}");
+    assert!(
+        results.contains("a file was left out") && results.contains("not your mark"),
+        "{results}"
+    );
 }

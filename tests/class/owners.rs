@@ -23,8 +23,8 @@ fn a_time_of_day_or_the_id_of_a_file_is_not_a_student() {
         "stranger_9999_1015_1_sum.sh" => RIGHT,
     ]);
     course.class_of("id,name\n1014,Student 01\n1015,Student 02\n", &[]).exits(1);
-    assert_eq!(course.totals(), "1014= 1015=");
-    assert_eq!(course.sheet("unmatched.csv").len(), 3);
+    assert_eq!(course.totals(), "1014=100 1015=");
+    assert_eq!(course.sheet("unmatched.csv").len(), 2);
 }
 
 #[test]

@@ -46,7 +46,9 @@ Participant 712,Student 02,Submitted for grading,,100.00,Yes,-,
     ran.says("never submitted:\n  · Student 01 (711)\n").says("Student 02 (712): 105 of 100");
     course.notes("711", "a draft");
     let upload = course.read("out/upload.csv");
-    assert!(upload.starts_with("\u{feff}Identifier,Full name,Grade,Last modified (grade)\r\n"));
+    assert!(upload.starts_with(
+        "\u{feff}Identifier,Full name,Grade,Last modified (grade),Feedback comments\r\n"
+    ));
     course.class_of(format!("{worksheet}Total\n"), &[]).says("there is no sheet to upload");
 }
 

@@ -116,11 +116,13 @@ impl<'a> Handout<'a> {
             }
         }
         // Whether to trust builds outside the sandbox is for each user to decide.
-        if course.host_builds {
+        // An assignment may name problems that students do not have yet.
+        if course.host_builds || !course.assignments.is_empty() {
             let text =
                 files::read_text(&course.root.join("gavel.toml"), MIB).or_usage("gavel.toml")?;
             let mut settings: toml_edit::DocumentMut = text.parse().or_usage("gavel.toml")?;
             settings.remove("host_builds");
+            settings.remove("assignment");
             let content = Blob::from_bytes(settings.to_string().as_bytes());
             self.make("gavel.toml".into(), "settings", content);
         }

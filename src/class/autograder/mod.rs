@@ -1,11 +1,14 @@
 //! Packs a course, gavel itself and two scripts as a Gradescope autograder.
 
 mod binary;
+mod metadata;
 
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, Read, Write};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Component, Path, PathBuf};
+use std::time::Duration;
 
 use walkdir::WalkDir;
 use zip::ZipWriter;
@@ -13,6 +16,7 @@ use zip::write::SimpleFileOptions;
 
 use crate::model::{Context, Course, Error, GIB, Result};
 use crate::{files, litter};
+pub use metadata::read_metadata;
 
 const SETUP: &str = include_str!("setup.sh");
 const RUN: &str = include_str!("run_autograder.sh");
@@ -24,9 +28,14 @@ pub struct Autograder<'a> {
     pub binary: &'a Path,
     /// The built-in languages whose compilers the image must have.
     pub languages: &'a [String],
+    /// The commands that the course's languages need, and that `setup.sh` does not install.
+    pub other_tools: &'a [String],
     pub rust_version: &'a str,
     pub isolation: &'a str,
     pub time_scale: f64,
+    pub assignment: Option<&'a str>,
+    /// How long Gradescope lets one submission run.
+    pub timeout: Duration,
 }
 
 impl Autograder<'_> {
@@ -58,8 +67,13 @@ impl Autograder<'_> {
             add("settings.sh", 0o644, &mut settings.as_bytes())?;
             add("gavel", 0o755, &mut program.as_slice())?;
             for name in &course_files {
+                if name == Path::new("gavel.toml") {
+                    add("course/gavel.toml", 0o644, &mut self.config()?.as_bytes())?;
+                    continue;
+                }
                 let mut file = File::open(self.course.root.join(name))?;
-                add(&format!("course/{}", name.display()), 0o644, &mut file)?;
+                let mode = if file.metadata()?.mode() & 0o100 == 0 { 0o644 } else { 0o755 };
+                add(&format!("course/{}", name.display()), mode, &mut file)?;
             }
             // A case may give a program an empty folder.
             let problems = self.chosen.iter().map(|index| &self.course.problems[*index]);
@@ -84,23 +98,43 @@ impl Autograder<'_> {
         Ok(course_files.len())
     }
 
+    /// `gavel.toml` with only the chosen assignment, whose problems are those that are packed.
+    fn config(&self) -> io::Result<String> {
+        let text = files::read_text(&self.course.root.join("gavel.toml"), GIB)?;
+        let mut config: toml::Table = text.parse().map_err(io::Error::other)?;
+        let Some(mut all) = config.remove("assignment") else { return Ok(text) };
+        if let Some(name) = self.assignment
+            && let Some(own) = all.get_mut(name).and_then(toml::Value::as_table_mut)
+        {
+            own.remove("problems");
+            let only = toml::Table::from_iter([(name.to_owned(), own.clone().into())]);
+            config.insert("assignment".to_owned(), only.into());
+        }
+        Ok(config.to_string())
+    }
+
     fn settings(&self) -> Result<String> {
         let quote =
             |word: &str| shlex::try_quote(word).map(String::from).or_usage("cannot quote a name");
         let problems = || self.chosen.iter().map(|index| &self.course.problems[*index]);
-        let flags = problems().map(|problem| quote(&format!("--problem={}", problem.id)));
+        let flags = problems().map(|problem| format!("--problem={}", problem.id));
+        let flags = flags.chain(self.assignment.map(|name| format!("--assignment={name}")));
+        // The rest is for a case or a build that has already started.
+        let stop_after = format!("--stop-after={}s", self.timeout.mul_f64(0.8).as_secs());
+        let flags = flags.chain([stop_after]).map(|flag| quote(&flag));
         let references = problems().filter_map(|problem| {
             Some(format!("{}\t{}\n", problem.id, self.course.label(problem.reference.as_ref()?)))
         });
         Ok(format!(
             "# Written by `gavel export gradescope`.\n\
-             problems=({})\nisolation={}\ntime_scale={}\nlanguages={}\nrust_version={}\nreferences={}\n",
+             flags=({})\nisolation={}\ntime_scale={}\nlanguages={}\nrust_version={}\nreferences={}\ntools={}\n",
             flags.collect::<Result<Vec<_>>>()?.join(" "),
             self.isolation,
             self.time_scale,
             quote(&self.languages.join(" "))?,
             quote(self.rust_version)?,
             quote(&String::from_iter(references))?,
+            quote(&self.other_tools.join("\n"))?,
         ))
     }
 
@@ -122,6 +156,19 @@ impl Autograder<'_> {
         }
         let named = self.chosen.iter().flat_map(|index| self.course.problems[*index].files());
         starts.extend(named.map(|(_, path)| path.to_owned()));
+        for language in &self.course.languages.0 {
+            let tools = language.build.first().into_iter().chain(language.run.first());
+            let paths = language.read.iter().chain(tools).map(|it| without_dots(Path::new(it)));
+            for path in paths.filter(|path| path.starts_with(root)) {
+                let name = files::name_of(&path);
+                let siblings = files::entries(files::folder_of(&path)).unwrap_or_default();
+                let fits = |it: &PathBuf| match name.strip_suffix('*') {
+                    Some(start) => files::name_of(it).starts_with(start),
+                    None => *it == path,
+                };
+                starts.extend(siblings.into_iter().filter(fits));
+            }
+        }
         let mut found = BTreeSet::new();
         for start in starts {
             let start = without_dots(&start);

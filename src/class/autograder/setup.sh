@@ -4,7 +4,7 @@ set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 # shellcheck source=/dev/null
 . "$here/settings.sh"
-: "${rust_version:?}" "${languages?}" "${isolation:?}" "${references?}"
+: "${rust_version:?}" "${languages?}" "${isolation:?}" "${references?}" "${tools?}"
 export PATH=$PATH:$HOME/.cargo/bin:/opt/cargo/bin GAVEL_CACHE_DIR=$here/cache DEBIAN_FRONTEND=noninteractive
 
 # Under the layer `user`, permissions are what keeps programs from the course.
@@ -46,6 +46,16 @@ done
 if [ -f "$here/course/gradescope-setup.sh" ]; then
     bash "$here/course/gradescope-setup.sh"
 fi
+
+# Without one of these, every student of its language would get a judge error.
+while read -r tool; do
+    [ -n "$tool" ] || continue
+    need "$tool" "$tool" </dev/null || true
+    if ! command -v "$tool" >/dev/null; then
+        echo "The course needs $tool. Install it in gradescope-setup.sh, and export again." >&2
+        exit 1
+    fi
+done <<<"$tools"
 
 # Builds the checkers and makes the cases now, rather than in each student's ten minutes.
 while IFS=$'\t' read -r problem reference; do

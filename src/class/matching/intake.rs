@@ -1,19 +1,24 @@
-//! From an upload, a roster and the teacher's decisions to the submissions of a class.
+//! From the uploads, a roster and the teacher's decisions to the submissions of a class.
 
-use super::problems::{ProblemMatch, ProblemMatcher};
+use super::attempts::{Party, SentAttempt};
+use super::counting::{Counting, Entry};
+use super::feedback_names::feedback_file;
+use super::owners::{ClassIndex, Ownership, is_about};
+use super::problems::{Matches, ProblemMatch, ProblemMatcher, StagedProgram};
 use super::request::Request;
 use super::stage::StagedFiles;
 use super::unmatched::UnmatchedFile;
 use crate::class::names::ProblemNames;
+use crate::class::roster::adjust::Decision;
 use crate::class::roster::index::RosterIndex;
+use crate::class::roster::read::RosterEntry;
 use crate::class::upload::layout::{Layout, SentFile};
-use crate::class::upload::listing::EntryKind;
+use crate::class::upload::listing::Upload;
 use crate::class::upload::student_files;
 use crate::files;
-use crate::model::class::{ClassInfo, UngradedFile};
-use crate::model::{Context, Result, Status, Submission, SubmissionResult, text};
+use crate::model::class::{ClassInfo, Student, UngradedFile};
+use crate::model::{Context, Isolation, Result, Status, Submission, SubmissionResult, text};
 use crate::run::Engine;
-use crate::sandbox::Host;
 
 #[derive(Default)]
 pub struct Intake {
@@ -22,126 +27,237 @@ pub struct Intake {
     pub submissions: Vec<Submission>,
     /// The results of what is missing or refused.
     pub ungraded: Vec<SubmissionResult>,
+    pub warning: Option<String>,
+}
+
+/// What one attempt holds.
+struct MatchedAttempt<'a> {
+    matches: Matches,
+    /// Those that name one of its files.
+    decisions: Vec<&'a Decision>,
+}
+
+/// What a student or a team handed in, with one list of matches for each chosen problem.
+#[derive(Clone, Default)]
+struct Work {
+    matches: Vec<Vec<ProblemMatch>>,
+    unmatched: Vec<UnmatchedFile>,
 }
 
 impl Request<'_> {
-    pub fn read_upload(&self, engine: &Engine) -> Result<Intake> {
-        let host = &*engine.host;
+    pub fn read_uploads(&self, engine: &Engine) -> Result<Intake> {
         let names = ProblemNames::of(self.course);
         let on_roster = self.roster.map_or(&[][..], |roster| &roster.members);
         let known = RosterIndex::of(on_roster, self.roster);
         let layout =
             Layout { problems: &names, languages: &self.course.languages, roster_index: &known };
-        let mut upload = self.open(&layout, host)?;
-        let items = layout.items(&upload.entries);
+        let (mut uploads, items) = self.open_all(&layout, &engine.host)?;
         let from_upload = if self.roster.is_none() { self.senders(&items)? } else { Vec::new() };
         let members = self.roster.map_or(&from_upload, |roster| &roster.members);
-        let roster_index = RosterIndex::of(members, self.roster);
+        let roster = RosterIndex::of(members, self.roster);
+        let teams = self.teams.map(|teams| teams.on(&roster)).transpose()?.unwrap_or_default();
+        let class = &ClassIndex { roster, teams };
 
-        let mut intake = Intake::default();
-        intake.class.students = members.iter().map(|member| member.student.clone()).collect();
+        let mut students = Vec::from_iter(members.iter().map(|member| member.student.clone()));
+        let decided = self.apply_decisions(class, &mut students)?;
+        let owners = self.owners(&items, class, &decided)?;
+        self.note_possible_owners(&items, &owners, class, &mut students);
+        self.describe(&mut students, members, class, items.iter().zip(&owners));
+        let is_graded = |at: &usize| self.section.is_none_or(|section| section.has_member[*at]);
+        let mut parties = self.parties(&items, &owners, class, members);
+        parties.retain(|party| party.students.iter().any(is_graded));
+        let matched = self.match_attempts(&parties, &decided, &mut uploads, &names, engine)?;
+        let mut all_work = vec![Work::default(); members.len()];
+        for (party, matched) in parties.iter().zip(matched) {
+            let work = self.count(party, &matched, members, &mut students);
+            party.students.iter().for_each(|at| all_work[*at] = work.clone());
+        }
+
+        let mut intake =
+            Intake { warning: self.missing_times(&items, members), ..Intake::default() };
+        intake.class.unplaced = ownerless(&items, &owners);
         intake.class.given_code = self.given_code();
-        let decided = self.apply_decisions(&roster_index, &mut intake.class.students)?;
-        let mut sent: Vec<Vec<&SentFile>> = vec![Vec::new(); members.len()];
-        let owners = self.owners(&items, &roster_index, &decided)?;
-        let students = &mut intake.class.students;
-        self.note_possible_owners(&items, &upload.entries, &owners, &roster_index, students);
-        for (item, owners) in items.iter().zip(owners) {
-            log::debug!("{} is from {:?}: students {owners:?}", item.shown, item.sender);
-            match owners {
-                Ok(owners) => owners.into_iter().for_each(|owner| sent[owner].push(item)),
-                Err(_)
-                    if matches!(
-                        upload.entries[item.entry].kind,
-                        EntryKind::Folder | EntryKind::Problems
-                    ) => {}
-                Err(reason) => intake.class.unplaced.push(UngradedFile {
-                    file: item.shown.clone(),
-                    student: None,
-                    reason,
-                    needs_a_look: true,
-                }),
-            }
-        }
-        let (store, stage) = (host.new_folder("unpacked")?, host.new_folder("class")?);
-        let mut students = Vec::new();
-        for (index, items) in sent.iter().enumerate() {
-            host.cancel.check()?;
-            let staged = match student_files::collect(&mut upload, items, &store)? {
-                Ok(files) => {
-                    Ok(StagedFiles::new(self.course, &names, files, stage.join(index.to_string()))?)
-                }
-                Err(unreadable) => Err(unreadable),
-            };
-            students.push((staged, &decided[index]));
-            files::empty_folder(&store).or_judge("cannot clear the work folder")?;
-            if items.iter().any(|item| item.is_late) {
-                intake.class.students[index].late.get_or_insert_with(|| "yes".to_owned());
-            }
-        }
-        let matcher = ProblemMatcher {
-            course: self.course,
-            builder: &engine.builder,
-            chosen: self.chosen,
-            names: &names,
-        };
-        let all = engine.map_on_workers(&students, |(staged, decisions), _| match staged {
-            Ok(staged) => matcher.match_all(staged, decisions),
-            Err(unreadable) => Ok(matcher.refuse_all(unreadable)),
-        })?;
-        for (index, (matches, unmatched)) in all.into_iter().enumerate() {
-            self.record(&mut intake, index, matches, unmatched, host);
+        intake.class.assignment = self.assignment.cloned();
+        intake.class.section = self.section.map(|section| section.name.clone());
+        let all = students.into_iter().zip(all_work).enumerate();
+        for (_, (student, work)) in all.filter(|(at, _)| is_graded(at)) {
+            self.record(&mut intake, student, work, engine.host.isolation);
         }
         Ok(intake)
     }
 
-    fn record(
+    /// Fills in each student's team, the extension from the course site and the name of their page.
+    fn describe<'a>(
         &self,
-        intake: &mut Intake,
-        student: usize,
-        matches: Vec<ProblemMatch>,
-        unmatched: Vec<UnmatchedFile>,
-        host: &Host,
+        students: &mut [Student],
+        members: &[RosterEntry],
+        class: &ClassIndex,
+        items: impl Iterator<Item = (&'a SentFile, &'a Ownership)>,
     ) {
-        let id = &intake.class.students[student].id;
-        for (matched, problem) in matches.into_iter().zip(self.chosen.iter().copied()) {
-            log::debug!("{id}, {}: {matched:?}", self.course.problems[problem].id);
-            let (status, shown, message) = match matched {
-                ProblemMatch::Staged { shown, path, choice } => {
-                    let (label, student) = (text::one_line(&shown), Some(id.clone()));
-                    intake.submissions.push(Submission {
-                        problem,
-                        path,
-                        choice,
-                        label,
-                        student,
-                        ..Submission::default()
-                    });
-                    continue;
-                }
-                ProblemMatch::Refused { shown, message } => (Status::Refused, shown, message),
-                ProblemMatch::Missing => {
-                    (Status::Missing, id.clone(), "no file was found for this problem".to_owned())
-                }
-            };
-            intake.ungraded.push(SubmissionResult {
-                student: Some(id.clone()),
-                status,
-                message: text::one_line(&message),
-                as_expected: true,
-                complete: true,
-                ..SubmissionResult::blank(
-                    &self.course.problems[problem],
-                    &text::one_line(&shown),
-                    host.isolation,
-                )
-            });
+        let mut own: Vec<Vec<&SentFile>> = vec![Vec::new(); members.len()];
+        for (item, owners) in items {
+            log::debug!("{} is from {:?}: {owners:?}", item.shown, item.sender);
+            let is_a_teams =
+                item.sender.as_ref().and_then(|it| class.teams.of_sender(it)).is_some();
+            if let (Ok([only]), false) = (owners.senders.as_deref(), is_a_teams) {
+                own[*only].push(item);
+            }
         }
-        intake.class.unplaced.extend(unmatched.into_iter().map(|file| UngradedFile {
+        for (at, student) in students.iter_mut().enumerate() {
+            student.team = class.teams.of_student(at).map(|(name, _)| name.to_owned());
+            student.feedback_file = feedback_file(&members[at], &own[at]);
+            let team = class.with_teammates(at).into_iter();
+            let granted = team.filter_map(|member| self.granted_extension(&members[member]));
+            student.adjustments.extend(granted.max_by_key(|extension| extension.due));
+        }
+    }
+
+    /// Unpacks each attempt, and finds its programs.
+    fn match_attempts<'d>(
+        &self,
+        parties: &[Party],
+        decided: &[Vec<&'d Decision>],
+        uploads: &mut [Upload],
+        names: &ProblemNames,
+        engine: &Engine,
+    ) -> Result<Vec<Vec<MatchedAttempt<'d>>>> {
+        let host = &*engine.host;
+        let (store, stage) = (host.new_folder("unpacked")?, host.new_folder("class")?);
+        let mut all = Vec::new();
+        for party in parties {
+            for attempt in &party.attempts {
+                host.cancel.check()?;
+                let (upload, folder) =
+                    (&mut uploads[attempt.upload()], stage.join(all.len().to_string()));
+                let staged = match student_files::collect(upload, &attempt.items, &store)? {
+                    Ok(files) => Ok(StagedFiles::new(self.course, names, files, folder)?),
+                    Err(unreadable) => Err(unreadable),
+                };
+                files::empty_folder(&store).or_judge("cannot clear the work folder")?;
+                let decisions = party.students.iter().flat_map(|at| &decided[*at]).copied();
+                let is_here = |it: &&Decision| attempt.items.iter().any(|item| is_about(it, item));
+                all.push((staged, Vec::from_iter(decisions.filter(is_here))));
+            }
+        }
+        let (course, chosen) = (self.course, self.chosen);
+        let matcher = ProblemMatcher { course, builder: &engine.builder, chosen, names };
+        let matched = engine.map_on_workers(&all, |(staged, decisions), _| {
+            let matches = match staged {
+                Ok(staged) => matcher.match_all(staged, decisions)?,
+                Err(unreadable) => matcher.refuse_all(unreadable),
+            };
+            Ok(MatchedAttempt { matches, decisions: decisions.clone() })
+        });
+        let mut matched = matched?.into_iter();
+        Ok(parties.iter().map(|it| matched.by_ref().take(it.attempts.len()).collect()).collect())
+    }
+
+    /// Chooses the attempts to grade, and notes them for each of the party's students.
+    fn count(
+        &self,
+        party: &Party,
+        matched: &[MatchedAttempt],
+        members: &[RosterEntry],
+        students: &mut [Student],
+    ) -> Work {
+        let student = &students[party.students[0]];
+        let (mut work, mut attempts) = (Work::default(), Vec::new());
+        let disagreement = |it: &SentAttempt| self.disagreement(it, &members[it.sender], student);
+        let mut warnings = Vec::from_iter(party.attempts.last().and_then(disagreement));
+        for (at, index) in self.chosen.iter().enumerate() {
+            let entries = party.attempts.iter().zip(matched).map(|(sent, matched)| Entry {
+                sent,
+                matched: matched.matches.0[at].clone(),
+                is_decided: matched.decisions.iter().any(|it| it.problem == Some(*index)),
+                unused: &matched.matches.1,
+            });
+            let problem = &self.course.problems[*index].id;
+            let counting = Counting {
+                rules: self.assignment,
+                languages: &self.course.languages,
+                problem,
+                student,
+            };
+            let counted = counting.choose(entries.collect());
+            if counted.attempts.len() > 1 || counted.attempts.iter().any(|it| it.arrival.is_some())
+            {
+                attempts.extend(counted.attempts);
+            }
+            work.matches.push(counted.matches);
+            work.unmatched.extend(counted.passed_over);
+            warnings.extend(counted.warnings);
+        }
+        let is_complete =
+            work.matches.iter().flatten().all(|it| matches!(it, ProblemMatch::Staged(_)));
+        for (at, attempt) in matched.iter().enumerate() {
+            let is_superseded = is_complete && at + 1 < matched.len();
+            work.unmatched.extend(attempt.matches.1.iter().cloned().map(|file| UnmatchedFile {
+                needs_a_look: file.needs_a_look && !is_superseded,
+                ..file
+            }));
+        }
+        let mut items = party.attempts.iter().flat_map(|attempt| &attempt.items);
+        let is_called_late = items.any(|item| item.stamp.is_late);
+        for at in party.students.iter().copied() {
+            let student = &mut students[at];
+            (student.attempts, student.warnings) = (attempts.clone(), warnings.clone());
+            student.late = student.late.take().or(is_called_late.then(|| "yes".to_owned()));
+        }
+        work
+    }
+
+    fn record(&self, intake: &mut Intake, student: Student, work: Work, isolation: Isolation) {
+        let id = &student.id;
+        for (matches, problem) in work.matches.into_iter().zip(self.chosen.iter().copied()) {
+            for matched in matches {
+                log::debug!("{id}, {}: {matched:?}", self.course.problems[problem].id);
+                let (status, shown, message) = match matched {
+                    ProblemMatch::Staged(StagedProgram { shown, path, choice, .. }) => {
+                        let (label, student) = (text::one_line(&shown), Some(id.clone()));
+                        let blank = Submission::default();
+                        intake.submissions.push(Submission {
+                            problem,
+                            path,
+                            choice,
+                            label,
+                            student,
+                            ..blank
+                        });
+                        continue;
+                    }
+                    ProblemMatch::Refused { shown, message } => (Status::Refused, shown, message),
+                    ProblemMatch::Missing => (
+                        Status::Missing,
+                        id.clone(),
+                        "no file was found for this problem".to_owned(),
+                    ),
+                };
+                let (problem, shown) = (&self.course.problems[problem], text::one_line(&shown));
+                intake.ungraded.push(SubmissionResult {
+                    student: Some(id.clone()),
+                    status,
+                    message: text::one_line(&message),
+                    as_expected: true,
+                    complete: true,
+                    ..SubmissionResult::blank(problem, &shown, isolation)
+                });
+            }
+        }
+        intake.class.unplaced.extend(work.unmatched.into_iter().map(|file| UngradedFile {
             file: file.shown,
             student: Some(id.clone()),
             reason: text::one_line(&file.reason),
             needs_a_look: file.needs_a_look,
         }));
+        intake.class.students.push(student);
     }
+}
+
+fn ownerless(items: &[SentFile], owners: &[Ownership]) -> Vec<UngradedFile> {
+    let with_content = items.iter().zip(owners).filter(|(item, _)| item.has_content);
+    let listed = with_content.filter_map(|(item, owners)| {
+        let (file, reason) = (item.shown.clone(), owners.reason_for_none()?.to_owned());
+        Some(UngradedFile { file, student: None, reason, needs_a_look: true })
+    });
+    listed.collect()
 }

@@ -7,91 +7,82 @@ use crate::class::roster::adjust::{Decision, lies_in};
 use crate::class::roster::index::RosterIndex;
 use crate::class::roster::read::{MAX_STUDENTS, RosterEntry};
 use crate::class::roster::sender::Sender;
+use crate::class::roster::teams::{TeamIndex, Teams};
 use crate::class::upload::layout::SentFile;
 use crate::class::upload::student_files;
-use crate::model::class::Student;
+use crate::model::class::{Adjustment, Student};
 use crate::model::{Error, Result, text};
 
-/// The students that each item is for, or the reason why it has no owner.
-pub(super) type Owners = Vec<std::result::Result<Vec<usize>, String>>;
+/// Some students, or the reason why there are none.
+type Found = std::result::Result<Vec<usize>, String>;
 
-impl Request<'_> {
-    /// With no roster, the class is whoever sent something or is given a file.
-    pub(super) fn senders(&self, items: &[SentFile]) -> Result<Vec<RosterEntry>> {
-        let mut names: BTreeMap<&str, &str> = BTreeMap::new();
-        for sender in items.iter().filter_map(|item| item.sender.as_ref()) {
-            names.entry(&sender.id).or_insert(&sender.name);
-        }
-        for decision in self.decisions.rows.iter().filter(|one| one.adjustment.file.is_some()) {
-            let typed = decision.student.as_str();
-            if !names.values().any(|name| *name == typed) {
-                names.entry(typed).or_insert("");
-            }
-        }
-        let upload = self.upload.display();
-        if names.is_empty() {
-            return Err(Error::Usage(format!(
-                "no student's work was found in {upload}; it should be a download from Canvas or Moodle, \
-                 or hold a folder or a file for each student"
-            )));
-        }
-        if names.len() > MAX_STUDENTS {
-            return Err(Error::Usage(format!(
-                "{upload} holds over {MAX_STUDENTS} students; grade it in parts"
-            )));
-        }
-        let member = |(id, name): (&str, &str)| RosterEntry {
-            student: Student { id: id.to_owned(), name: name.to_owned(), ..Student::default() },
-            keys: vec![id.to_owned()],
-        };
-        let mut members: Vec<RosterEntry> = names.into_iter().map(member).collect();
-        members.sort_by(|a, b| natord::compare(&a.student.id, &b.student.id));
-        Ok(members)
+/// Whose one item is.
+#[derive(Debug)]
+pub(super) struct Ownership {
+    /// One student, or all the members of a group.
+    pub senders: Found,
+    /// Those whom a decision gives it to. It is still its sender's own too.
+    pub given: Vec<usize>,
+}
+
+impl Ownership {
+    pub fn students(&self) -> impl Iterator<Item = usize> {
+        self.senders.iter().flatten().chain(&self.given).copied()
     }
 
-    /// Gives each student their adjustments, and returns the decisions by student.
-    pub(super) fn apply_decisions(
-        &self,
-        roster_index: &RosterIndex,
-        students: &mut [Student],
-    ) -> Result<Vec<Vec<&Decision>>> {
-        let mut decided: Vec<Vec<&Decision>> = vec![Vec::new(); students.len()];
-        for decision in &self.decisions.rows {
-            let index = roster_index
-                .find_typed(&decision.student)
-                .map_err(|cause| decision.error(cause))?;
-            let new = &decision.adjustment;
-            if students[index].adjustments.iter().any(|old| {
-                old.problem == new.problem
-                    && (old.mark.and(new.mark).or(old.late_factor.and(new.late_factor))).is_some()
-            }) {
-                return Err(decision.error("an earlier row already decides this; keep one of them"));
-            }
-            students[index].adjustments.push(new.clone());
-            decided[index].push(decision);
-        }
-        Ok(decided)
+    pub fn reason_for_none(&self) -> Option<&str> {
+        self.senders.as_ref().err().filter(|_| self.given.is_empty()).map(String::as_str)
+    }
+}
+
+/// Whether a decision's file is this item, holds it, or lies in it.
+pub(super) fn is_about(decision: &Decision, item: &SentFile) -> bool {
+    let is_inside =
+        |file: &String| student_files::can_open(&item.shown) && lies_in(file, &item.shown);
+    decision.covers(&item.shown) || decision.adjustment.file.as_ref().is_some_and(is_inside)
+}
+
+/// Looks up students and teams.
+pub(super) struct ClassIndex<'a> {
+    pub roster: RosterIndex<'a>,
+    pub teams: TeamIndex,
+}
+
+impl ClassIndex<'_> {
+    /// The student alone, or else their whole team.
+    pub fn with_teammates(&self, student: usize) -> Vec<usize> {
+        self.teams.of_student(student).map_or(vec![student], |(_, members)| members.to_vec())
     }
 
-    pub(super) fn owners(
-        &self,
-        items: &[SentFile],
-        roster_index: &RosterIndex,
-        decided: &[Vec<&Decision>],
-    ) -> Result<Owners> {
+    /// The student that the teacher named, or else the members of a team.
+    fn find_typed(&self, typed: &str) -> std::result::Result<Vec<usize>, String> {
+        match (self.roster.find_typed(typed), self.teams.named(typed)) {
+            (Ok(student), _) => Ok(vec![student]),
+            (Err(cause), team) => team.map(<[usize]>::to_vec).ok_or(cause),
+        }
+    }
+
+    /// Finds the students of each sender of one upload.
+    fn find_senders<'s>(&self, items: &'s [SentFile]) -> BTreeMap<&'s Sender, Found> {
         let senders: BTreeSet<&Sender> =
             items.iter().filter_map(|item| item.sender.as_ref()).collect();
-        let pattern = roster_index.pattern(senders.iter().copied());
+        let team_of = |sender: &Sender| {
+            let is_a_student = sender.name.is_empty() && self.roster.has_id(&sender.id);
+            self.teams.of_sender(sender).filter(|_| !is_a_student)
+        };
+        let (teams, students): (Vec<_>, Vec<_>) =
+            senders.into_iter().partition(|sender| team_of(sender).is_some());
+        let pattern = self.roster.pattern(students.iter().copied());
         log::debug!("the names in the upload follow {pattern:?}");
-        let mut found: BTreeMap<&Sender, _> =
-            senders.into_iter().map(|one| (one, roster_index.find(one, &pattern))).collect();
+        let mut found: BTreeMap<&Sender, Found> =
+            students.into_iter().map(|one| (one, self.roster.find(one, &pattern))).collect();
         // Two accounts or groups of one name cannot both be the one that the roster has.
         let mut claims: HashMap<usize, usize> = HashMap::new();
         for owner in found.values().flatten().flatten() {
             *claims.entry(*owner).or_default() += 1;
         }
         for (sender, owners) in &mut found {
-            let is_contested = |one: &usize| claims[one] > 1 && !roster_index.is_sure(sender, *one);
+            let is_contested = |one: &usize| claims[one] > 1 && !self.roster.is_sure(sender, *one);
             if owners.iter().flatten().any(is_contested) {
                 let name = text::one_line(&sender.name);
                 *owners = Err(format!(
@@ -99,35 +90,113 @@ impl Request<'_> {
                 ));
             }
         }
+        found.extend(teams.into_iter().filter_map(|it| Some((it, Ok(team_of(it)?.to_vec())))));
+        found
+    }
+}
+
+impl Request<'_> {
+    /// With no roster, the class is whoever sent something, is in a team or is given a file.
+    pub(super) fn senders(&self, items: &[SentFile]) -> Result<Vec<RosterEntry>> {
+        let teams = self.teams.map(Teams::names).unwrap_or_default();
+        let in_teams = HashSet::<&str>::from_iter(self.teams.into_iter().flat_map(Teams::students));
+        let mut names: BTreeMap<&str, &str> = BTreeMap::new();
+        for sender in items.iter().filter_map(|item| item.sender.as_ref()) {
+            if teams.of_sender(sender).is_none() || in_teams.contains(&*sender.id) {
+                names.entry(&sender.id).or_insert(&sender.name);
+            }
+        }
+        let mut members = Vec::from_iter(names.iter().map(|(id, name)| RosterEntry::new(id, name)));
+        let with_files = self.decisions.rows.iter().filter(|one| one.adjustment.file.is_some());
+        let given = with_files.map(|one| &*one.student).filter(|it| teams.named(it).is_none());
+        let known = RosterIndex::of(&members, None);
+        let others = given.chain(in_teams).filter(|typed| known.find_typed(typed).is_err());
+        let others =
+            BTreeSet::from_iter(others.filter(|typed| !names.values().any(|it| it == typed)));
+        members.extend(others.into_iter().map(|typed| RosterEntry::new(typed, "")));
+        let upload = Vec::from_iter(self.uploads.iter().map(|it| it.to_string_lossy())).join(", ");
+        if members.is_empty() {
+            return Err(Error::Usage(format!(
+                "no student's work was found in {upload}; it should be a download from a course site, \
+                 or hold a folder or a file for each student"
+            )));
+        }
+        if members.len() > MAX_STUDENTS {
+            return Err(Error::Usage(format!(
+                "{upload} holds over {MAX_STUDENTS} students; grade it in parts"
+            )));
+        }
+        members.sort_by(|a, b| natord::compare(&a.student.id, &b.student.id));
+        Ok(members)
+    }
+
+    /// Gives each student their adjustments, and returns the decisions by student.
+    pub(super) fn apply_decisions(
+        &self,
+        class: &ClassIndex,
+        students: &mut [Student],
+    ) -> Result<Vec<Vec<&Decision>>> {
+        let mut decided: Vec<Vec<&Decision>> = vec![Vec::new(); students.len()];
+        for decision in &self.decisions.rows {
+            let named =
+                class.find_typed(&decision.student).map_err(|cause| decision.error(cause))?;
+            let new = &decision.adjustment;
+            for index in named.iter().copied() {
+                if students[index].adjustments.iter().any(|old| {
+                    old.problem == new.problem
+                        && (old.mark.and(new.mark).or(old.late_factor.and(new.late_factor)))
+                            .is_some()
+                }) {
+                    return Err(
+                        decision.error("an earlier row already decides this; keep one of them")
+                    );
+                }
+                students[index].adjustments.push(new.clone());
+                decided[index].push(decision);
+            }
+            // A team hands in one piece of work, so it has one deadline.
+            let teammates = class.with_teammates(named[0]).into_iter();
+            for index in teammates.filter(|index| new.due.is_some() && !named.contains(index)) {
+                let (problem, reason) = (new.problem.clone(), "for a teammate".to_owned());
+                let shared = Adjustment { problem, due: new.due, reason, ..Adjustment::default() };
+                students[index].adjustments.push(shared);
+            }
+        }
+        Ok(decided)
+    }
+
+    pub(super) fn owners(
+        &self,
+        items: &[SentFile],
+        class: &ClassIndex,
+        decided: &[Vec<&Decision>],
+    ) -> Result<Vec<Ownership>> {
+        let uploads = items.chunk_by(|a, b| a.upload == b.upload);
+        let found: HashMap<usize, _> =
+            uploads.map(|items| (items[0].upload, class.find_senders(items))).collect();
         let with_files: Vec<(usize, &Decision, &str)> = (decided.iter().enumerate())
             .flat_map(|(student, own)| own.iter().map(move |decision| (student, *decision)))
             .filter_map(|(student, one)| Some((student, one, one.adjustment.file.as_deref()?)))
             .collect();
         let mut used = HashSet::new();
         let owners_of = |item: &SentFile| {
-            let is_archive = student_files::can_open(&item.shown);
-            let deciding = with_files.iter().enumerate().filter(|(_, (_, decision, file))| {
-                decision.covers(&item.shown) || is_archive && lies_in(file, &item.shown)
-            });
+            let deciding =
+                with_files.iter().enumerate().filter(|(_, (_, it, _))| is_about(it, item));
             let mut given = Vec::new();
             for (at, (student, ..)) in deciding {
                 used.insert(at);
                 given.push(*student);
             }
-            // A file that is given to a partner is still its sender's own.
-            given.extend(item.sender.iter().flat_map(|sender| found[sender].iter().flatten()));
-            given.sort_unstable();
-            given.dedup();
-            match &item.sender {
-                _ if !given.is_empty() => Ok(given),
-                Some(sender) => found[sender].clone(),
+            let senders = match &item.sender {
+                Some(sender) => found[&item.upload][sender].clone(),
                 None if item.shown.starts_with('/')
                     || item.inner.iter().any(|part| part == "..") =>
                 {
                     Err("its path leads out of the archive".to_owned())
                 }
                 None => Err("its name does not say whose it is".to_owned()),
-            }
+            };
+            Ownership { senders, given }
         };
         let owners = items.iter().map(owners_of).collect();
         match with_files.iter().enumerate().find(|(at, _)| !used.contains(at)) {

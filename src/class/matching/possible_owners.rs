@@ -3,13 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use super::owners::Owners;
+use super::owners::{ClassIndex, Ownership};
 use super::request::Request;
 use crate::class::names;
-use crate::class::roster::index::RosterIndex;
 use crate::class::roster::sender::Sender;
 use crate::class::upload::layout::SentFile;
-use crate::class::upload::listing::{EntryKind, UploadEntry};
 use crate::model::class::{PossibleWork, Student};
 
 /// With more files than this to choose from, none is suggested.
@@ -17,7 +15,7 @@ const MAX_SUGGESTED: usize = 4;
 
 const NO_OWNER: &str = "a file that was given to no student could be theirs; see unmatched.csv";
 const GROUP_WORK: &str = "Canvas lists a group's work under one member, and they may be another; \
-    a row for each of the group's files gives them its mark";
+    --teams, or a row for each of the group's files, gives them its mark";
 
 type Paths<'a> = BTreeSet<&'a str>;
 
@@ -25,34 +23,31 @@ impl Request<'_> {
     pub(super) fn note_possible_owners(
         &self,
         items: &[SentFile],
-        entries: &[UploadEntry],
-        owners: &Owners,
-        roster_index: &RosterIndex,
+        owners: &[Ownership],
+        class: &ClassIndex,
         students: &mut [Student],
     ) {
         let mut has_files = vec![false; students.len()];
         let mut ownerless: BTreeMap<Option<&Sender>, Paths> = BTreeMap::new();
         let mut of_groups = Paths::new();
-        for (item, owners) in items.iter().zip(owners) {
-            if matches!(entries[item.entry].kind, EntryKind::Folder | EntryKind::Problems) {
-                continue;
-            }
+        for (item, owners) in items.iter().zip(owners).filter(|(item, _)| item.has_content) {
             let sender = item.sender.as_ref();
-            match owners {
-                Ok(owners) => owners.iter().for_each(|owner| has_files[*owner] = true),
-                Err(_) if sender.is_some() || self.could_be_a_program(&item.shown) => {
-                    ownerless.entry(sender).or_default().insert(item.outermost());
-                }
-                Err(_) => {}
+            let all = owners.students().flat_map(|owner| class.with_teammates(owner));
+            all.for_each(|owner| has_files[owner] = true);
+            if owners.reason_for_none().is_some()
+                && (sender.is_some() || self.could_be_a_program(&item.shown))
+            {
+                ownerless.entry(sender).or_default().insert(item.outermost());
             }
-            if sender.is_some_and(|sender| roster_index.is_a_canvas_group(sender)) {
+            let has_a_team = owners.students().any(|it| class.teams.of_student(it).is_some());
+            if !has_a_team && sender.is_some_and(|it| class.roster.is_a_canvas_group(it)) {
                 of_groups.insert(item.outermost());
             }
         }
         let mut of_anyone = Paths::new();
         let mut of_namesakes: BTreeMap<usize, Paths> = BTreeMap::new();
         for (sender, paths) in ownerless {
-            match sender.and_then(|sender| roster_index.could_be(sender)) {
+            match sender.and_then(|sender| class.roster.could_be(sender)) {
                 Some(possible) => possible
                     .into_iter()
                     .for_each(|student| of_namesakes.entry(student).or_default().extend(&paths)),

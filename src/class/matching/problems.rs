@@ -1,7 +1,7 @@
 //! Gives each problem the one program that a student meant for it, or says why there is none.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use super::stage::StagedFiles;
@@ -13,13 +13,51 @@ use crate::class::upload::student_files::UnreadableFile;
 use crate::files;
 use crate::model::class::EMPTY_FILE;
 use crate::model::names::ProblemNames;
-use crate::model::{Choice, Course, Error, Result};
+use crate::model::{Choice, Course, Error, MIB, Result, paths};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum ProblemMatch {
-    Staged { shown: String, path: PathBuf, choice: Choice },
+    Staged(StagedProgram),
     Refused { shown: String, message: String },
     Missing,
+}
+
+#[derive(Clone, Debug)]
+pub struct StagedProgram {
+    pub shown: String,
+    pub path: PathBuf,
+    pub choice: Choice,
+    /// Relative to `path`.
+    pub files: BTreeSet<String>,
+    /// The same for two copies of one program.
+    pub contents: Key,
+    /// It is named for its problem.
+    pub is_named: bool,
+}
+
+impl StagedProgram {
+    pub fn add_doubt(&mut self, new: Option<String>) {
+        if let Choice::Found { doubt: doubt @ None, .. } = &mut self.choice {
+            *doubt = new;
+        }
+    }
+
+    /// Whether it has no file of this one's name.
+    pub fn lacks(&self, file: &str) -> bool {
+        self.files.iter().all(|own| !paths::name(file).ends_with(paths::name(own)))
+    }
+
+    /// Whether it has or may use a file of this one's name, which may follow a course site's prefix.
+    pub fn mentions(&self, file: &str) -> bool {
+        let is_in_word = |letter: char| letter.is_alphanumeric();
+        let word = paths::stem(file).rsplit(|it| !is_in_word(it)).next().unwrap_or("");
+        let is_own_name = self.files.iter().any(|own| paths::stem(own).contains(word));
+        let is_in = |name: &String| {
+            let text = files::read_text(&self.path.join(name), MIB).unwrap_or_default();
+            text.split(|it| !is_in_word(it)).any(|own| own == word)
+        };
+        !self.lacks(file) || !is_own_name && word != "main" && self.files.iter().any(is_in)
+    }
 }
 
 impl ProblemMatch {
@@ -57,7 +95,14 @@ impl ProblemMatcher<'_> {
             // Grading meets the same fault, and reports it as a judge error of each problem.
             Err(Error::Judge(_)) => for_all(&|| {
                 let choice = if self.chosen.len() == 1 { Choice::Any } else { Choice::Named };
-                ProblemMatch::Staged { shown: first_file(), path: staged.folder.clone(), choice }
+                ProblemMatch::Staged(StagedProgram {
+                    shown: first_file(),
+                    path: staged.folder.clone(),
+                    choice,
+                    files: BTreeSet::new(),
+                    contents: Key::of(&build::digest(&staged.folder)),
+                    is_named: false,
+                })
             }),
             Err(other) => Err(other),
         }
@@ -99,7 +144,7 @@ impl ProblemMatcher<'_> {
             let chosen = self.choose(staged, programs_for(problem), problem, decisions)?;
             matches.push(self.to_match(staged, chosen, problem, &mut unmatched));
         }
-        let is_complete = matches.iter().all(|one| matches!(one, ProblemMatch::Staged { .. }));
+        let is_complete = matches.iter().all(|one| matches!(one, ProblemMatch::Staged(_)));
         let candidates = &programs_for(self.chosen[0]).candidates;
         unmatched.list_other_programs(candidates, is_complete);
         let has_programs = !candidates.is_empty();
@@ -172,7 +217,14 @@ impl ProblemMatcher<'_> {
                 let doubt = doubt.or_else(|| unmatched.unreadable_part_of(problem));
                 let doubt = doubt.or_else(|| unmatched.ignored_part_of(candidate));
                 let choice = Choice::Found { entry: candidate.entry.clone(), doubt };
-                ProblemMatch::Staged { shown, path: staged.folder.clone(), choice }
+                ProblemMatch::Staged(StagedProgram {
+                    shown,
+                    path: staged.folder.clone(),
+                    choice,
+                    files: candidate.files.clone(),
+                    contents: candidate.contents,
+                    is_named: candidate.problem.is_some(),
+                })
             }
             Chosen::Several(several) => {
                 let names: Vec<String> =

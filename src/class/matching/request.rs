@@ -1,21 +1,36 @@
 //! What the teacher gives to a class run.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use crate::class::roster::adjust::Decisions;
 use crate::class::roster::read::Roster;
-use crate::model::{Course, SourceFile};
+use crate::class::roster::sections::Section;
+use crate::class::roster::teams::Teams;
+use crate::model::time::Moment;
+use crate::model::{Assignment, Course, SourceFile};
 
 pub struct Request<'a> {
     pub course: &'a Course,
     /// The problems to grade, in the course's order.
     pub chosen: &'a [usize],
-    pub upload: &'a Path,
-    /// Real paths of the teacher's own that may lie in the upload's folder.
+    pub assignment: Option<&'a Assignment>,
+    pub uploads: &'a [PathBuf],
+    /// Real paths of the teacher's own that may lie in an upload's folder.
     pub skipped: &'a [PathBuf],
     pub roster: Option<&'a Roster>,
+    pub section: Option<&'a Section>,
+    pub teams: Option<&'a Teams>,
     pub decisions: &'a Decisions,
+    pub known_times: Option<KnownTimes>,
+}
+
+/// What Gradescope says of the one submission that it has graded.
+#[derive(Clone, Copy)]
+pub struct KnownTimes {
+    pub arrival: Moment,
+    /// The student's own deadline.
+    pub due: Option<Moment>,
 }
 
 impl Request<'_> {

@@ -11,12 +11,21 @@ use crate::model::{Course, MIB, paths, text};
 
 /// How many programs, and how many other files, are listed for one student.
 const MAX_LISTED: usize = 20;
+const NO_PROBLEM: &str = "its name matches no problem";
 const IGNORED_FOLDER: &str = "a folder called `problems` in an upload is ignored";
 
+#[derive(Clone)]
 pub struct UnmatchedFile {
     pub shown: String,
     pub reason: String,
     pub needs_a_look: bool,
+}
+
+impl UnmatchedFile {
+    /// Whether it is a program that is named for no problem.
+    pub fn could_be_a_program(&self) -> bool {
+        self.reason == NO_PROBLEM
+    }
 }
 
 pub struct Unmatched<'a> {
@@ -86,9 +95,7 @@ impl<'a> Unmatched<'a> {
                     !is_complete,
                 ),
                 Some(problem) => (format!("another file is taken for {}", id(problem)), false),
-                None => {
-                    ("its name matches no problem".to_owned(), candidate.is_rival || !is_complete)
-                }
+                None => (NO_PROBLEM.to_owned(), candidate.is_rival || !is_complete),
             };
             self.list(candidate, reason, needs_a_look);
         }

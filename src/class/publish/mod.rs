@@ -1,5 +1,7 @@
 //! Stage 5: writes the marks, the gradebook, the pages and the summary.
 
+mod comment;
+mod feedback;
 mod history;
 mod sheets;
 pub mod summary;

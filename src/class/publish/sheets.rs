@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::io;
 
+use super::comment;
 use crate::class::roster::sheet;
 use crate::model::class::{ClassInfo, Gradebook, GradebookCell, Marks, UploadShape};
 use crate::model::{Error, Report, Result};
@@ -66,8 +67,9 @@ pub(super) fn upload(
     marks: &[Marks],
 ) -> Result<Vec<u8>> {
     let is_unmarked = |row: &&Marks| !matches!(row.gradebook_cell(), GradebookCell::Written(_));
-    let left_out: HashSet<usize> =
+    let mut left_out: HashSet<usize> =
         marks.iter().filter(is_unmarked).filter_map(|row| row.student.row).collect();
+    left_out.extend(&shape.other_rows);
     let narrowed = |(_, row): (usize, Vec<String>)| -> Vec<String> {
         shape.columns.iter().map(|at| row.get(*at).cloned().unwrap_or_default()).collect()
     };
@@ -88,7 +90,8 @@ fn filled_in(
     marks: &[Marks],
 ) -> Result<Vec<Vec<String>>> {
     let (mut rows, column) = (gradebook.rows.clone(), gradebook.column);
-    if rows.iter().all(|row| row.len() <= column) {
+    let last = column.max(gradebook.comment_column.unwrap_or(0));
+    if rows.iter().all(|row| row.len() <= last) {
         return Err(damaged());
     }
     for marks in marks {
@@ -98,17 +101,22 @@ fn filled_in(
             continue;
         };
         let row = rows.get_mut(row).ok_or_else(damaged)?;
-        row.resize(row.len().max(column + 1), String::new());
+        row.resize(row.len().max(last + 1), String::new());
         let mark = class.scale(total, report).to_string();
         row[column] = if gradebook.decimal_comma { mark.replace('.', ",") } else { mark };
+        if let Some(at) = gradebook.comment_column {
+            row[at] = comment::for_worksheet(report, marks, &row[at]);
+        }
     }
     Ok(rows)
 }
 
 fn for_course_site(rows: Vec<Vec<String>>, gradebook: &Gradebook) -> Result<Vec<u8>> {
-    // Canvas compares this one heading letter for letter, and would take a BOM for part of it.
+    // Canvas compares its first heading letter for letter, and would take a BOM for part of it.
+    // Brightspace may do the same.
     let first = rows.first().and_then(|row| row.first());
-    let must_start_bare = first.is_some_and(|heading| heading == "LastName");
+    let must_start_bare = first.is_some_and(|heading| heading == "LastName")
+        || rows.first().and_then(|row| row.last()).is_some_and(|it| it == "End-of-Line Indicator");
     let mut content = to_csv(rows, gradebook.separator).map_err(|_| damaged())?;
     Ok(if must_start_bare { content.split_off(BOM.len()) } else { content })
 }

@@ -85,7 +85,7 @@ pub fn whole(report: &Report, class: &ClassInfo, published: &Published, out: &Pa
             None => ("to upload", place("gradebook.csv")),
         }),
         Some(("your page", place("report.html"))),
-        Some(("feedback", place("feedback/"))),
+        Some(("feedback", format!("{}, and {}", place("feedback.zip"), place("feedback/")))),
         (!class.unplaced.is_empty()).then(|| ("not graded", place("unmatched.csv"))),
         history.map(|folder| ("earlier marks", folder)),
     ];

@@ -8,15 +8,24 @@ use crate::model::{Report, text};
 
 const MAX_LISTED: usize = 15;
 
-/// The warnings that need only this run.
-pub fn of_run(report: &Report, class: &ClassInfo, marks: &[Marks]) -> Vec<String> {
+/// The warnings that need only this run. `unreached` are the students with no page in `feedback.zip`.
+pub fn of_run(
+    report: &Report,
+    class: &ClassInfo,
+    marks: &[Marks],
+    unreached: Vec<String>,
+) -> Vec<String> {
     let drafts = marks.iter().filter(|row| row.is_a_draft()).map(|row| row.student.label());
     let maximum = class.gradebook.as_ref().and_then(|gradebook| gradebook.maximum);
     let too_high = |row: &Marks| {
         let (mark, maximum) = (class.scale(row.total?, report), maximum?);
         (mark > maximum).then(|| format!("{}: {mark} of {maximum}", row.student.label()))
     };
+    let own_warnings = marks.iter().flat_map(|row| {
+        row.student.warnings.iter().map(|warning| format!("{}: {warning}", row.student.label()))
+    });
     let warnings = [
+        with_list("check which work of these students counts", own_warnings.collect()),
         with_list(
             "these cases may be wrong; check their answers and limits before you upload the marks",
             class.flagged_cases(report),
@@ -34,6 +43,11 @@ pub fn of_run(report: &Report, class: &ClassInfo, marks: &[Marks]) -> Vec<String
             "Moodle skips a mark over the worksheet's maximum; lower these, or give --out-of",
             marks.iter().filter_map(too_high).collect(),
         ),
+        with_list(
+            "the download has no file under these students' own names, so feedback.zip has no page \
+             for them; their pages are in feedback/",
+            unreached,
+        ),
     ];
     warnings.into_iter().flatten().collect()
 }
@@ -48,6 +62,17 @@ pub fn since(
     let old_marks = earlier.class.as_ref().map(|class| class.marks(earlier)).unwrap_or_default();
     let mut warnings = Vec::new();
     let has_decisions = |rows: &[Marks]| rows.iter().any(|row| !row.student.adjustments.is_empty());
+    let assignment = |run: &Report| Some(run.class.as_ref()?.assignment.as_ref()?.name.clone());
+    if let (Some(name), None) = (assignment(earlier), assignment(report)) {
+        let name = text::one_line(&name);
+        warnings.push(format!("the run before applied the rules of `{name}`; is -a missing?"));
+    }
+    let has_teams = |rows: &[Marks]| rows.iter().any(|row| row.student.team.is_some());
+    if has_teams(&old_marks) && !has_teams(marks) {
+        warnings.push(
+            "the run before had teams, and this one has none; is --teams missing?".to_owned(),
+        );
+    }
     if has_decisions(&old_marks) && !has_decisions(marks) {
         warnings.push(
             "the run before applied your decisions, and this one has none; is --adjust missing?"

@@ -1,16 +1,15 @@
 //! Writes the outputs of a whole class run, each in one step, and loses no earlier marks.
 
-use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use super::feedback;
 use super::history::{self, MarkChange};
 use super::{sheets, warnings};
-use crate::cache::Key;
 use crate::class::names::is_number;
 use crate::files;
-use crate::model::class::{ClassInfo, Student};
+use crate::model::class::ClassInfo;
 use crate::model::{Context, Report, Result, Shard};
 use crate::report::{html, json};
 use crate::run::open_saved;
@@ -34,8 +33,8 @@ pub fn publish(report: &Report, class: &ClassInfo, out: &Path) -> Result<Publish
     let write = |path: &Path, content: &dyn Fn(&mut dyn Write) -> io::Result<()>| {
         files::write_durably(path, content).or_judge(failed(path))
     };
-    let feedback = out.join("feedback");
-    fs::create_dir_all(&feedback).or_usage(failed(&feedback))?;
+    let pages = out.join(feedback::FOLDER);
+    fs::create_dir_all(&pages).or_usage(failed(&pages))?;
     // Two runs must not mix their files. Some network file systems have no locks.
     let _turn = File::open(out).inspect(|folder| drop(folder.lock()));
 
@@ -70,23 +69,10 @@ pub fn publish(report: &Report, class: &ClassInfo, out: &Path) -> Result<Publish
         .transpose()
         .or_judge(failed(&out.join("history")))?;
 
-    let pages = page_names(&class.students);
-    for (marks, name) in marks.iter().zip(&pages) {
-        // These are many, and `report.json` can give them again, so they do not wait for the disk.
-        let path = feedback.join(name);
-        files::write_atomically(&path, |out| html::write_feedback(report, marks, out))
-            .or_judge(failed(&path))?;
-    }
-    let earlier_students = earlier
-        .as_ref()
-        .and_then(|run| run.class.as_ref())
-        .map_or(&[][..], |class| &class.students);
-    let current: HashSet<String> = pages.iter().map(|name| name.to_lowercase()).collect();
-    for stale in
-        page_names(earlier_students).iter().filter(|name| !current.contains(&name.to_lowercase()))
-    {
-        let _ = fs::remove_file(feedback.join(stale));
-    }
+    let earlier_class = earlier.as_ref().and_then(|run| run.class.as_ref());
+    let earlier_students = earlier_class.map_or(&[][..], |class| &class.students);
+    let unreached =
+        feedback::write(report, &marks, earlier_students, out).or_judge(failed(&pages))?;
     write(&out.join("report.html"), &|out| html::write(report, out))?;
     for (name, content) in SHEETS.iter().zip(&contents) {
         let path = out.join(name);
@@ -101,7 +87,7 @@ pub fn publish(report: &Report, class: &ClassInfo, out: &Path) -> Result<Publish
     }
     // This is written last, so that after a crash the next run still sees which marks changed.
     write(&out.join("report.json"), &|out| json::write(report, out))?;
-    let mut warnings = warnings::of_run(report, class, &marks);
+    let mut warnings = warnings::of_run(report, class, &marks, unreached);
     if let Some(earlier) = &earlier {
         warnings.extend(warnings::since(earlier, report, &marks, history.as_deref()));
     }
@@ -127,20 +113,4 @@ pub fn remove_shards(out: &Path) {
             let _ = fs::remove_file(path);
         }
     }
-}
-
-/// A file name for each student's page: the id, where that is safe and unlike any other.
-fn page_names(students: &[Student]) -> Vec<String> {
-    let mut taken = HashSet::new();
-    let name = |student: &Student| {
-        let is_safe = |character: char| character.is_alphanumeric() || "-_.@ ".contains(character);
-        let safe: String =
-            student.id.chars().take(50).map(|one| if is_safe(one) { one } else { '_' }).collect();
-        let safe = safe.trim_start_matches(['.', '-', ' ']);
-        if safe == student.id && taken.insert(safe.to_lowercase()) {
-            return format!("{safe}.html");
-        }
-        format!("{safe}~{:.8}.html", Key::of(&student.id).to_string())
-    };
-    students.iter().map(name).collect()
 }

@@ -3,23 +3,35 @@
 use std::collections::BTreeSet;
 
 use super::read::{Roster, RosterFormat, is_moodle_activity};
-use super::sheet;
+use super::{sheet, site_headings, worksheet_times};
 use crate::class::names::{is_number, letters_and_digits};
 use crate::model::class::{Gradebook, UploadShape};
 use crate::model::{Result, text};
 
 /// Finds the roster's column for the marks, if it has one, and the maximum mark that the sheet
-/// states.
+/// states. `flag` is that of `--column`.
 pub fn choose_column(
     roster: &Roster,
-    wanted: Option<&str>,
+    flag: Option<&str>,
+    of_assignment: Option<&str>,
 ) -> Result<Option<(Gradebook, Option<f64>)>> {
     let Roster { sheet, kind, .. } = roster;
     let headings = sheet.headings();
     let assignments = assignments(roster);
     let every: Vec<usize> = (0..headings.len()).collect();
+    // A worksheet has one column of marks, and a plain list may have none.
+    let applies = |name: &&str| match kind {
+        RosterFormat::MoodleWorksheet { .. } => false,
+        RosterFormat::Plain => !fitting(headings, &every, name).is_empty(),
+        _ => true,
+    };
+    let wanted = flag.or(of_assignment.filter(applies));
     let fitting = match (wanted, kind) {
         (None, _) if assignments.is_empty() => return Ok(None),
+        // These sheets are also used as plain lists of students.
+        (None, RosterFormat::Blackboard | RosterFormat::Brightspace) if assignments.len() > 1 => {
+            return Ok(None);
+        }
         (None, _) => assignments.clone(),
         (Some(wanted), RosterFormat::Plain) => fitting(headings, &every, wanted),
         // A course site also has columns that were added by hand. Only their exact heading selects
@@ -62,7 +74,7 @@ pub fn choose_column(
         RosterFormat::MoodleWorksheet { grade } => {
             sheet.body().next().map(|row| sheet.cell(row, Some(grade + 1)))
         }
-        RosterFormat::Plain | RosterFormat::MoodleGrades => None,
+        _ => None,
     };
     let numbers = || {
         let cells = sheet.body().flat_map(|row| &sheet.rows[row]);
@@ -72,7 +84,11 @@ pub fn choose_column(
             .filter(|cell| sheet::number(cell).is_some())
     };
     let decimal = numbers().find(|cell| cell.contains([',', '.']));
-    let points = maximum.and_then(sheet::number);
+    let in_heading = || site_headings::of_either_site(&headings[column])?.maximum;
+    let points = maximum.and_then(sheet::number).or_else(in_heading);
+    let comment_column = comment_column(roster).filter(|at| *at != column);
+    let mut columns = upload_columns(roster, column);
+    columns.extend(comment_column);
     let gradebook = Gradebook {
         rows: sheet.rows.clone(),
         column,
@@ -82,16 +98,16 @@ pub fn choose_column(
         maximum: points.filter(|_| matches!(kind, RosterFormat::MoodleWorksheet { .. })),
         upload: Some(UploadShape {
             header: sheet.header,
-            columns: upload_columns(roster, column),
+            columns: Vec::from_iter(columns),
             other_rows: Vec::new(),
         }),
-        comment_column: None,
+        comment_column,
     };
     Ok(Some((gradebook, points)))
 }
 
 /// The column for the marks, and those that a course site needs to import it.
-fn upload_columns(roster: &Roster, column: usize) -> Vec<usize> {
+fn upload_columns(roster: &Roster, column: usize) -> BTreeSet<usize> {
     #[rustfmt::skip]
     const CANVAS: [&str; 9] = [
         "student", "lastname", "firstname", "id", "sisuserid", "sisloginid", "integrationid",
@@ -99,7 +115,10 @@ fn upload_columns(roster: &Roster, column: usize) -> Vec<usize> {
     ];
     let sheet = &roster.sheet;
     let mut columns = BTreeSet::from([column]);
-    columns.extend(&roster.identifying);
+    columns.extend(&roster.key_columns);
+    if roster.kind != RosterFormat::Brightspace {
+        columns.extend(&roster.name_columns);
+    }
     match roster.kind {
         RosterFormat::Canvas { .. } => {
             columns.extend(CANVAS.iter().filter_map(|heading| sheet.column(&[heading])));
@@ -108,16 +127,23 @@ fn upload_columns(roster: &Roster, column: usize) -> Vec<usize> {
         // translated, and then every column of times is kept.
         RosterFormat::MoodleWorksheet { grade } => match sheet.column(&["lastmodifiedgrade"]) {
             Some(modified) => columns.extend([modified]),
-            None => {
-                let is_time = |cell: &str| cell == "-" || cell.contains(':');
-                let holds_times =
-                    |at: &usize| sheet.body().all(|row| is_time(sheet.cell(row, Some(*at))));
-                columns.extend((grade + 1..sheet.headings().len()).filter(holds_times));
-            }
+            None => columns.extend(worksheet_times::columns_of_times(sheet, grade)),
         },
-        RosterFormat::Plain | RosterFormat::MoodleGrades => {}
+        RosterFormat::Brightspace => columns.extend(sheet.column(&["endoflineindicator"])),
+        RosterFormat::Plain | RosterFormat::MoodleGrades | RosterFormat::Blackboard => {}
     }
-    Vec::from_iter(columns)
+    columns
+}
+
+/// The column "Feedback comments", which a worksheet has if the assignment takes comments.
+fn comment_column(roster: &Roster) -> Option<usize> {
+    #[rustfmt::skip]
+    const HEADINGS: &[&str] = &[
+        "feedbackcomments", "feedbackalskommentar", "feedbackparcommentaires",
+        "comentariosderetroalimentación", "commentidifeedback", "comentáriosdefeedback", "反馈评语",
+    ];
+    let is_worksheet = matches!(roster.kind, RosterFormat::MoodleWorksheet { .. });
+    roster.sheet.column(HEADINGS).filter(|_| is_worksheet)
 }
 
 /// The columns of a course site's sheet that take a mark.
@@ -132,6 +158,10 @@ fn assignments(Roster { sheet, kind, .. }: &Roster) -> Vec<usize> {
         }
         RosterFormat::MoodleWorksheet { grade } => vec![grade],
         RosterFormat::MoodleGrades => all.filter(|at| is_moodle_activity(&headings[*at])).collect(),
+        RosterFormat::Blackboard | RosterFormat::Brightspace => {
+            let maximum = |at: usize| site_headings::of_either_site(&headings[at])?.maximum;
+            all.filter(|at| maximum(*at).is_some()).collect()
+        }
         RosterFormat::Canvas { points } => {
             let is_assignment = |at: &usize| match points.map(|row| sheet.cell(row, Some(*at))) {
                 Some(worth) if !worth.is_empty() => sheet::number(worth).is_some(),
@@ -144,6 +174,9 @@ fn assignments(Roster { sheet, kind, .. }: &Roster) -> Vec<usize> {
 
 /// Splits Canvas's `Week 1 (4021)` and Moodle's `Assignment: Week 1 (Real)`.
 fn title_and_bracket(heading: &str) -> (&str, &str) {
+    if let Some(found) = site_headings::of_either_site(heading) {
+        return (found.title, found.id);
+    }
     let split =
         heading.trim().strip_suffix([')', '）']).and_then(|rest| rest.rsplit_once(['(', '（']));
     split.unwrap_or((heading, ""))

@@ -32,8 +32,14 @@ impl<'a> RosterIndex<'a> {
     pub fn of(members: &'a [RosterEntry], roster: Option<&Roster>) -> RosterIndex<'a> {
         let [mut ids, mut keys, mut numbers, mut names, mut name_words] =
             [(); 5].map(|()| Index::new());
-        let kind = roster.map_or(RosterFormat::Plain, |roster| roster.kind);
-        for (at, RosterEntry { student, keys: own }) in members.iter().enumerate() {
+        let kind = match roster.map(|roster| roster.kind) {
+            // These have logins and names, as any list has, and no ids of the site's own.
+            None | Some(RosterFormat::Blackboard | RosterFormat::Brightspace) => {
+                RosterFormat::Plain
+            }
+            Some(kind) => kind,
+        };
+        for (at, RosterEntry { student, keys: own, .. }) in members.iter().enumerate() {
             let add = |index: &mut Index, key: String| {
                 if !key.is_empty() {
                     index.entry(key).or_default().insert(at);
@@ -126,7 +132,10 @@ impl<'a> RosterIndex<'a> {
 
     /// Whether a site's sender is this student by id, and not just by name.
     pub fn is_sure(&self, sender: &Sender, student: usize) -> bool {
-        sender.site == Site::None || self.by_key(&sender.id).contains(&student)
+        let login = sender.name.split(' ').next().filter(|_| sender.site == Site::Brightspace);
+        sender.site == Site::None
+            || self.by_key(&sender.id).contains(&student)
+            || login.is_some_and(|login| self.by_key(login).contains(&student))
     }
 
     /// Finds a student by what the teacher typed. The error holds the remedy.
@@ -157,6 +166,8 @@ impl<'a> RosterIndex<'a> {
             found
         };
         let found = match (sender.site, self.kind) {
+            (Site::Blackboard, _) => by_id,
+            (Site::Brightspace, _) => first_of([by_both, by_name, self.by_login_and_name(sender)]),
             (Site::Canvas, RosterFormat::Canvas { .. }) => get(&self.ids, &sender.id),
             (Site::Moodle, RosterFormat::MoodleWorksheet { .. }) => {
                 // A group's folder has the group's id, which may also be some participant's.
@@ -184,6 +195,19 @@ impl<'a> RosterIndex<'a> {
             _ => by_name,
         };
         (found, false)
+    }
+
+    /// Brightspace may write a login or a student number before the name. Its own id for the
+    /// student is on no sheet.
+    fn by_login_and_name(&self, sender: &Sender) -> Students {
+        let Some((login, name)) = sender.name.split_once(' ') else { return Students::new() };
+        let (mut by_login, by_name) =
+            (self.by_key(login), get(&self.names, &letters_and_digits(name)));
+        // A given name can equal someone else's login.
+        let is_a_login = !login.starts_with(char::is_uppercase) || !numbers_in(login).is_empty();
+        let by_both = &by_login & &by_name;
+        by_login.retain(|_| is_a_login);
+        first_of([by_both, &by_login | &(if is_a_login { by_name } else { Students::new() })])
     }
 
     fn name(&self, student: usize) -> &str {

@@ -1,4 +1,4 @@
-//! The students of a roster: a plain list, or a sheet that Canvas or Moodle exported.
+//! The students of a roster: a plain list, or a sheet that a course site exported.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -8,6 +8,8 @@ use encoding_rs::Encoding;
 use super::name_parts::words;
 use super::records::OPEN_QUOTE;
 use super::sheet::{self, Sheet};
+use super::site_headings;
+use super::worksheet_times::{self, WorksheetTimes};
 use crate::class::names::is_number;
 use crate::model::class::Student;
 use crate::model::{Error, Result, text};
@@ -19,7 +21,7 @@ const IDS: &[&str] = &[
     "id", "studentid", "studentnumber", "studentno", "idnumber", "sid", "userid", "identifier",
     "学号", "學號", "学籍番号", "학번", "matrikelnummer", "matrikelnr", "idnummer", "kennung",
     "matricule", "identifiant", "numéroétudiant", "numérodidentification", "matrícula",
-    "matricola", "identificador", "númerodeid", "studentnummer",
+    "matricola", "identificador", "númerodeid", "studentnummer", "orgdefinedid",
 ];
 #[rustfmt::skip]
 const LOGINS: &[&str] = &[
@@ -57,20 +59,33 @@ pub enum RosterFormat {
     },
     /// Moodle's export of the whole gradebook.
     MoodleGrades,
+    Blackboard,
+    Brightspace,
 }
 
 pub struct Roster {
     pub sheet: Sheet,
     pub kind: RosterFormat,
     pub members: Vec<RosterEntry>,
-    /// The columns that say who a student is.
-    pub identifying: Vec<usize>,
+    /// The columns that hold a student's ids.
+    pub key_columns: Vec<usize>,
+    pub name_columns: Vec<usize>,
 }
 
 pub struct RosterEntry {
     pub student: Student,
     /// The id, and any login or address.
     pub keys: Vec<String>,
+    /// Only from a Moodle worksheet.
+    pub times: Option<WorksheetTimes>,
+}
+
+impl RosterEntry {
+    /// A student who is on no roster.
+    pub fn new(id: &str, name: &str) -> RosterEntry {
+        let student = Student { id: id.to_owned(), name: name.to_owned(), ..Student::default() };
+        RosterEntry { student, keys: vec![id.to_owned()], times: None }
+    }
 }
 
 struct Columns {
@@ -88,6 +103,12 @@ impl Roster {
         let kind = kind_of(&sheet);
         let columns = columns(&sheet, kind)?;
         let status = sheet.column(&["status", "statut", "estado", "stato", "状态"]);
+        let worksheet = match kind {
+            RosterFormat::MoodleWorksheet { grade } => {
+                Some(worksheet_times::time_column(&sheet, grade))
+            }
+            _ => None,
+        };
         let (mut members, mut seen) = (Vec::new(), HashMap::new());
         for row in sheet.body() {
             let cells = |columns: &[usize]| -> Vec<String> {
@@ -95,10 +116,14 @@ impl Roster {
                 cells.filter(|cell| !cell.is_empty()).map(str::to_owned).collect()
             };
             let (mut keys, name) = (cells(&columns.keys), cells(&columns.name).join(" "));
+            keys.retain(|key| key != "#");
             // A script that took the ids for numbers writes `4021.0`.
             for key in &mut keys {
                 let whole = key.strip_suffix(".0").filter(|whole| is_number(whole));
                 key.truncate(whole.map_or(key.len(), str::len));
+                if kind == RosterFormat::Brightspace && key.len() > 1 && key.starts_with('#') {
+                    key.remove(0);
+                }
             }
             let is_about_assignments =
                 matches!(kind, RosterFormat::Canvas { .. }) && keys.is_empty();
@@ -122,7 +147,8 @@ impl Roster {
                 return Err(sheet.error(row, words));
             }
             let status = sheet.cell(row, status);
-            let late = lateness(status);
+            let late = worksheet_times::lateness(status).map(str::to_owned);
+            let times = worksheet.map(|column| WorksheetTimes::of(&sheet, row, column, status));
             let is_draft = matches!(kind, RosterFormat::MoodleWorksheet { .. })
                 && words(status).first().is_some_and(|word| DRAFT.contains(&word.as_str()));
             let name = if name == id { String::new() } else { name };
@@ -130,11 +156,11 @@ impl Roster {
             logins.dedup();
             let student =
                 Student { id, name, logins, late, is_draft, row: Some(row), ..Student::default() };
-            members.push(RosterEntry { student, keys });
+            members.push(RosterEntry { student, keys, times });
         }
-        let identifying = [columns.keys, columns.name].concat();
+        let Columns { keys: key_columns, name: name_columns } = columns;
         match members.len() {
-            1..=MAX_STUDENTS => Ok(Roster { sheet, kind, members, identifying }),
+            1..=MAX_STUDENTS => Ok(Roster { sheet, kind, members, key_columns, name_columns }),
             found => Err(Error::Usage(format!(
                 "{} lists {found} students below its headings; a roster has from 1 to {MAX_STUDENTS}",
                 sheet.name
@@ -154,6 +180,10 @@ fn kind_of(sheet: &Sheet) -> RosterFormat {
     let points = sheet.body().take(3).find(is_points);
     if has("id") && (has("sisloginid") || has("sisuserid") || points.is_some()) {
         RosterFormat::Canvas { points }
+    } else if has("endoflineindicator") {
+        RosterFormat::Brightspace
+    } else if sheet.headings().iter().any(|it| site_headings::blackboard(it).is_some()) {
+        RosterFormat::Blackboard
     } else if let Some(grade) = worksheet_grade(sheet) {
         RosterFormat::MoodleWorksheet { grade }
     } else if sheet.headings().iter().any(|heading| is_moodle_activity(heading)) {
@@ -239,6 +269,11 @@ fn columns(sheet: &Sheet, kind: RosterFormat) -> Result<Columns> {
     {
         (keys, name) = (vec![student], vec![own]);
     }
+    // Blackboard's login is always the third column, in any language, and is always unique.
+    if kind == RosterFormat::Blackboard && sheet.column(&["username"]).is_none() {
+        keys.push(2);
+        name = if name.is_empty() { vec![1, 0] } else { name };
+    }
     keys.extend(address);
     match (&keys[..], &name[..]) {
         ([], [only]) => Ok(Columns { keys: vec![*only], name }),
@@ -248,10 +283,4 @@ fn columns(sheet: &Sheet, kind: RosterFormat) -> Result<Columns> {
         )),
         _ => Ok(Columns { keys, name }),
     }
-}
-
-/// Finds `2 hours 5 mins` in Moodle's `Submitted for grading - 2 hours 5 mins late`.
-fn lateness(status: &str) -> Option<String> {
-    let part = status.split(" - ").find_map(|part| part.trim().strip_suffix(" late"))?;
-    Some(part.to_owned())
 }

@@ -4,6 +4,8 @@
 pub enum Site {
     Canvas,
     Moodle,
+    Blackboard,
+    Brightspace,
     /// A folder or a file that is named for its student.
     None,
 }

@@ -1,8 +1,9 @@
 //! Reads from the names in an upload who sent each file.
 
+mod blackboard;
 mod site_names;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::listing::{EntryKind, UploadEntry};
@@ -10,7 +11,8 @@ use crate::class::names::{self, ProblemNames};
 use crate::class::roster::index::RosterIndex;
 use crate::class::roster::sender::{Sender, Site};
 use crate::model::Languages;
-use site_names::ParsedName;
+pub use site_names::Stamp;
+use site_names::{ParsedName, RECEIPT};
 
 /// A file or a folder with one of these names, and perhaps a number, is not named for a student.
 #[rustfmt::skip]
@@ -22,13 +24,18 @@ const WORK_NAMES: &[&str] = &[
 const MODULE_NAMES: &[&str] = &["util", "utils", "helper", "helpers", "lib"];
 
 pub struct SentFile {
+    /// The place of its upload on the command line, from 0.
+    pub upload: usize,
     /// An index into `Upload::entries`.
     pub entry: usize,
-    /// Its path in the upload, without the folders that wrap the whole of it.
+    /// False for a folder.
+    pub has_content: bool,
+    /// Its path in the upload, without the folders that wrap the whole of it. In every upload but
+    /// the first, it starts with the upload's name.
     pub shown: String,
     /// `None` if its name says nothing of a student.
     pub sender: Option<Sender>,
-    pub is_late: bool,
+    pub stamp: Stamp,
     /// Its path as the student sent it.
     pub inner: Vec<String>,
 }
@@ -44,9 +51,26 @@ impl SentFile {
     /// The file or the folder at the top of the upload that holds it, or its own path if that
     /// folder is not named for its sender.
     pub fn outermost(&self) -> &str {
-        let top = self.shown.split('/').next().unwrap_or("");
+        let top = self.top();
         let is_shared = self.sender.is_none() || self.inner.first().is_some_and(|own| own == top);
-        if is_shared { &self.shown } else { top }
+        let start = if self.upload == 0 { 0 } else { self.shown.find('/').map_or(0, |at| at + 1) };
+        if is_shared { &self.shown } else { &self.shown[..start + top.len()] }
+    }
+
+    /// The name at the top of its upload.
+    pub fn top(&self) -> &str {
+        self.shown.split('/').nth(self.upload.min(1)).unwrap_or("")
+    }
+
+    /// The part of a name from Brightspace that is the same for all the files of one attempt.
+    pub fn site_prefix(&self) -> Option<&str> {
+        let own =
+            self.inner.iter().find_map(|own| self.top().strip_suffix(own)?.strip_suffix(" - "));
+        self.is_from(Site::Brightspace).then(|| own.unwrap_or(self.top()))
+    }
+
+    pub fn is_from(&self, site: Site) -> bool {
+        self.sender.as_ref().is_some_and(|sender| sender.site == site)
     }
 }
 
@@ -92,7 +116,7 @@ impl Layout<'_> {
                 Some(claim) if is_from_site || self.roster_index.knows(&claim.sender) => {
                     Some(claim)
                 }
-                Some(claim) if claim.sender.site == Site::Moodle => Some(claim),
+                Some(claim) if claim.sender.site != Site::Canvas => Some(claim),
                 _ => plain(),
             };
             let inner = match &claim {
@@ -105,14 +129,25 @@ impl Layout<'_> {
                 None => parts.clone(),
             };
             items.push(SentFile {
+                upload: 0,
                 entry: index,
+                has_content: !matches!(entry.kind, EntryKind::Folder | EntryKind::Problems),
                 shown: parts.join("/"),
-                is_late: claim.as_ref().is_some_and(|claim| claim.is_late),
+                stamp: claim.as_ref().map(|claim| claim.stamp).unwrap_or_default(),
                 sender: claim.map(|claim| claim.sender),
                 inner,
             });
         }
-        items
+        self.cut_out_logins(&mut items);
+        without_listings(items)
+    }
+
+    fn cut_out_logins(&self, items: &mut [SentFile]) {
+        let senders = items.iter_mut().filter_map(|item| item.sender.as_mut());
+        let senders = Vec::from_iter(senders.filter(|sender| sender.site == Site::Blackboard));
+        let names = senders.iter().map(|sender| sender.id.clone()).collect();
+        let logins = blackboard::logins(&names, self.roster_index);
+        senders.into_iter().for_each(|sender| sender.id = logins[&sender.id].clone());
     }
 
     /// The outer folders that hold the whole class. Unzipping a download and zipping it again adds
@@ -222,8 +257,24 @@ impl Layout<'_> {
             (None, _) => (stem, (!is_folder).then(|| name.to_owned())),
         };
         let sender = Sender { site: Site::None, id: id.to_owned(), name: String::new() };
-        Some(ParsedName { sender, is_late: false, rest }).filter(|_| !id.is_empty())
+        Some(ParsedName { sender, stamp: Stamp::default(), rest }).filter(|_| !id.is_empty())
     }
+}
+
+/// Leaves out Brightspace's index, and Blackboard's receipts. A receipt with no file beside it
+/// stays, because the student may have typed their work into it.
+fn without_listings(mut items: Vec<SentFile>) -> Vec<SentFile> {
+    let is_receipt = |item: &SentFile| {
+        item.is_from(Site::Blackboard) && item.inner == [RECEIPT] && item.shown.ends_with(".txt")
+    };
+    let attempt = |item: &SentFile| (item.sender.clone(), item.stamp.time);
+    let with_files = BTreeSet::from_iter(items.iter().filter(|it| !is_receipt(it)).map(attempt));
+    let has_index = items.iter().any(|item| item.is_from(Site::Brightspace));
+    items.retain(|item| match is_receipt(item) {
+        true => !with_files.contains(&attempt(item)),
+        false => !has_index || item.shown != "index.html",
+    });
+    items
 }
 
 /// The names at one depth, and whether each is a folder.

@@ -79,6 +79,7 @@ impl Arguments {
             first: Vec::new(),
             kept_outputs: self.keeping.kept_outputs(),
             keeps_all_stderr: self.verbose,
+            ..Selection::default()
         }
     }
 

@@ -66,10 +66,14 @@ impl Student {
         self.attempts_at(problem).find(|attempt| attempt.counts)?.arrival
     }
 
+    pub fn has_late_factor(&self, problem: &str) -> bool {
+        let mut decisions = self.decisions(Some(problem)).chain(self.decisions(None));
+        decisions.any(|one| one.late_factor.is_some())
+    }
+
     /// The assignment's penalty. A late factor from the teacher takes its place.
     pub fn penalty(&self, rules: &Assignment, problem: &str, arrival: Option<Arrival>) -> Penalty {
-        let mut decisions = self.decisions(Some(problem)).chain(self.decisions(None));
-        match decisions.any(|one| one.late_factor.is_some()) {
+        match self.has_late_factor(problem) {
             true => Penalty::None,
             false => rules.penalty(arrival, self.extension(problem)),
         }

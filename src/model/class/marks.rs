@@ -117,8 +117,9 @@ impl ClassInfo {
     fn earlier_mark(&self, student: &Student) -> Option<&str> {
         let gradebook = self.gradebook.as_ref()?;
         let cell = gradebook.rows.get(student.row?)?.get(gradebook.column)?.trim();
-        // Moodle writes a dash where there is no mark.
-        Some(cell).filter(|cell| !["", "-"].contains(cell))
+        // Where there is no mark, Moodle writes a dash, and Blackboard the state of the attempt.
+        let no_marks = ["", "-", "needs grading", "needs marking", "in progress"];
+        Some(cell).filter(|cell| !no_marks.contains(&cell.to_lowercase().as_str()))
     }
 }
 
