@@ -8,6 +8,7 @@ mod course;
 mod judging;
 mod libraries;
 mod peers;
+mod similarity;
 mod solvers;
 mod watch;
 
@@ -30,6 +31,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("libraries", libraries::against_cargo_test),
     ("judging", judging::large_output),
     ("scale", cases::large_class),
+    ("similarity", similarity::large_class),
     ("solvers", solvers::against_cargo),
     ("watch", watch::save_to_verdicts),
 ];

@@ -13,6 +13,7 @@ mod names_tests;
 mod publish;
 mod reference;
 mod roster;
+mod similarity;
 mod upload;
 
 pub use checkpoint::Checkpoint;

@@ -18,6 +18,7 @@ mod problem;
 pub mod report;
 mod result;
 mod rust;
+pub mod similarity;
 pub mod text;
 pub mod time;
 mod variant;

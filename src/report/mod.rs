@@ -17,6 +17,7 @@ pub mod junit;
 pub mod markdown;
 mod plain;
 pub mod quality;
+pub mod similarity;
 mod style;
 mod table;
 mod view;

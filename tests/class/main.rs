@@ -20,5 +20,6 @@ mod regrading;
 mod rosters;
 mod running;
 mod shell;
+mod similarity;
 mod uploading;
 mod uploads;

@@ -2,6 +2,7 @@
 
 mod history;
 mod sheets;
+mod similarity;
 pub mod summary;
 mod warnings;
 pub mod write;

@@ -86,6 +86,8 @@ pub fn whole(report: &Report, class: &ClassInfo, published: &Published, out: &Pa
         }),
         Some(("your page", place("report.html"))),
         Some(("feedback", place("feedback/"))),
+        (published.similarity.as_ref())
+            .map(|found| ("similarity", format!("{} ({found})", place("similarity.html")))),
         (!class.unplaced.is_empty()).then(|| ("not graded", place("unmatched.csv"))),
         history.map(|folder| ("earlier marks", folder)),
     ];

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::history::{self, MarkChange};
-use super::{sheets, warnings};
+use super::{sheets, similarity, warnings};
 use crate::cache::Key;
 use crate::class::names::is_number;
 use crate::files;
@@ -27,6 +27,8 @@ pub struct Published {
     /// Where the earlier marks went, if they differ.
     pub history: Option<PathBuf>,
     pub warnings: Vec<String>,
+    /// What the comparison of the sources found, in a few words.
+    pub similarity: Option<String>,
 }
 
 pub fn publish(report: &Report, class: &ClassInfo, out: &Path) -> Result<Published> {
@@ -99,13 +101,14 @@ pub fn publish(report: &Report, class: &ClassInfo, out: &Path) -> Result<Publish
             None => {}
         }
     }
+    let similarity = similarity::write(report, class, out)?;
     // This is written last, so that after a crash the next run still sees which marks changed.
     write(&out.join("report.json"), &|out| json::write(report, out))?;
     let mut warnings = warnings::of_run(report, class, &marks);
     if let Some(earlier) = &earlier {
         warnings.extend(warnings::since(earlier, report, &marks, history.as_deref()));
     }
-    Ok(Published { changes, history, warnings })
+    Ok(Published { changes, history, warnings, similarity })
 }
 
 /// Saves one part of a run, for `gavel report` to join.
