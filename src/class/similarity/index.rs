@@ -10,6 +10,8 @@ use crate::model::similarity::Work;
 pub const FULL_WEIGHT: u32 = 1000;
 /// So few students are never "most of the class".
 const FEW: usize = 3;
+/// A ring of this size keeps its weight even if nobody else chose its language.
+const RING: usize = 10;
 
 pub struct Index {
     /// One for each work.
@@ -47,6 +49,7 @@ impl Index {
         holdings.sort_unstable();
 
         let peers = peers(works, groups);
+        let class = HashSet::<&usize>::from_iter(groups).len();
         let (mut shared, mut discounted) = (Vec::new(), HashSet::new());
         let mut last_counted = vec![None; works.len()];
         for holders in holdings.chunk_by(|a, b| a.0 == b.0) {
@@ -54,11 +57,10 @@ impl Index {
             let holders = holders.iter().map(|(_, work)| *work);
             let is_new_group =
                 |work: &u32| last_counted[groups[*work as usize]].replace(triple) != Some(triple);
+            let count = holders.clone().filter(is_new_group).count();
             let weight = match given.contains(&triple) {
                 true => 0,
-                false => {
-                    weight(holders.clone().filter(is_new_group).count(), peers[first as usize])
-                }
+                false => weight(count, peers[first as usize], class),
             };
             holders.clone().for_each(|work| sizes[work as usize].weight += weight);
             if weight < FULL_WEIGHT / 4 {
@@ -91,13 +93,13 @@ fn peers(works: &[Work], groups: &[usize]) -> Vec<usize> {
     works.iter().map(|work| writers[&syntax(work)].len()).collect()
 }
 
-/// Full up to a third of the class, so that a ring of copies is not taken for common code. Then it
+/// Full up to a third of the peers, so that a ring of copies is not taken for common code. Then it
 /// falls smoothly, because even most of a class may have copied one program.
-fn weight(holders: usize, class: usize) -> u32 {
-    if holders <= FEW {
+fn weight(holders: usize, peers: usize, class: usize) -> u32 {
+    if holders <= (class / 3).clamp(FEW, RING) {
         return FULL_WEIGHT;
     }
-    let without = 1.0 - holders as f64 / (class + FEW) as f64;
+    let without = 1.0 - holders as f64 / (peers + FEW) as f64;
     let share = (1.5 * without).clamp(0.0, 1.0);
     (share * share * f64::from(FULL_WEIGHT)).round() as u32
 }
@@ -108,8 +110,14 @@ mod tests {
 
     #[test]
     fn only_what_much_of_a_class_shares_loses_weight() {
-        assert_eq!([weight(2, 2), weight(3, 3), weight(10, 30)], [FULL_WEIGHT; 3]);
-        assert!(weight(20, 40) < FULL_WEIGHT && weight(20, 40) > FULL_WEIGHT / 2);
-        assert!(weight(38, 40) < FULL_WEIGHT / 20);
+        assert_eq!([weight(2, 2, 2), weight(3, 3, 3), weight(30, 90, 90)], [FULL_WEIGHT; 3]);
+        assert!(weight(20, 40, 40) < FULL_WEIGHT && weight(20, 40, 40) > FULL_WEIGHT / 2);
+        assert!(weight(38, 40, 40) < FULL_WEIGHT / 20);
+    }
+
+    #[test]
+    fn a_rare_language_has_its_own_common_code_but_hides_no_ring() {
+        assert!(weight(20, 20, 200) < FULL_WEIGHT / 20);
+        assert_eq!(weight(10, 10, 30), FULL_WEIGHT);
     }
 }

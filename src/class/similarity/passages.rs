@@ -44,7 +44,7 @@ fn take_matches(left: &mut Side, right: &mut Side, least: usize) -> Vec<(usize, 
         }
     }
     let mut matches = Vec::new();
-    for a in 0..left.tokens.len() {
+    for a in (0..left.tokens.len()).filter(|a| !left.tokens[*a].is_closing) {
         let Some(places) = left.free_window(a, least).and_then(|key| places.get_mut(&key)) else {
             continue;
         };
@@ -78,8 +78,11 @@ impl<'a> Side<'a> {
             let is_last = end == tokens.len() || tokens[end].file != tokens[start].file;
             if is_last || counts[end] != counts[start] {
                 if !counts[start] && end - start >= LEAST_DISCOUNTED {
-                    side.taken[start..end].fill(true);
-                    side.add(start..end, None);
+                    // Every function starts alike, so a run can reach a little into the next one.
+                    let next_part = (end - 3..end).rfind(|at| !is_last && tokens[*at].starts_part);
+                    let run = start..next_part.unwrap_or(end);
+                    side.taken[run.clone()].fill(true);
+                    side.add(run, None);
                 }
                 start = end;
             }

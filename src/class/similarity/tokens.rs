@@ -19,6 +19,8 @@ pub struct Token {
     /// A hash of its meaning. Tokens of two languages always differ.
     pub value: u64,
     pub starts_part: bool,
+    /// It ends what came before, so a passage that started with it would be hard to read.
+    pub is_closing: bool,
     pub file: usize,
     pub bytes: Range<usize>,
 }
@@ -64,7 +66,8 @@ impl<'a> Reader<'a> {
                     Kind::Quoted => hash(!seed, content(text).bytes()),
                 };
                 let bytes = start..start + text.len();
-                tokens.push(Token { value, starts_part, file: file.index, bytes });
+                let is_closing = matches!(text, ";" | "," | ")" | "]");
+                tokens.push(Token { value, starts_part, is_closing, file: file.index, bytes });
             }
         }
         tokens

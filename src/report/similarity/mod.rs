@@ -5,6 +5,7 @@
 
 mod listing;
 
+use std::collections::HashSet;
 use std::io::{self, Write};
 
 use askama::Template;
@@ -71,10 +72,15 @@ impl<'a> Section<'a> {
         Ok(Section { found, pairs })
     }
 
+    /// Then its pairs start open. In a longer list, open pairs would hide the ranking.
+    fn is_short(&self) -> bool {
+        self.pairs.len() <= 3
+    }
+
     /// What is usual differs much between problems, so a reader needs this to judge a figure.
     fn usual(&self) -> Option<u8> {
         const LEAST_STUDENTS: usize = 8;
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
         let mut closest = Vec::new();
         for pair in &self.found.pairs {
             let new = pair.works.iter().filter(|work| seen.insert(&work.student.id));
