@@ -18,6 +18,7 @@ pub mod markdown;
 mod plain;
 pub mod plain_feedback;
 pub mod quality;
+pub mod similarity;
 mod style;
 mod table;
 mod view;

@@ -23,6 +23,7 @@ mod regrading;
 mod rosters;
 mod running;
 mod shell;
+mod similarity;
 mod sites;
 mod teams;
 mod uploading;

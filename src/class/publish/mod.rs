@@ -4,6 +4,7 @@ mod comment;
 mod feedback;
 mod history;
 mod sheets;
+mod similarity;
 pub mod summary;
 mod warnings;
 pub mod write;
