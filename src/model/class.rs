@@ -4,6 +4,7 @@ mod attempts;
 mod flagged;
 mod holds;
 mod marks;
+mod samples_only;
 mod steps;
 
 use std::collections::BTreeMap;

@@ -11,6 +11,8 @@ const MAX_FILES: usize = 5;
 pub struct HeldMark {
     /// The student, and the problem unless the hold is for all of them.
     pub subject: String,
+    /// The problem's id, unless the hold is for all of them.
+    pub problem: Option<String>,
     pub reason: String,
     /// Those that name a file come first. The last sets a mark, and so fits every hold.
     pub lines: Vec<String>,
@@ -20,7 +22,7 @@ pub fn list(marks: &[Marks]) -> Vec<HeldMark> {
     marks.iter().flat_map(of_student).collect()
 }
 
-fn of_student(marks: &Marks) -> Vec<HeldMark> {
+pub fn of_student(marks: &Marks) -> Vec<HeldMark> {
     let (id, label) = (marks.student.id.as_str(), marks.student.label());
     let mut held = Vec::new();
     for cell in &marks.cells {
@@ -33,6 +35,7 @@ fn of_student(marks: &Marks) -> Vec<HeldMark> {
             Choices::LateFactor => {
                 held.push(HeldMark {
                     subject: label.clone(),
+                    problem: None,
                     reason: format!("{}; give the share of the score to keep", hold.reason),
                     lines: vec![line([id, "", "", "100%", "", "Lateness decided by hand"])],
                 });
@@ -45,20 +48,25 @@ fn of_student(marks: &Marks) -> Vec<HeldMark> {
                 ("", files.iter().map(String::as_str).collect(), so_far, "Sent nothing")
             }
         };
-        let usable = files.into_iter().filter(|file| can_be_pasted(file)).take(MAX_FILES);
-        let mut lines: Vec<String> =
-            usable.map(|file| line([id, problem, "", "", file, "This is their work"])).collect();
+        let usable = files.into_iter().filter_map(|file| line_for_file(id, problem, file));
+        let mut lines: Vec<String> = usable.take(MAX_FILES).collect();
         lines.push(line([id, problem, &mark.to_string(), "", "", why]));
         held.push(HeldMark {
             subject: match problem {
                 "" => label.clone(),
                 problem => format!("{label}, {}", text::one_line(problem)),
             },
+            problem: (!problem.is_empty()).then(|| problem.to_owned()),
             reason: text::one_line(&hold.reason),
             lines,
         });
     }
     held
+}
+
+/// The line that gives a file to a student. `problem` may be empty.
+pub fn line_for_file(student: &str, problem: &str, file: &str) -> Option<String> {
+    can_be_pasted(file).then(|| line([student, problem, "", "", file, "This is their work"]))
 }
 
 /// A path that must be escaped before it is shown would no longer name its file.

@@ -1,20 +1,26 @@
-//! The figures above the table: the distribution of scores, and the cases that are failed most.
-
-use std::collections::{BTreeMap, BTreeSet};
+//! The figures above the table, and the distribution of scores.
 
 use super::percent;
 use crate::model::class::{self, Marks};
-use crate::model::{Report, Status, Verdict, text};
+use crate::model::{Report, Verdict, text};
 
 const BINS: usize = 10;
-const MAX_CASES: usize = 6;
 
 pub struct Overview {
-    /// Each a name, a figure, and words to follow the figure.
-    pub figures: Vec<(&'static str, String, String)>,
+    pub figures: Vec<Figure>,
     pub warnings: Vec<String>,
     pub bins: Vec<Bin>,
-    pub hardest: Vec<HardCase>,
+    /// Whom the mean, the median and the bins cover.
+    pub covered: String,
+}
+
+pub struct Figure {
+    pub name: &'static str,
+    pub value: String,
+    /// What follows the value, such as `of 100`.
+    pub unit: String,
+    /// It leaves some students out, so the page says whom it covers.
+    pub is_average: bool,
 }
 
 pub struct Bin {
@@ -25,19 +31,14 @@ pub struct Bin {
     pub height: u8,
 }
 
-pub struct HardCase {
-    pub problem: String,
-    pub name: String,
-    pub failed: usize,
-    pub tried: usize,
-    pub width: u8,
-    /// The commonest way to fail it.
-    pub verdict: Verdict,
-}
-
 impl Overview {
     pub fn of(report: &Report, marks: Option<&[Marks]>) -> Overview {
-        let count = |name, number: usize, words: &str| (name, number.to_string(), words.to_owned());
+        let count = |name, number: usize, words: &str| Figure {
+            name,
+            value: number.to_string(),
+            unit: words.to_owned(),
+            is_average: false,
+        };
         let points = class::points(report);
         let (figures, shares): (_, Vec<f64>) = match marks {
             Some(marks) => {
@@ -47,12 +48,11 @@ impl Overview {
                 let mut figures =
                     vec![count("Handed in", senders().count(), &format!("of {}", marks.len()))];
                 if let Some(last) = totals.len().checked_sub(1) {
-                    let mark = |name, mark: f64| {
-                        (
-                            name,
-                            ((mark * 10.0).round() / 10.0).to_string(),
-                            format!("of {points} ({} marked)", totals.len()),
-                        )
+                    let mark = |name, mark: f64| Figure {
+                        name,
+                        value: ((mark * 10.0).round() / 10.0).to_string(),
+                        unit: format!("of {points}"),
+                        is_average: true,
                     };
                     figures.push(mark("Mean", totals.iter().sum::<f64>() / totals.len() as f64));
                     figures
@@ -96,7 +96,10 @@ impl Overview {
             figures,
             warnings: warnings(report),
             bins: bins(&shares),
-            hardest: hardest(report),
+            covered: match marks {
+                Some(_) => format!("the {} who sent work and got a total", shares.len()),
+                None => format!("the {} with a score", shares.len()),
+            },
         }
     }
 }
@@ -110,34 +113,11 @@ fn warnings(report: &Report) -> Vec<String> {
         warnings.push(format!("This is only shard {} of {}.", shard.index, shard.count));
     }
     let unjudged = report.results.iter().filter(|one| one.verdict == Some(Verdict::Je)).count();
-    if unjudged > 0 {
+    // A class has these under "Needs a look".
+    if unjudged > 0 && report.class.is_none() {
         warnings.push(format!(
             "{} could not be judged (JE), and no mark was given.",
             text::count(unjudged, "submission")
-        ));
-    }
-    let flagged =
-        report.class.as_ref().map(|class| class.flagged_cases(report)).unwrap_or_default();
-    let sentence =
-        |case: &String| format!("{}. Check its answer and its limits.", text::one_line(case));
-    warnings.extend(flagged.iter().take(MAX_CASES).map(sentence));
-    if flagged.len() > MAX_CASES {
-        let more = text::count(flagged.len() - MAX_CASES, "more case");
-        warnings.push(format!("The same is true of {more}."));
-    }
-    let near = report.class.as_ref().map(|class| class.near_time_limit(report)).unwrap_or_default();
-    if !near.is_empty() {
-        warnings.push(format!(
-            "These got TLE near the time limit, perhaps because the machine was slow. Grading again \
-             tries them again. {}.",
-            text::one_line(&near.join("; "))
-        ));
-    }
-    let ownerless_files = report.class.as_ref().map_or(0, |class| class.ownerless_files().count());
-    if ownerless_files > 0 {
-        warnings.push(format!(
-            "{} could be given to no student; see the list below the table.",
-            text::count(ownerless_files, "file")
         ));
     }
     warnings
@@ -156,45 +136,4 @@ fn bins(shares: &[f64]) -> Vec<Bin> {
         height: percent(count as f64, tallest),
     };
     counts.into_iter().enumerate().map(bin).collect()
-}
-
-fn hardest(report: &Report) -> Vec<HardCase> {
-    let mut tallies: BTreeMap<(&str, &str), BTreeMap<Verdict, usize>> = BTreeMap::new();
-    for result in report.results.iter().filter(|result| result.status == Status::Graded) {
-        for case in
-            result.cases.iter().filter(|case| ![Verdict::Skip, Verdict::Je].contains(&case.verdict))
-        {
-            *tallies
-                .entry((&result.problem, &case.name))
-                .or_default()
-                .entry(case.verdict)
-                .or_default() += 1;
-        }
-    }
-    let hard_case =
-        |((problem, name), mut verdict_counts): ((&str, &str), BTreeMap<Verdict, usize>)| {
-            let tried: usize = verdict_counts.values().sum();
-            let failed = tried - verdict_counts.remove(&Verdict::Ac).unwrap_or(0);
-            let (verdict, _) = verdict_counts.into_iter().max_by_key(|(_, count)| *count)?;
-            let width = percent(failed as f64, tried as f64);
-            Some(HardCase {
-                problem: text::one_line(problem),
-                name: text::one_line(name),
-                failed,
-                tried,
-                width,
-                verdict,
-            })
-        };
-    let mut cases: Vec<HardCase> = tallies.into_iter().filter_map(hard_case).collect();
-    cases.sort_by_key(|case| std::cmp::Reverse(case.failed));
-    // One hard problem must not crowd out the others.
-    let failed_problems: BTreeSet<&String> = cases.iter().map(|case| &case.problem).collect();
-    let share = MAX_CASES.div_ceil(failed_problems.len().max(1));
-    let mut listed: BTreeMap<String, usize> = BTreeMap::new();
-    cases.retain(|case| {
-        *listed.entry(case.problem.clone()).and_modify(|count| *count += 1).or_insert(1) <= share
-    });
-    cases.truncate(MAX_CASES);
-    cases
 }

@@ -3,17 +3,62 @@
 use askama::Template;
 use base64::Engine;
 
-use super::tone;
-use crate::model::{Outcome, Side, Verdict, text};
-use crate::report::view::{Evidence, Measured, View};
+use super::hand_in::HandIn;
+use super::{Reader, limits, tone};
+use crate::model::{Outcome, ProblemInfo, Reveal, Side, Verdict, text};
+use crate::report::view::{CaseView, Evidence, Measured, View};
+
+/// How many failed hidden cases a run keeps the details of, whatever their verdicts.
+const DETAILED_CASES: usize = 5;
 
 #[derive(Template)]
 #[template(path = "panel.html")]
 pub struct Panel<'a> {
     pub view: &'a View<'a>,
+    pub problem: Option<&'a ProblemInfo>,
+    pub reader: Reader,
+    pub hand_in: Option<HandIn>,
 }
 
 impl Panel<'_> {
+    fn message(&self) -> String {
+        limits::with_figure(self.view.message, self.view.outcome, self.view, self.problem)
+    }
+
+    fn words(&self, case: &Measured) -> String {
+        limits::with_figure(&case.words(), case.verdict.into(), self.view, self.problem)
+    }
+
+    /// A doubt tells that the mark is held.
+    fn doubt(&self) -> Option<&str> {
+        self.view.doubt.filter(|_| self.reader.sees_marks())
+    }
+
+    /// Why a case cannot be opened, if it failed.
+    fn why_closed(&self, case: &CaseView) -> Option<&'static str> {
+        let Measured { verdict, sample, .. } = case.measured();
+        if [Verdict::Ac, Verdict::Skip].contains(verdict) || !case.evidence().is_empty() {
+            return None;
+        }
+        let is_kept = |it: &&CaseView| !it.measured().sample && !it.evidence().is_empty();
+        let may_be_trimmed = || self.view.cases.iter().filter(is_kept).nth(DETAILED_CASES - 1);
+        Some(match self.reader {
+            Reader::Student(level) if !sample && level < Reveal::All => {
+                "It is hidden, so it cannot be opened."
+            }
+            _ if !sample && may_be_trimmed().is_some() => "Its details were not kept.",
+            _ => "There is nothing more to show.",
+        })
+    }
+
+    /// For staff, the command that shows the first failed case whose details were not kept.
+    fn command_for_details(&self) -> Option<String> {
+        let problem = self.problem.filter(|_| self.reader == Reader::Staff)?;
+        let case = self.view.cases.iter().find(|case| self.why_closed(case).is_some())?.measured();
+        let (problem, name) = (shlex::try_quote(&problem.id), shlex::try_quote(&case.name));
+        Some(format!("gavel grade -p {} --case {} FILE", problem.ok()?, name.ok()?))
+    }
+
     fn limit(&self) -> Option<String> {
         self.view.time_limit_ms.map(text::time)
     }
@@ -40,10 +85,6 @@ fn picture_url(svg: &str) -> String {
     format!("data:image/svg+xml;base64,{}", base64::prelude::BASE64_STANDARD.encode(svg))
 }
 
-fn line_numbers(source: &str) -> String {
-    (1..=source.lines().count()).map(|number| format!("{number}\n")).collect()
-}
-
 /// The class and the sign of a line in a diff.
 fn marking(side: &Side) -> (&'static str, char) {
     match side {
@@ -53,7 +94,12 @@ fn marking(side: &Side) -> (&'static str, char) {
     }
 }
 
-/// Whether it needs the whole width, unlike an input that can stand beside its answer.
-fn is_wide(title: &str, text: &str) -> bool {
-    title == "Compiler" || text.lines().any(|line| line.len() > 44)
+/// The class of a figure. Sentences wrap. Data keeps its lines, and stands beside other data if it
+/// is narrow.
+fn layout(title: &str, text: &str) -> &'static str {
+    match title {
+        "Checker" | "What probably went wrong" | "How it ended" | "For staff" => "wide sentences",
+        _ if title == "Compiler" || text.lines().any(|line| line.len() > 44) => "wide",
+        _ => "",
+    }
 }

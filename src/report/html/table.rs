@@ -1,7 +1,8 @@
 //! The main table: students by problems for a class, and otherwise a row for each submission.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
+use super::address;
 use crate::model::class::{self, Marks};
 use crate::model::{KIB, Outcome, Report, SubmissionResult, text};
 
@@ -21,6 +22,8 @@ pub struct Column {
 pub struct Row {
     pub title: String,
     pub subtitle: String,
+    /// A student's id, logins and team, one a line. A search finds them.
+    pub keys: String,
     pub cells: Vec<TableCell>,
     pub needs_a_look: bool,
 }
@@ -31,8 +34,20 @@ pub struct TableCell {
     pub text: String,
     /// What it sorts by, in a column of numbers.
     pub value: Option<f64>,
-    /// The index and the outcome of the result that it opens.
-    pub opens: Option<(usize, Outcome)>,
+    pub opens: Option<Link>,
+}
+
+pub struct Link {
+    /// Into `Report::results`.
+    pub index: usize,
+    pub address: String,
+    pub outcome: Outcome,
+}
+
+impl Link {
+    fn to(index: usize, result: &SubmissionResult) -> Link {
+        Link { index, address: address::of_result(result), outcome: result.outcome() }
+    }
 }
 
 impl Column {
@@ -66,7 +81,11 @@ impl TableCell {
 }
 
 impl HtmlTable {
-    pub fn of_class(report: &Report, marks: &[Marks]) -> HtmlTable {
+    pub fn rows_needing_a_look(&self) -> usize {
+        self.rows.iter().filter(|row| row.needs_a_look).count()
+    }
+
+    pub fn of_class(report: &Report, marks: &[Marks], needing_a_look: &HashSet<&str>) -> HtmlTable {
         let place = |result: &SubmissionResult| (result.student.clone(), result.problem.clone());
         let indices: HashMap<_, usize> = report.results.iter().map(place).zip(0..).collect();
         let has_late = marks.iter().any(|row| row.student.late.is_some());
@@ -80,7 +99,7 @@ impl HtmlTable {
         columns.push(Column::words("Notes"));
         let row = |marks: &Marks| {
             let student = marks.student;
-            let opens = |result: &SubmissionResult| (indices[&place(result)], result.outcome());
+            let opens = |result: &SubmissionResult| Link::to(indices[&place(result)], result);
             let cell = |cell: &class::MarkCell| TableCell {
                 opens: cell.result.map(opens),
                 ..TableCell::mark_or_hold(cell.mark, cell.hold.is_some())
@@ -94,14 +113,19 @@ impl HtmlTable {
                 TableCell::words("late", &student.late.as_deref().map_or(String::new(), lateness))
             }));
             cells.push(TableCell::words("notes", &marks.notes().join(" · ")));
-            let [title, subtitle] = match student.name.as_str() {
-                "" => [&student.id, ""],
-                name => [name, &student.id],
+            let (title, id) = match student.name.as_str() {
+                "" => (&student.id, None),
+                _ => (&student.name, Some(student.id.as_str())),
+            };
+            let subtitle = Vec::from_iter(id.into_iter().chain(student.team.as_deref()));
+            let keys = [&student.id].into_iter().chain(&student.logins).chain(&student.team);
+            Row {
+                title: text::one_line(title),
+                subtitle: text::one_line(&subtitle.join(" · ")),
+                keys: Vec::from_iter(keys.map(|key| text::one_line(key))).join("\n"),
+                cells,
+                needs_a_look: needing_a_look.contains(student.id.as_str()),
             }
-            .map(text::one_line);
-            let needs_a_look =
-                marks.total.is_none() || marks.has_doubtful_files() || marks.is_a_draft();
-            Row { title, subtitle, cells, needs_a_look }
         };
         HtmlTable { noun: "student", columns, rows: marks.iter().map(row).collect() }
     }
@@ -129,10 +153,7 @@ impl HtmlTable {
             notes.extend(Some(result.message.clone()).filter(|message| !message.is_empty()));
             let cells = vec![
                 TableCell::words("", &result.problem),
-                TableCell {
-                    opens: Some((index, result.outcome())),
-                    ..TableCell::mark(result.score)
-                },
+                TableCell { opens: Some(Link::to(index, result)), ..TableCell::mark(result.score) },
                 TableCell::number(measured(result.slowest_ms()), text::time),
                 TableCell::number(measured(result.peak_kib() as f64), |kib| {
                     text::size((kib * KIB as f64) as u64)
@@ -142,7 +163,13 @@ impl HtmlTable {
             let home = format!("submissions/{}/", result.problem);
             let title =
                 text::one_line(result.submission.strip_prefix(&home).unwrap_or(&result.submission));
-            Row { title, subtitle: String::new(), cells, needs_a_look: !result.as_expected }
+            Row {
+                title,
+                subtitle: String::new(),
+                keys: String::new(),
+                cells,
+                needs_a_look: !result.as_expected,
+            }
         };
         HtmlTable {
             noun: "submission",
