@@ -1,5 +1,5 @@
-# Chromium for the pages' tests, and the linter and the type checker of the pages' script.
-apt_install chromium
+# Chromium and a reader of PDFs for the pages' tests, and the linter and the type checker of the pages' script.
+apt_install chromium poppler-utils
 command -v npm >/dev/null || apt_install nodejs npm
 js_tools=${tools:?}/js
 [ -x "$js_tools/node_modules/.bin/tsc" ] ||

@@ -4,6 +4,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::{Child, ChildStdout, Command, Stdio};
 
+use base64::Engine;
 use serde_json::{Value, json};
 
 /// Chromium's own sandbox does not start as root. No name resolves, so nothing leaves the machine.
@@ -17,7 +18,7 @@ pub struct Browser {
     session: Option<Value>,
     calls: u64,
     events: Vec<Value>,
-    _profile: tempfile::TempDir,
+    profile: tempfile::TempDir,
 }
 
 impl Browser {
@@ -31,14 +32,8 @@ impl Browser {
             .stdout(Stdio::piped());
         let mut process = command.spawn().unwrap();
         let replies = BufReader::new(process.stdout.take().unwrap());
-        let mut browser = Browser {
-            process,
-            replies,
-            session: None,
-            calls: 0,
-            events: Vec::new(),
-            _profile: profile,
-        };
+        let mut browser =
+            Browser { process, replies, session: None, calls: 0, events: Vec::new(), profile };
         let target = browser.call("Target.createTarget", json!({"url": "about:blank"}));
         let attach = json!({"targetId": target["targetId"], "flatten": true});
         browser.session = Some(browser.call("Target.attachToTarget", attach)["sessionId"].take());
@@ -51,7 +46,49 @@ impl Browser {
 
     pub fn go(&mut self, page: &Path) {
         self.call("Page.navigate", json!({"url": format!("file://{}", page.display())}));
+        self.wait_until_loaded();
+    }
+
+    pub fn reload(&mut self) {
+        self.eval("window.isOld = true");
+        self.call("Page.reload", json!({}));
+        for _ in 0..200 {
+            // The call fails while the old page is being replaced.
+            let probe = json!({"expression": "window.isOld === undefined"});
+            if self.try_call("Runtime.evaluate", probe)["result"]["result"]["value"] == true {
+                return self.wait_until_loaded();
+            }
+            std::thread::sleep(std::time::Duration::from_millis(50));
+        }
+        panic!("the page was not loaded again");
+    }
+
+    fn wait_until_loaded(&mut self) {
         self.eval("new Promise(done => document.readyState == 'complete' ? done() : addEventListener('load', () => done()))");
+    }
+
+    /// Goes back or forward in the history.
+    pub fn travel(&mut self, steps: i32) {
+        self.eval(&format!(
+            "new Promise(done => {{ addEventListener('popstate', () => done()); history.go({steps}) }})"
+        ));
+    }
+
+    pub fn search(&mut self, words: &str) {
+        self.eval(&format!("search.value = {words:?}; search.dispatchEvent(new Event('input'))"));
+    }
+
+    /// The text of each page of an A4 printout, with single spaces.
+    pub fn print(&mut self) -> Vec<String> {
+        let paper = json!({"paperWidth": 8.27, "paperHeight": 11.69, "preferCSSPageSize": true});
+        let printed = self.call("Page.printToPDF", paper);
+        let pdf = base64::prelude::BASE64_STANDARD.decode(printed["data"].as_str().unwrap());
+        let path = self.profile.path().join("printed.pdf");
+        std::fs::write(&path, pdf.unwrap()).unwrap();
+        let read = Command::new("pdftotext").arg("-layout").arg(path).arg("-").output().unwrap();
+        let text = String::from_utf8(read.stdout).unwrap();
+        let pages = text.split_terminator('\u{c}');
+        pages.map(|page| Vec::from_iter(page.split_whitespace()).join(" ")).collect()
     }
 
     fn send(&mut self, method: &str, params: Value) -> std::io::Result<()> {
@@ -64,15 +101,20 @@ impl Browser {
     }
 
     pub fn call(&mut self, method: &str, params: Value) -> Value {
+        let mut reply = self.try_call(method, params);
+        assert!(reply["error"].is_null(), "{method}: {reply}");
+        reply["result"].take()
+    }
+
+    fn try_call(&mut self, method: &str, params: Value) -> Value {
         self.send(method, params).unwrap();
         loop {
             let mut bytes = Vec::new();
             self.replies.read_until(0, &mut bytes).unwrap();
             assert_eq!(bytes.pop(), Some(0), "Chromium has ended");
-            let mut message: Value = serde_json::from_slice(&bytes).unwrap();
+            let message: Value = serde_json::from_slice(&bytes).unwrap();
             if message["id"] == self.calls {
-                assert!(message["error"].is_null(), "{method}: {message}");
-                return message["result"].take();
+                return message;
             }
             self.events.push(message);
         }

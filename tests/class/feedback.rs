@@ -51,7 +51,7 @@ fn nothing_that_a_program_prints_on_a_hidden_case_reaches_the_student() {
     ] {
         for text in shown(&course, &echoing(how)) {
             assert!(
-                ["got public-input", "public-answer", "unseen"]
+                ["got public-input", "public-answer", "hidden case 1"]
                     .iter()
                     .all(|words| text.contains(words)),
                 "{text}"

@@ -43,7 +43,7 @@ impl MakeUp {
         let cells = report.problems.iter().zip(&marks.cells).zip(views).enumerate();
         let problems = cells.filter_map(|(index, ((problem, cell), view))| {
             let result = cell.result?;
-            let words = view.map_or("the best of your attempts will count".to_owned(), |view| {
+            let words = view.map_or("the best of your attempts counts".to_owned(), |view| {
                 limits::with_figure(view.message, view.outcome, view, Some(problem))
             });
             Some(ProblemLine {
@@ -91,7 +91,7 @@ fn score(
     if !reader.sees_marks() {
         let Some(score) = view.and_then(|view| view.score) else { return Line::default() };
         let unit = format!("of {} on the samples only", problem.points);
-        return Line { figure: score.to_string(), unit, ..Line::default() };
+        return Line { class: "of-samples", figure: score.to_string(), unit, ..Line::default() };
     }
     // A student could take the score of a held mark for the mark.
     let is_shown = reader == Reader::Staff || cell.mark.is_some();

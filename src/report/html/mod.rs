@@ -79,3 +79,17 @@ fn tone(outcome: &Outcome) -> &'static str {
 fn percent(part: f64, whole: f64) -> u8 {
     if whole > 0.0 { (part / whole * 100.0).round().clamp(0.0, 100.0) as u8 } else { 0 }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_page_beside_the_similarity_page_links_to_it() {
+        let (mut alone, mut beside) = (Vec::new(), Vec::new());
+        write(&Report::default(), &mut alone).unwrap();
+        write_in_folder(&Report::default(), true, &mut beside).unwrap();
+        let links = |page| String::from_utf8(page).unwrap().contains("href=\"similarity.html\"");
+        assert_eq!([alone, beside].map(links), [false, true]);
+    }
+}

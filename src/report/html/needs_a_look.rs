@@ -92,7 +92,7 @@ impl<'a> NeedsALook<'a> {
             ),
             group(
                 "Passes only the samples",
-                "Read the source, which may only print the samples' answers. To change the mark, \
+                "Read the source: perhaps it just prints the samples' answers. To change the mark, \
                  give one in your sheet.",
                 each(only_samples),
             ),

@@ -10,6 +10,7 @@ use crate::report::view::{CaseView, Evidence, Measured, View};
 
 /// How many failed hidden cases a run keeps the details of, whatever their verdicts.
 const DETAILED_CASES: usize = 5;
+const SENTENCES: &str = "wide sentences";
 
 #[derive(Template)]
 #[template(path = "panel.html")]
@@ -44,7 +45,7 @@ impl Panel<'_> {
         let may_be_trimmed = || self.view.cases.iter().filter(is_kept).nth(DETAILED_CASES - 1);
         Some(match self.reader {
             Reader::Student(level) if !sample && level < Reveal::All => {
-                "It is hidden, so it cannot be opened."
+                "A hidden case cannot be opened."
             }
             _ if !sample && may_be_trimmed().is_some() => "Its details were not kept.",
             _ => "There is nothing more to show.",
@@ -98,8 +99,13 @@ fn marking(side: &Side) -> (&'static str, char) {
 /// is narrow.
 fn layout(title: &str, text: &str) -> &'static str {
     match title {
-        "Checker" | "What probably went wrong" | "How it ended" | "For staff" => "wide sentences",
+        "Checker" | "What probably went wrong" | "How it ended" | "For staff" => SENTENCES,
         _ if title == "Compiler" || text.lines().any(|line| line.len() > 44) => "wide",
         _ => "",
     }
+}
+
+/// A checker may draw a board or a table below its sentence. Wrapping would break its columns.
+fn is_drawn(line: &str) -> bool {
+    line.matches("  ").count() > 2
 }
