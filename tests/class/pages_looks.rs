@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::browser::Browser;
-use crate::helpers::{Class, files};
+use crate::helpers::files;
 use crate::patching::patched;
 use crate::shell::*;
 

@@ -24,7 +24,7 @@ const panel = element("panel", HTMLElement);
 const body = table.tBodies[0];
 const headings = [...table.rows[0].cells];
 const { style } = document.documentElement;
-const [pageTitle, pageHeading] = [document.title, style.getPropertyValue("--heading")];
+const pageTitle = document.title;
 const collator = new Intl.Collator(undefined, { numeric: true });
 
 const OUTCOMES = "AC PA WA TLE MLE OLE RE CE JE missing refused stopped held".split(" ");
@@ -144,10 +144,7 @@ function showSubmission(place) {
   const before = current;
   current = link;
   const who = row?.row.cells[0].textContent?.trim() ?? "";
-  const subject = `${who}, ${place.get("problem")} · `;
-  document.title = link ? subject + pageTitle : pageTitle;
-  const escaped = subject.replace(/[^\p{L}\p{N} ]/gu, (one) => `\\${one.codePointAt(0)?.toString(16)} `);
-  style.setProperty("--heading", link ? `"${escaped}" ${pageHeading}` : pageHeading);
+  document.title = link ? `${who}, ${place.get("problem")} · ${pageTitle}` : pageTitle;
   if (!row || !link) {
     dialog.close();
     // Someone who came from a link outside the table stays there.
@@ -282,6 +279,8 @@ element("theme", HTMLElement).addEventListener("click", () => {
   style.colorScheme = isDark ? "light" : "dark";
 });
 for (const box of [scroller, dialog]) box.addEventListener("scrollend", rememberScrolling);
+// Setting the printed heading restyles every row, so it waits until it is needed.
+addEventListener("beforeprint", () => style.setProperty("--heading", `"${CSS.escape(document.title)}"`));
 addEventListener("popstate", restore);
 restore();
 if (!element("lost", HTMLElement).hidden) element("rows", HTMLElement).scrollIntoView();

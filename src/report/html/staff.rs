@@ -12,7 +12,7 @@ use super::needs_a_look::NeedsALook;
 use super::overview::Overview;
 use super::panel::Panel;
 use super::table::HtmlTable;
-use super::title::{self, Title};
+use super::title::Title;
 use super::{Reader, STYLE, tone};
 use crate::model::class::{MarkCell, Marks, UngradedFile};
 use crate::model::{Outcome, Report, text};
