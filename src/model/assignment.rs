@@ -84,6 +84,12 @@ pub enum Penalty {
 }
 
 impl Assignment {
+    /// What students call it. A column may be given by its id, which tells a reader nothing.
+    pub fn title(&self) -> &str {
+        let column = self.column.as_deref().filter(|it| !it.chars().all(|it| it.is_ascii_digit()));
+        column.unwrap_or(&self.name)
+    }
+
     /// The deadline for a student with this extension.
     pub fn due_with(&self, extension: Option<Moment>) -> Option<Moment> {
         extension.or(self.due)

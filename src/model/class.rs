@@ -224,9 +224,7 @@ impl Adjustment {
             Some(problem) => format!("{problem} extended to {}", time::show(due)),
             None => format!("extended to {}", time::show(due)),
         }));
-        parts.extend(
-            self.comment.as_ref().map(|words| format!("comment: {}", text::one_line(words))),
-        );
+        parts.extend(self.comment.as_ref().map(|_| "a comment to the student".to_owned()));
         parts.join(", ")
     }
 }

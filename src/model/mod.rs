@@ -40,7 +40,8 @@ pub use problem::{
 };
 pub use report::{CaseInfo, LanguageInfo, ProblemInfo, REPORT_FORMAT, Report, Shard};
 pub use result::{
-    CaseResult, Detail, Diff, DiffLine, GroupResult, Side, SourceFile, Status, SubmissionResult,
+    CaseResult, Detail, Diff, DiffLine, GroupResult, MAX_DETAILED, Side, SourceFile, Status,
+    SubmissionResult,
 };
 pub use rust::{CaseKind, Lint, LintTool, Profile, RustRules, TestFile, TestSelection};
 pub use variant::{CargoBuild, HostBuild, Variant, VariantProgram};

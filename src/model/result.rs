@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Isolation, Outcome, Verdict};
 
+/// Failed hidden cases that keep their excerpts in a report. More would only make it large.
+pub const MAX_DETAILED: usize = 5;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {

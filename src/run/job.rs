@@ -11,10 +11,7 @@ use super::{KeptOutputs, PreparedProblem, Solution, Worker, deadline};
 use crate::build::{Recipe, Rejection};
 use crate::cache::{CacheSection, Key};
 use crate::memo::lock;
-use crate::model::{CaseResult, Detail, Error, Result, Verdict};
-
-/// Failed hidden cases that keep their excerpts in a report. More would only make it large.
-const MAX_DETAILED: usize = 5;
+use crate::model::{CaseResult, Detail, Error, MAX_DETAILED, Result, Verdict};
 
 pub struct Job<'a> {
     pub prepared: &'a PreparedProblem<'a>,

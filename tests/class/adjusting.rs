@@ -39,7 +39,7 @@ fn marks_factors_and_owners_apply_on_every_run() {
     }
     course.notes("s-01", "sum set to 75.5 (private reason)");
     let page = course.read("out/feedback/s-01.html");
-    assert!(page.contains("sum set to 75.5") && !page.contains("private reason"));
+    assert!(page.contains("Set by your teacher") && !page.contains("private reason"));
 
     course.class(&["--roster", "roster.csv"]).exits(1).says("is --adjust missing?");
 }

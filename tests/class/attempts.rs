@@ -24,6 +24,7 @@ fn the_latest_attempt_counts_unless_it_came_too_late_or_the_teacher_names_anothe
     let course = with_assignment("late = { per_day = '30%', max_days = 2 }", attempts());
     course.class(&WEEK).exits(0).says("4 submissions").says("so an earlier one counts");
     assert_eq!(course.totals(), "s1=50 s2=70 s3=40 s4=50");
+    course.notes("s1", "sum: attempt 2 of 2 counts | sum: passes only the samples");
     let first = blackboard("s1", "14-10-00", "sum.sh");
     course.lists(&first, "from another attempt");
     course.write("adjust.csv", format!("student,problem,file,reason\ns1,sum,{first},Asked\n"));

@@ -52,6 +52,11 @@ pub fn whole(report: &Report, class: &ClassInfo, published: &Published, out: &Pa
     let heading = format!("{}Given to no student (name the owner with --adjust)", BAD.bold());
     text += &list(&heading, ownerless_files.collect(), MAX_LISTED, &place("unmatched.csv"));
 
+    if let count @ 1.. = marks.iter().map(|row| row.passes_only_samples().len()).sum() {
+        let page = place("report.html");
+        text += &format!("\n{BOLD}Passes only the samples{BOLD:#}: {count}, listed in {page}\n");
+    }
+
     let replaced = sheets::replaced(report, class, &marks).into_iter();
     let replaced =
         replaced.map(|[student, before, after]| format!("{student}: {before} → {after}"));

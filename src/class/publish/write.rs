@@ -74,7 +74,10 @@ pub fn publish(report: &Report, class: &ClassInfo, out: &Path) -> Result<Publish
     let earlier_students = earlier_class.map_or(&[][..], |class| &class.students);
     let unreached =
         feedback::write(report, &marks, earlier_students, out).or_judge(failed(&pages))?;
-    write(&out.join("report.html"), &|out| html::write(report, out))?;
+    let similarity = similarity::write(report, class, out)?;
+    write(&out.join("report.html"), &|out| {
+        html::write_in_folder(report, similarity.is_some(), out)
+    })?;
     for (name, content) in SHEETS.iter().zip(&contents) {
         let path = out.join(name);
         match content {
@@ -86,7 +89,6 @@ pub fn publish(report: &Report, class: &ClassInfo, out: &Path) -> Result<Publish
             None => {}
         }
     }
-    let similarity = similarity::write(report, class, out)?;
     // This is written last, so that after a crash the next run still sees which marks changed.
     write(&out.join("report.json"), &|out| json::write(report, out))?;
     let mut warnings = warnings::of_run(report, class, &marks, unreached);

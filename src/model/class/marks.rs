@@ -184,24 +184,29 @@ impl<'a> Marks<'a> {
             || results.any(|result| result.status == Status::Refused)
     }
 
-    /// Says which attempt counts, and what its lateness costs.
-    fn notes_on_attempts(&self, cell: &MarkCell) -> Vec<String> {
-        let Some(problem) = cell.result.map(|result| &result.problem) else { return Vec::new() };
-        let mut notes = Vec::new();
-        let attempts = Vec::from_iter(self.student.attempts_at(problem));
-        if let (2.., Some(at)) = (attempts.len(), attempts.iter().position(|it| it.counts)) {
-            notes.push(format!("{problem}: attempt {} of {} counts", at + 1, attempts.len()));
-        }
-        let is_set = self.student.decided_mark(Some(problem)).is_some();
-        match cell.steps.first() {
-            _ if cell.penalty == Penalty::None => {}
-            _ if is_set => notes.push(format!("{problem}: your mark gets no late penalty")),
-            Some(step) if cell.result.and_then(score).is_some_and(|score| step.mark < score) => {
-                notes.push(format!("{problem}: {}", step.words.to_lowercase()));
+    /// Says which attempts count, and what their lateness costs. Problems share a note that is the same.
+    fn notes_on_attempts(&self) -> Vec<String> {
+        let mut notes: Vec<(Vec<&str>, String)> = Vec::new();
+        for (cell, result) in self.cells.iter().filter_map(|cell| Some((cell, cell.result?))) {
+            let problem = result.problem.as_str();
+            let attempts = Vec::from_iter(self.student.attempts_at(problem));
+            let counted = attempts.iter().position(|it| it.counts).filter(|_| attempts.len() > 1);
+            let which =
+                counted.map(|at| format!("attempt {} of {} counts", at + 1, attempts.len()));
+            let is_lower = |step: &&Step| score(result).is_some_and(|score| step.mark < score);
+            let cost = match (cell.penalty, self.student.decided_mark(Some(problem))) {
+                (Penalty::None, _) => None,
+                (_, Some(_)) => Some("your mark gets no late penalty".to_owned()),
+                _ => cell.steps.first().filter(is_lower).map(|step| step.words.to_lowercase()),
+            };
+            for words in which.into_iter().chain(cost) {
+                match notes.iter_mut().find(|(_, earlier)| *earlier == words) {
+                    Some((problems, _)) => problems.push(problem),
+                    None => notes.push((vec![problem], words)),
+                }
             }
-            _ => {}
         }
-        notes
+        notes.iter().map(|(problems, words)| format!("{}: {words}", problems.join(", "))).collect()
     }
 
     /// The notes for staff that explain this row's marks.
@@ -243,7 +248,10 @@ impl<'a> Marks<'a> {
             "" => one.describe(),
             reason => format!("{} ({reason})", one.describe()),
         }));
-        notes.extend(self.cells.iter().flat_map(|cell| self.notes_on_attempts(cell)));
+        notes.extend(self.notes_on_attempts());
+        notes.extend(
+            self.passes_only_samples().iter().map(|it| format!("{it}: passes only the samples")),
+        );
         notes.extend(self.student.warnings.iter().cloned());
         notes.extend(self.lowered_marks().map(|lowered| lowered.to_string()));
         notes.extend(self.is_a_draft().then(|| "a draft that was never submitted".to_owned()));

@@ -5,11 +5,9 @@ use base64::Engine;
 
 use super::hand_in::HandIn;
 use super::{Reader, limits, tone};
-use crate::model::{Outcome, ProblemInfo, Reveal, Side, Verdict, text};
+use crate::model::{MAX_DETAILED, Outcome, ProblemInfo, Reveal, Side, Verdict, text};
 use crate::report::view::{CaseView, Evidence, Measured, View};
 
-/// How many failed hidden cases a run keeps the details of, whatever their verdicts.
-const DETAILED_CASES: usize = 5;
 const SENTENCES: &str = "wide sentences";
 
 #[derive(Template)]
@@ -42,7 +40,7 @@ impl Panel<'_> {
             return None;
         }
         let is_kept = |it: &&CaseView| !it.measured().sample && !it.evidence().is_empty();
-        let may_be_trimmed = || self.view.cases.iter().filter(is_kept).nth(DETAILED_CASES - 1);
+        let may_be_trimmed = || self.view.cases.iter().filter(is_kept).nth(MAX_DETAILED - 1);
         Some(match self.reader {
             Reader::Student(level) if !sample && level < Reveal::All => {
                 "A hidden case cannot be opened."

@@ -13,11 +13,8 @@ impl Title {
     pub fn of(report: &Report) -> Title {
         let class = report.class.as_ref();
         let assignment = class.and_then(|class| class.assignment.as_ref());
-        // A column may be given by its id, which tells a reader nothing.
-        let column = assignment.and_then(|it| it.column.as_ref());
-        let column = column.filter(|column| !column.chars().all(|it| it.is_ascii_digit()));
-        let name = column.or(assignment.map(|it| &it.name)).filter(|name| !name.is_empty());
-        let name = name.cloned().unwrap_or_else(|| match &report.problems[..] {
+        let name = assignment.map(|it| it.title()).filter(|name| !name.is_empty());
+        let name = name.map(str::to_owned).unwrap_or_else(|| match &report.problems[..] {
             [only] => only.title.clone(),
             [one, other] => format!("{} and {}", one.title, other.title),
             [one, two, three] => format!("{}, {} and {}", one.title, two.title, three.title),
