@@ -22,6 +22,7 @@ mod report;
 mod run;
 mod rust_source;
 mod sandbox;
+mod serve;
 mod spec;
 mod stress;
 

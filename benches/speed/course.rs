@@ -1,7 +1,7 @@
 //! A scratch course to measure in, and the measuring tools.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
@@ -91,21 +91,23 @@ pub fn seconds(command: &mut Command) -> f64 {
 pub fn seconds_and_mib(command: &mut Command) -> (f64, f64) {
     let started = Instant::now();
     let mut child = command.spawn().expect("a child");
-    let status_file = Path::new("/proc").join(child.id().to_string()).join("status");
-    let mut peak_kib: f64 = 0.0;
+    let mut peak: f64 = 0.0;
     loop {
         if let Some(status) = child.try_wait().expect("a status") {
             assert!(status.success(), "{command:?} ended with {status}");
-            return (started.elapsed().as_secs_f64(), peak_kib / 1024.0);
+            return (started.elapsed().as_secs_f64(), peak);
         }
-        let status = fs::read_to_string(&status_file).unwrap_or_default();
-        let peak = status
-            .split("VmHWM:")
-            .nth(1)
-            .and_then(|rest| rest.split_whitespace().next()?.parse().ok());
-        peak_kib = peak_kib.max(peak.unwrap_or(0.0));
+        peak = peak.max(peak_mib(child.id()));
         std::thread::sleep(std::time::Duration::from_millis(10));
     }
+}
+
+/// A process's peak of resident memory so far. It is 0 once the process has ended.
+pub fn peak_mib(process: u32) -> f64 {
+    let status = fs::read_to_string(format!("/proc/{process}/status")).unwrap_or_default();
+    let kib =
+        status.split("VmHWM:").nth(1).and_then(|rest| rest.split_whitespace().next()?.parse().ok());
+    kib.unwrap_or(0.0) / 1024.0
 }
 
 /// The wall time of `work` for each number below `count`, on two threads.

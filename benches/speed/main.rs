@@ -4,10 +4,14 @@
 
 mod builds;
 mod cases;
+#[allow(dead_code)]
+#[path = "../../tests/support/client.rs"]
+mod client;
 mod course;
 mod judging;
 mod libraries;
 mod peers;
+mod server;
 mod similarity;
 mod solvers;
 mod watch;
@@ -31,6 +35,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("libraries", libraries::against_cargo_test),
     ("judging", judging::large_output),
     ("scale", cases::large_class),
+    ("server", server::lab_exam),
     ("similarity", similarity::large_class),
     ("solvers", solvers::against_cargo),
     ("watch", watch::save_to_verdicts),

@@ -19,6 +19,7 @@ mod upload;
 
 pub use checkpoint::Checkpoint;
 pub use matching::intake::Intake;
+pub use matching::received::find_program;
 pub use matching::request::Request;
 pub use publish::summary;
 pub use publish::write::{SHEETS, publish, remove_shards, save_shard};

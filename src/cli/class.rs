@@ -19,12 +19,12 @@ use crate::model::{
 };
 use crate::report::DIM;
 use crate::run::Selection;
-use crate::stress;
+use crate::{serve, stress};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Downloads from Canvas, Moodle, Blackboard or Brightspace, or zips or folders with a folder or
-    /// a file for each student
+    /// Downloads from Canvas, Moodle, Blackboard or Brightspace, the folder of `gavel serve`, or zips
+    /// or folders with a folder or a file for each student
     #[arg(value_name = "UPLOAD", required = true)]
     uploads: Vec<PathBuf>,
     /// An assignment of gavel.toml, which gives the problems, the column and the late rule
@@ -80,9 +80,15 @@ fn points(text: &str) -> std::result::Result<f64, &'static str> {
 pub fn run(arguments: &Arguments, command_line: &CommandLine) -> Result<Exit> {
     let started = Instant::now();
     let mut course = Course { encoding: arguments.encoding, ..options::load_course()? };
+    let folders = arguments.uploads.iter().map(|upload| serve::Store::open_existing(upload));
+    let servers = folders.collect::<Result<Vec<_>>>()?;
+    let only_assignment = match &servers[..] {
+        [Some(store)] => store.only_assignment()?.filter(|it| course.assignment(it).is_ok()),
+        _ => None,
+    };
     let (assignment, chosen) = &options::assignment_and_problems(
         &course,
-        arguments.assignment.as_deref(),
+        arguments.assignment.as_deref().or(only_assignment.as_deref()),
         &arguments.problems,
     )?;
     arguments.running.list_tests(&mut course, chosen.clone())?;
@@ -103,7 +109,10 @@ pub fn run(arguments: &Arguments, command_line: &CommandLine) -> Result<Exit> {
     arguments.sheets().try_for_each(|sheet| engine.host.check_private(sheet))?;
     arguments.outputs.check_guarded(&engine.host)?;
     let metadata = arguments.gradescope_metadata.as_deref();
+    let export = |store: &serve::Store| store.export(None, &engine.host.new_folder("received")?);
+    let received = servers.iter().map(|store| store.as_ref().map(export).transpose());
     let request = Request {
+        received: &received.collect::<Result<Vec<_>>>()?,
         course,
         chosen,
         assignment,

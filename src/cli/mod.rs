@@ -27,6 +27,7 @@ mod progress;
 mod report;
 mod run;
 mod schema;
+mod serve;
 mod sharding;
 mod show;
 mod stress;
@@ -68,6 +69,8 @@ enum CliCommand {
     Init(init::Arguments),
     /// Grade a class, from the download to the gradebook
     Class(class::Arguments),
+    /// Be an online judge for this course
+    Serve(serve::Arguments),
     /// Show a saved run again, or join shards, in any format
     Report(report::Arguments),
     /// Say what got worse and what got better between two saved runs
@@ -136,6 +139,7 @@ fn run(cli: Cli, command_line: &CommandLine) -> Result<Exit> {
         CliCommand::Show(arguments) => show::run(&arguments),
         CliCommand::Init(arguments) => init::run(&arguments),
         CliCommand::Class(arguments) => class::run(&arguments, command_line),
+        CliCommand::Serve(arguments) => serve::run(&arguments),
         CliCommand::Report(arguments) => report::run(&arguments),
         CliCommand::Compare(arguments) => compare::run(&arguments),
         CliCommand::History(arguments) => history::run(&arguments),

@@ -81,13 +81,12 @@ impl RunOptions {
     pub fn start(&self, course: &Course) -> Result<Engine> {
         let secret = Some(&*course.root).filter(|_| !course.is_local);
         let engine = Engine::start(secret, self.engine_options(), &catch_interrupts()?)?;
-        if engine.host.isolation == Isolation::User && !course.is_local {
-            let named = course.problems.iter().flat_map(|problem| problem.files());
-            let mut outside = named.filter(|(_, path)| {
-                !path.canonicalize().is_ok_and(|real| real.starts_with(&course.root))
-            });
-            outside.try_for_each(|(_, path)| engine.host.check_private(path))?;
-        }
+        check_course_is_private(&engine, course)?;
+        self.warn_of_a_weaker_layer(&engine);
+        Ok(engine)
+    }
+
+    pub fn warn_of_a_weaker_layer(&self, engine: &Engine) {
         match engine.host.isolation {
             _ if self.isolation != Layer::Auto => {}
             Isolation::Landlock => console::warn(
@@ -99,7 +98,6 @@ impl RunOptions {
             ),
             _ => {}
         }
-        Ok(engine)
     }
 
     /// Turns the test files of these problems into cases. It starts an engine only if there are any.
@@ -122,6 +120,18 @@ impl RunOptions {
         RunOptions { isolation: if runs_a_program { self.isolation } else { Layer::None }, ..*self }
             .start(course)
     }
+}
+
+/// Under the layer `user`, fails if a program could read a problem's file outside the course.
+pub fn check_course_is_private(engine: &Engine, course: &Course) -> Result<()> {
+    if engine.host.isolation == Isolation::User && !course.is_local {
+        let named = course.problems.iter().flat_map(|problem| problem.files());
+        let mut outside = named.filter(|(_, path)| {
+            !path.canonicalize().is_ok_and(|real| real.starts_with(&course.root))
+        });
+        outside.try_for_each(|(_, path)| engine.host.check_private(path))?;
+    }
+    Ok(())
 }
 
 /// Prints the warnings that did not affect any result.

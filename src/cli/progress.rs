@@ -72,7 +72,7 @@ impl Progress {
                 state.uncounted[submission] -= 1;
                 self.bar.inc(1);
             }
-            Event::Case { .. } => {}
+            Event::Case { .. } | Event::Retry => {}
             Event::Graded { submission, result } => {
                 state.graded += 1;
                 self.bar.set_message(format!("{}/{} graded", state.graded, state.uncounted.len()));

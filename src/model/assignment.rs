@@ -92,7 +92,7 @@ impl Assignment {
 
     /// The deadline for a student with this extension.
     pub fn due_with(&self, extension: Option<Moment>) -> Option<Moment> {
-        extension.or(self.due)
+        extension.max(self.due)
     }
 
     /// When it stops taking a student's work. `None` is never.

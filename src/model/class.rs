@@ -4,6 +4,7 @@ mod attempts;
 mod flagged;
 mod holds;
 mod marks;
+mod received;
 mod samples_only;
 mod steps;
 
@@ -17,6 +18,7 @@ use super::{Assignment, Report, Reveal, SourceFile, Verdict, text};
 pub use attempts::Attempt;
 pub use holds::{Choices, EMPTY_FILE, doubt_of};
 pub use marks::{GradebookCell, MarkCell, Marks};
+pub use received::{Extension, Received, ReceivedSubmission};
 pub use steps::Step;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -7,6 +7,8 @@ use super::{CaseResult, SubmissionResult};
 pub enum Event<'a> {
     /// A case ran, or came from the cache. Cases arrive in any order.
     Case { submission: usize, result: &'a CaseResult },
+    /// A case near the time limit is about to run again.
+    Retry,
     /// Submissions finish in any order, each once.
     Graded { submission: usize, result: &'a SubmissionResult },
 }

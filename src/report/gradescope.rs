@@ -5,9 +5,10 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::view::{CaseView, Evidence, StudentView, View};
+use super::plain_feedback::evidence_as_text;
+use super::view::{CaseView, StudentView, View};
 use crate::model::class::{Marks, Step, doubt_of};
-use crate::model::{Report, Reveal, Side, Status, SubmissionResult, Verdict, text};
+use crate::model::{Report, Reveal, Status, SubmissionResult, Verdict, text};
 
 /// Gradescope has no way to hold a mark, so the student is told what the score means.
 const NOT_FINAL: &str = "This score is not your mark: it counts only what could be graded. \
@@ -165,7 +166,7 @@ fn tests(view: &View, marked: &Marked) -> Vec<GradescopeTest> {
         score: has_points.then_some(marked.score),
         max_score: has_points.then_some(view.max_score),
         status: status(view.outcome == Verdict::Ac.into()),
-        output: output + &quote(&view.evidence),
+        output: output + &evidence_as_text(&view.evidence),
         visibility: "visible",
     };
     let of_case = |case: &CaseView| {
@@ -179,31 +180,9 @@ fn tests(view: &View, marked: &Marked) -> Vec<GradescopeTest> {
             score: None,
             max_score: None,
             status: status(measured.verdict == Verdict::Ac),
-            output: output + "\n" + &quote(case.evidence()),
+            output: output + "\n" + &evidence_as_text(case.evidence()),
             visibility: "visible",
         }
     };
     std::iter::once(whole).chain(view.cases.iter().map(of_case)).collect()
-}
-
-fn quote(evidence: &[Evidence]) -> String {
-    let piece = |one: &Evidence| match one {
-        Evidence::Text { title, text } => format!("\n{title}:\n{}\n", text.trim_end_matches('\n')),
-        Evidence::Diff(diff, [first, second]) => {
-            let lines = diff.lines.iter().map(|line| {
-                let sign = match line.side {
-                    Side::Both => ' ',
-                    Side::Answer => '-',
-                    Side::Output => '+',
-                };
-                format!("{:>4} {sign} {}\n", line.number, line.text)
-            });
-            let (line, column, lines) = (diff.line, diff.column, String::from_iter(lines));
-            format!(
-                "\nFirst difference at line {line}, column {column} (- {first}, + {second}):\n{lines}"
-            )
-        }
-        Evidence::Picture(_) => String::new(),
-    };
-    evidence.iter().map(piece).collect()
 }

@@ -6,6 +6,7 @@ mod cases;
 mod chart;
 pub mod comparison;
 pub mod csv;
+pub mod describe;
 mod failure;
 pub mod gradescope;
 mod grid;
@@ -25,5 +26,7 @@ mod view;
 
 pub use cases::{case_rows, unjudged_case};
 pub use failure::{case_failure, failures, submission_failure};
+pub use plain_feedback::evidence_as_text;
 pub use style::{BAD, BOLD, DIM, GOOD, WARN, block, safe_line, verdict_style};
 pub use table::{TerminalTable, rows, summary, verdict_counts};
+pub use view::{CaseView, StudentView, View};

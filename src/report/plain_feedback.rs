@@ -1,8 +1,8 @@
-//! A student's marks and the teacher's comments, in a few lines of plain text.
+//! Feedback as plain text: a student's marks with the teacher's comments, and what a case shows.
 
-use super::view::StudentView;
-use crate::model::Report;
+use super::view::{Evidence, StudentView};
 use crate::model::class::{Marks, Step};
+use crate::model::{Report, Side};
 
 pub fn lines(report: &Report, marks: &Marks) -> Vec<String> {
     let step = |step: &Step| format!("{}: {}.", step.words, step.mark);
@@ -27,4 +27,27 @@ pub fn lines(report: &Report, marks: &Marks) -> Vec<String> {
     lines.extend(marks.steps.iter().filter(|_| shows_marks).map(step));
     lines.extend(comments(None));
     lines
+}
+
+/// A picture is left out.
+pub fn evidence_as_text(evidence: &[Evidence]) -> String {
+    let piece = |one: &Evidence| match one {
+        Evidence::Text { title, text } => format!("\n{title}:\n{}\n", text.trim_end_matches('\n')),
+        Evidence::Diff(diff, [first, second]) => {
+            let lines = diff.lines.iter().map(|line| {
+                let sign = match line.side {
+                    Side::Both => ' ',
+                    Side::Answer => '-',
+                    Side::Output => '+',
+                };
+                format!("{:>4} {sign} {}\n", line.number, line.text)
+            });
+            let (line, column, lines) = (diff.line, diff.column, String::from_iter(lines));
+            format!(
+                "\nFirst difference at line {line}, column {column} (- {first}, + {second}):\n{lines}"
+            )
+        }
+        Evidence::Picture(_) => String::new(),
+    };
+    evidence.iter().map(piece).collect()
 }

@@ -269,7 +269,7 @@ impl<'a> GradingRun<'a> {
     fn finish_deferred(&self, engine: &Engine) {
         let all = std::mem::take(&mut *lock(&self.deferred));
         if deadline::allows_retries(self.selection.deadline)
-            && let Err(cause) = engine.retry_near_limit(&all)
+            && let Err(cause) = engine.retry_near_limit(&all, &|| (self.observe)(Event::Retry))
         {
             log::debug!("the later attempts ended early: {cause}");
             all.iter().for_each(|deferred| lock(deferred).interrupt());

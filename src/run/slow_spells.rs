@@ -33,7 +33,11 @@ pub struct Deferred<'a> {
 
 impl Engine {
     /// Updates the result of each submission. After an error, some still have cases to try again.
-    pub(super) fn retry_near_limit(&self, all: &[Mutex<Deferred<'_>>]) -> Result<()> {
+    pub(super) fn retry_near_limit(
+        &self,
+        all: &[Mutex<Deferred<'_>>],
+        before_run: &(dyn Fn() + Sync),
+    ) -> Result<()> {
         // A case that now passes may let skipped ones run, and those need their own rounds.
         let mut unsettled = Vec::from_iter(all);
         while !unsettled.is_empty() {
@@ -42,7 +46,7 @@ impl Engine {
                     let deferred = &mut *lock(deferred);
                     if deferred.result.cases_near_limit().next().is_some() {
                         self.wait_until(deferred.last_run + deferred.pause(pause))?;
-                        deferred.retry(round > 0, worker)?;
+                        deferred.retry(round > 0, before_run, worker)?;
                     }
                     Ok(())
                 })?;
@@ -71,7 +75,7 @@ impl Deferred<'_> {
         self.result.cases_near_limit().any(|case| !self.retried.contains(&case.name))
     }
 
-    fn retry(&mut self, alone: bool, worker: &mut Worker) -> Result<()> {
+    fn retry(&mut self, alone: bool, before_run: &dyn Fn(), worker: &mut Worker) -> Result<()> {
         let mut cases = self.result.cases.clone();
         let mut near = Vec::from_iter((0..cases.len()).filter(|at| cases[*at].near_limit));
         near.sort_by(|a, b| cases[*a].cpu_ms.total_cmp(&cases[*b].cpu_ms));
@@ -86,6 +90,7 @@ impl Deferred<'_> {
                 case.name,
                 self.result.submission
             );
+            before_run();
             self.job.retry_case(self.empty_ledger.case_at(position), case, alone, worker)?;
             self.retried.insert(case.name.clone());
             misses += usize::from(case.near_limit);
@@ -95,6 +100,7 @@ impl Deferred<'_> {
             if case.verdict != Verdict::Skip {
                 ledger.record(position, case);
             } else if ledger.wants(position) {
+                before_run();
                 ledger.record(position, self.job.run_case(ledger.case_at(position), worker)?);
             }
         }

@@ -9,6 +9,7 @@ mod case_glob;
 mod cases;
 mod checker;
 mod config;
+mod course_files;
 pub mod earlier;
 mod effects;
 mod expect;
@@ -21,6 +22,7 @@ mod rust_rules;
 mod solver_syntax;
 mod solvers;
 mod source;
+mod statement;
 mod submissions;
 pub mod syntax;
 mod test_file;
@@ -32,8 +34,10 @@ mod write;
 use std::path::{Path, PathBuf};
 
 pub use add_case::with_case;
+pub use course_files::{CourseFiles, files_of, paths_of, pictures_in};
 use encoding_rs::UTF_8;
 pub use solver_syntax::{ObjectiveTable, Seeds, StopTable};
+pub use statement::statement_of;
 pub use submissions::{
     find_submissions, find_with_variants, name_for, package_of, problem_named_by, variants_of,
 };

@@ -8,7 +8,6 @@ mod archive_formats;
 mod archives;
 mod assignments;
 mod attempts;
-mod browser;
 mod feedback;
 mod feedback_marks;
 mod gradebooks;

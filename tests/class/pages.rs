@@ -2,10 +2,10 @@
 
 use serde_json::json;
 
-use crate::browser::Browser;
 use crate::helpers::*;
 use crate::patching::patched;
 use crate::shell::{self, HALF, RIGHT};
+use crate::support::browser::Browser;
 use crate::support::{SUM, SUM_SPEC, program};
 
 const NAMES: &str = "#results tbody th";

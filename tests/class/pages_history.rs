@@ -2,9 +2,9 @@
 
 use serde_json::json;
 
-use crate::browser::Browser;
 use crate::helpers::{Class, files};
 use crate::shell::{HALF, RIGHT, course};
+use crate::support::browser::Browser;
 
 /// The search, the rows and the open submission.
 fn place(page: &mut Browser) -> String {

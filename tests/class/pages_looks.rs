@@ -2,10 +2,10 @@
 
 use serde_json::json;
 
-use crate::browser::Browser;
 use crate::helpers::files;
 use crate::patching::patched;
 use crate::shell::*;
+use crate::support::browser::Browser;
 
 #[test]
 #[ignore = "needs Chromium"]

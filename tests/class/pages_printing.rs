@@ -2,11 +2,11 @@
 
 use serde_json::json;
 
-use crate::browser::Browser;
 use crate::helpers::{Class, files};
 use crate::patching::patched;
 use crate::shell::{HALF, course};
 use crate::support::SUM_SPEC;
+use crate::support::browser::Browser;
 
 #[test]
 #[ignore = "needs Chromium and pdftotext"]

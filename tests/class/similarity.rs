@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::browser::Browser;
 use crate::helpers::{Class, files, with_folder};
+use crate::support::browser::Browser;
 use crate::support::{Course, SUM, SUM_SPEC, program};
 
 const INDEPENDENT: &str = include_str!("similarity/independent.txt");

@@ -27,11 +27,11 @@ fn verify(flags: &[&str], input: &str, answer: &str, output: &str) -> Feedback {
 }
 
 #[test]
-fn full_marks_need_no_multiplier_and_no_picture() {
+fn full_marks_need_no_multiplier_and_get_a_picture() {
     let feedback = verify(&[], "3", "1", "1  2 2");
     assert_eq!(feedback.code, 42);
     assert_eq!(feedback.file("score_multiplier.txt"), None);
-    assert_eq!(feedback.file("teamimage.svg"), None);
+    assert!(feedback.file("teamimage.svg").is_some());
 }
 
 #[test]

@@ -3,7 +3,9 @@
 // Each test binary uses its own part of this.
 #![allow(dead_code)]
 
+pub mod browser;
 pub mod busy;
+pub mod client;
 pub mod tours;
 pub mod watcher;
 

@@ -38,7 +38,9 @@ fn mode(flags: &[String]) -> io::Result<Mode> {
 fn report(outcome: Outcome, feedback: &Path) -> io::Result<u8> {
     let mut message = outcome.reason + "\n";
     if let Some(board) = &outcome.board {
-        message += &drawing::text(board);
+        if outcome.verdict != Verdict::Accepted {
+            message += &drawing::text(board);
+        }
         fs::write(feedback.join("teamimage.svg"), drawing::svg(board))?;
     }
     if let Verdict::Partial(credit) = outcome.verdict {

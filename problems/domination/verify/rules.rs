@@ -109,6 +109,7 @@ impl Case {
             Ordering::Less => self.beaten_by(&board),
             Ordering::Equal => {
                 Outcome::new(Verdict::Accepted, "valid, with the fewest queens".into())
+                    .showing(&board)
             }
             Ordering::Greater => {
                 let reason = format!("valid, but with {k} queens where {optimum} would do");

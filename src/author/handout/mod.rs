@@ -19,7 +19,6 @@ use crate::{files, litter};
 use secrets::Secrets;
 
 const README: &str = include_str!("readme.md");
-const PICTURES: [&str; 7] = ["png", "jpg", "jpeg", "gif", "svg", "webp", "pdf"];
 /// A student can try every seed below this.
 const GUESSABLE_SEEDS: u64 = 1_000_000;
 
@@ -174,18 +173,10 @@ impl<'a> Handout<'a> {
         }
     }
 
-    /// The pictures that a statement names, from its folder or below.
     fn add_pictures(&mut self, statement: &Path, destination: &Path) -> Result<()> {
-        let text = files::read_text(statement, 16 * MIB).unwrap_or_default();
-        let folder = files::folder_of(statement);
-        for word in text.split(|mark: char| mark.is_whitespace() || "(){}<>\"'".contains(mark)) {
-            let extension = Path::new(word).extension().unwrap_or_default();
-            if PICTURES.iter().any(|known| extension.eq_ignore_ascii_case(known))
-                && let Ok(picture) = folder.join(word.replace("%20", " ")).canonicalize()
-                && let Ok(below) = picture.strip_prefix(folder)
-            {
-                self.copy(&picture, &destination.join(below), "picture")?;
-            }
+        for picture in crate::spec::pictures_in(statement) {
+            let below = picture.strip_prefix(files::folder_of(statement)).unwrap_or(&picture);
+            self.copy(&picture, &destination.join(below), "picture")?;
         }
         Ok(())
     }

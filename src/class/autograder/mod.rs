@@ -3,19 +3,17 @@
 mod binary;
 mod metadata;
 
-use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::os::unix::fs::MetadataExt;
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
-use walkdir::WalkDir;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use crate::model::{Context, Course, Error, GIB, Result};
-use crate::{files, litter};
+use crate::{files, spec};
 pub use metadata::read_metadata;
 
 const SETUP: &str = include_str!("setup.sh");
@@ -51,7 +49,13 @@ impl Autograder<'_> {
                 self.binary.display()
             )));
         }
-        let (settings, mut course_files) = (self.settings()?, self.course_files()?);
+        let settings = self.settings()?;
+        let mut course_files = spec::files_of(self.course, self.chosen)?;
+        let own_setup = Path::new("gradescope-setup.sh");
+        course_files
+            .files
+            .extend(self.course.root.join(own_setup).is_file().then(|| own_setup.into()));
+        let spec::CourseFiles { files: mut course_files, folders } = course_files;
         let own_path = zip.canonicalize().ok();
         course_files.retain(|name| Some(self.course.root.join(name)) != own_path);
         files::write_atomically(zip, |out| {
@@ -75,20 +79,11 @@ impl Autograder<'_> {
                 let mode = if file.metadata()?.mode() & 0o100 == 0 { 0o644 } else { 0o755 };
                 add(&format!("course/{}", name.display()), mode, &mut file)?;
             }
-            // A case may give a program an empty folder.
-            let problems = self.chosen.iter().map(|index| &self.course.problems[*index]);
-            let given = problems.flat_map(|problem| &problem.case_folders);
-            for entry in given.flat_map(|folder| WalkDir::new(folder).follow_links(true)).flatten()
-            {
-                let is_empty =
-                    std::fs::read_dir(entry.path()).is_ok_and(|mut it| it.next().is_none());
-                if let (true, Ok(name)) = (is_empty, entry.path().strip_prefix(&self.course.root)) {
-                    // Two cases may name one folder, and the zip refuses the second.
-                    let _ = writer.add_directory(
-                        format!("course/{}", name.display()),
-                        SimpleFileOptions::default(),
-                    );
-                }
+            for name in &folders {
+                writer.add_directory(
+                    format!("course/{}", name.display()),
+                    SimpleFileOptions::default(),
+                )?;
             }
             let mut packed = writer.finish()?;
             io::Seek::rewind(&mut packed)?;
@@ -137,68 +132,4 @@ impl Autograder<'_> {
             quote(&self.other_tools.join("\n"))?,
         ))
     }
-
-    /// The chosen specs, the folders beside them, and whatever else in the course they name.
-    fn course_files(&self) -> Result<BTreeSet<PathBuf>> {
-        let root = &self.course.root;
-        let mut starts =
-            files::entries(&root.join("problems")).or_usage("cannot list problems/")?;
-        starts.extend(
-            ["gavel.toml", "gradescope-setup.sh"]
-                .map(|name| root.join(name))
-                .into_iter()
-                .filter(|path| path.is_file()),
-        );
-        for (index, problem) in self.course.problems.iter().enumerate() {
-            if !self.chosen.contains(&index) {
-                starts.retain(|path| *path != problem.spec);
-            }
-        }
-        let named = self.chosen.iter().flat_map(|index| self.course.problems[*index].files());
-        starts.extend(named.map(|(_, path)| path.to_owned()));
-        for language in &self.course.languages.0 {
-            let tools = language.build.first().into_iter().chain(language.run.first());
-            let paths = language.read.iter().chain(tools).map(|it| without_dots(Path::new(it)));
-            for path in paths.filter(|path| path.starts_with(root)) {
-                let name = files::name_of(&path);
-                let siblings = files::entries(files::folder_of(&path)).unwrap_or_default();
-                let fits = |it: &PathBuf| match name.strip_suffix('*') {
-                    Some(start) => files::name_of(it).starts_with(start),
-                    None => *it == path,
-                };
-                starts.extend(siblings.into_iter().filter(fits));
-            }
-        }
-        let mut found = BTreeSet::new();
-        for start in starts {
-            let start = without_dots(&start);
-            if !start.starts_with(root) {
-                return Err(Error::Usage(format!(
-                    "a problem needs {}, which is outside the course; move it under problems/",
-                    start.display()
-                )));
-            }
-            for entry in litter::walk(WalkDir::new(&start).follow_links(true)) {
-                let entry = entry.or_usage("cannot read the course")?;
-                if entry.file_type().is_file() {
-                    found.extend(entry.path().strip_prefix(root).map(Path::to_owned));
-                }
-            }
-        }
-        Ok(found)
-    }
-}
-
-/// Resolves `..` but no link, since the zip holds a copy in each link's place.
-fn without_dots(path: &Path) -> PathBuf {
-    let mut plain = PathBuf::new();
-    for part in path.components() {
-        match part {
-            Component::ParentDir => {
-                plain.pop();
-            }
-            part => plain.push(part),
-        }
-    }
-    plain
 }

@@ -25,7 +25,8 @@ impl Request<'_> {
     /// `None` if nothing says that the work is late, or if there is no deadline.
     pub(super) fn arrival(&self, items: &[&SentFile], sender: &RosterEntry) -> Option<Arrival> {
         let (due, first) = (self.due()?, items[0]);
-        let known = self.known_times.map(|known| known.arrival.with_timezone(due.offset()));
+        let known = first.receipt.map(|it| it.arrival).or(self.known_times.map(|it| it.arrival));
+        let known = known.map(|time| time.with_timezone(due.offset()));
         if let Some(time) = known.or_else(|| self.in_offset_of_due(first.stamp.time?)) {
             return Some(Arrival::At(time));
         }

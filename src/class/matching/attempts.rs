@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::owners::{ClassIndex, Ownership};
 use super::request::Request;
 use crate::class::roster::read::RosterEntry;
-use crate::class::upload::layout::SentFile;
+use crate::class::upload::layout::{Receipt, SentFile};
 use crate::model::assignment::Arrival;
 
 /// A student alone or a team, with all that they handed in.
@@ -30,9 +30,13 @@ impl SentAttempt<'_> {
         self.items[0].upload
     }
 
+    pub fn receipt(&self) -> Option<Receipt> {
+        self.items[0].receipt
+    }
+
     fn time(&self) -> Option<i64> {
         match self.arrival {
-            Some(Arrival::At(time)) => Some(time.timestamp()),
+            Some(Arrival::At(time)) => Some(time.timestamp_millis()),
             _ => None,
         }
     }
@@ -63,7 +67,7 @@ impl Request<'_> {
                 .map(|it| (first_member(it), it))
                 .collect();
             // Brightspace's time may be one that cannot be read, so its folders are kept apart by name.
-            let folder = item.site_prefix();
+            let folder = (item.site_prefix(), item.receipt);
             for (party, sender) in senders {
                 sent[party]
                     .entry((item.upload, item.stamp.time, folder, sender))
@@ -88,7 +92,12 @@ impl Request<'_> {
 /// Sorts by the first measure that all the attempts have, and else by the order of the uploads.
 fn put_in_order(attempts: &mut [SentAttempt]) {
     type Measure = fn(&SentAttempt) -> Option<i64>;
-    let measures: [Measure; 3] = [|it| it.time(), |it| it.time_in_name(), |it| it.file_id()];
+    let measures: [Measure; 4] = [
+        |it| Some(it.receipt()?.id.into()),
+        |it| it.time(),
+        |it| it.time_in_name(),
+        |it| it.file_id(),
+    ];
     let shared = |attempts: &[SentAttempt]| {
         measures.into_iter().find(|measure| attempts.iter().all(|it| measure(it).is_some()))
     };

@@ -71,7 +71,8 @@ impl Counting<'_> {
             let Some(mut program) = entries[at].program().cloned() else { continue };
             counted.attempts.extend(self.record(&entries[at], graded.contains(&at)));
             if graded.contains(&at) {
-                if !entries[at].is_decided {
+                // Each submission to the server was graded alone, and its student saw the result.
+                if !entries[at].is_decided && entries[at].sent.receipt().is_none() {
                     program.add_doubt(self.doubt(&entries, at, &program));
                 }
                 counted.matches.push(ProblemMatch::Staged(program));

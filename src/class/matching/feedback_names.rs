@@ -28,7 +28,7 @@ pub(super) fn feedback_file(member: &RosterEntry, own: &[&SentFile]) -> Option<S
             ))
         }
         Site::Brightspace => Some(format!("{} - feedback.html", safe_part(latest.site_prefix()?))),
-        Site::Blackboard | Site::None => None,
+        Site::Blackboard | Site::Server | Site::None => None,
     }
 }
 

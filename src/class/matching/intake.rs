@@ -8,6 +8,7 @@ use super::problems::{Matches, ProblemMatch, ProblemMatcher, StagedProgram};
 use super::request::Request;
 use super::stage::StagedFiles;
 use super::unmatched::UnmatchedFile;
+use crate::build::Fallback;
 use crate::class::names::ProblemNames;
 use crate::class::roster::adjust::Decision;
 use crate::class::roster::index::RosterIndex;
@@ -17,7 +18,9 @@ use crate::class::upload::listing::Upload;
 use crate::class::upload::student_files;
 use crate::files;
 use crate::model::class::{ClassInfo, Student, UngradedFile};
-use crate::model::{Context, Isolation, Result, Status, Submission, SubmissionResult, text};
+use crate::model::{
+    Context, Course, Isolation, Result, Status, Submission, SubmissionResult, text,
+};
 use crate::run::Engine;
 
 #[derive(Default)]
@@ -103,6 +106,12 @@ impl Request<'_> {
                 own[*only].push(item);
             }
         }
+        for (sender, extension) in self.received_extensions() {
+            let found = class.roster.find(&sender, &Default::default()).unwrap_or_default();
+            for member in found.into_iter().flat_map(|student| class.with_teammates(student)) {
+                students[member].adjustments.push(extension.clone());
+            }
+        }
         for (at, student) in students.iter_mut().enumerate() {
             student.team = class.teams.of_student(at).map(|(name, _)| name.to_owned());
             student.feedback_file = feedback_file(&members[at], &own[at]);
@@ -136,16 +145,28 @@ impl Request<'_> {
                 files::empty_folder(&store).or_judge("cannot clear the work folder")?;
                 let decisions = party.students.iter().flat_map(|at| &decided[*at]).copied();
                 let is_here = |it: &&Decision| attempt.items.iter().any(|item| is_about(it, item));
-                all.push((staged, Vec::from_iter(decisions.filter(is_here))));
+                all.push((staged, Vec::from_iter(decisions.filter(is_here)), attempt.receipt()));
             }
         }
-        let (course, chosen) = (self.course, self.chosen);
-        let matcher = ProblemMatcher { course, builder: &engine.builder, chosen, names };
-        let matched = engine.map_on_workers(&all, |(staged, decisions), _| {
-            let matches = match staged {
+        let matched = engine.map_on_workers(&all, |(staged, decisions, receipt), _| {
+            // On the server, the student said which problem the work is for.
+            let own = receipt.map(|receipt| [receipt.problem]);
+            let (chosen, fallback) = match (&own, self.chosen) {
+                (Some(own), _) => (&own[..], Fallback::Any),
+                (None, chosen @ [_]) => (chosen, Fallback::Unnamed),
+                (None, chosen) => (chosen, Fallback::Nothing),
+            };
+            let (course, builder) = (self.course, &engine.builder);
+            let matcher = ProblemMatcher { course, builder, chosen, names, fallback };
+            let mut matches = match staged {
                 Ok(staged) => matcher.match_all(staged, decisions)?,
                 Err(unreadable) => matcher.refuse_all(unreadable),
             };
+            let mut found = chosen.iter().zip(matches.0).peekable();
+            let mut take =
+                |problem: &usize| found.next_if(|(own, _)| *own == problem).map(|it| it.1);
+            matches.0 =
+                self.chosen.iter().map(|it| take(it).unwrap_or(ProblemMatch::Missing)).collect();
             Ok(MatchedAttempt { matches, decisions: decisions.clone() })
         });
         let mut matched = matched?.into_iter();
@@ -190,7 +211,9 @@ impl Request<'_> {
         let is_complete =
             work.matches.iter().flatten().all(|it| matches!(it, ProblemMatch::Staged(_)));
         for (at, attempt) in matched.iter().enumerate() {
-            let is_superseded = is_complete && at + 1 < matched.len();
+            // A file that was sent to the server for one problem cannot be the work for another.
+            let is_superseded =
+                is_complete && at + 1 < matched.len() || party.attempts[at].receipt().is_some();
             work.unmatched.extend(attempt.matches.1.iter().cloned().map(|file| UnmatchedFile {
                 needs_a_look: file.needs_a_look && !is_superseded,
                 ..file
@@ -211,36 +234,10 @@ impl Request<'_> {
         for (matches, problem) in work.matches.into_iter().zip(self.chosen.iter().copied()) {
             for matched in matches {
                 log::debug!("{id}, {}: {matched:?}", self.course.problems[problem].id);
-                let (status, shown, message) = match matched {
-                    ProblemMatch::Staged(StagedProgram { shown, path, choice, .. }) => {
-                        let (label, student) = (text::one_line(&shown), Some(id.clone()));
-                        let blank = Submission::default();
-                        intake.submissions.push(Submission {
-                            problem,
-                            path,
-                            choice,
-                            label,
-                            student,
-                            ..blank
-                        });
-                        continue;
-                    }
-                    ProblemMatch::Refused { shown, message } => (Status::Refused, shown, message),
-                    ProblemMatch::Missing => (
-                        Status::Missing,
-                        id.clone(),
-                        "no file was found for this problem".to_owned(),
-                    ),
-                };
-                let (problem, shown) = (&self.course.problems[problem], text::one_line(&shown));
-                intake.ungraded.push(SubmissionResult {
-                    student: Some(id.clone()),
-                    status,
-                    message: text::one_line(&message),
-                    as_expected: true,
-                    complete: true,
-                    ..SubmissionResult::blank(problem, &shown, isolation)
-                });
+                match outcome_of(matched, self.course, problem, id, isolation) {
+                    Ok(submission) => intake.submissions.push(submission),
+                    Err(result) => intake.ungraded.push(result),
+                }
             }
         }
         intake.class.unplaced.extend(work.unmatched.into_iter().map(|file| UngradedFile {
@@ -251,6 +248,42 @@ impl Request<'_> {
         }));
         intake.class.students.push(student);
     }
+}
+
+/// The submission to grade, or else the result of what is missing or refused.
+#[expect(clippy::result_large_err, reason = "neither side is a failure")]
+pub(super) fn outcome_of(
+    matched: ProblemMatch,
+    course: &Course,
+    problem: usize,
+    student: &str,
+    isolation: Isolation,
+) -> std::result::Result<Submission, SubmissionResult> {
+    let (status, shown, message) = match matched {
+        ProblemMatch::Staged(StagedProgram { shown, path, choice, .. }) => {
+            let (label, student) = (text::one_line(&shown), Some(student.to_owned()));
+            return Ok(Submission {
+                problem,
+                path,
+                choice,
+                label,
+                student,
+                ..Submission::default()
+            });
+        }
+        ProblemMatch::Refused { shown, message } => (Status::Refused, shown, message),
+        ProblemMatch::Missing => {
+            (Status::Missing, student.to_owned(), "no file was found for this problem".to_owned())
+        }
+    };
+    Err(SubmissionResult {
+        student: Some(student.to_owned()),
+        status,
+        message: text::one_line(&message),
+        as_expected: true,
+        complete: true,
+        ..SubmissionResult::blank(&course.problems[problem], &text::one_line(&shown), isolation)
+    })
 }
 
 fn ownerless(items: &[SentFile], owners: &[Ownership]) -> Vec<UngradedFile> {

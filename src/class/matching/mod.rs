@@ -9,6 +9,7 @@ mod open;
 mod owners;
 mod possible_owners;
 mod problems;
+pub mod received;
 pub mod request;
 mod stage;
 mod unmatched;

@@ -22,19 +22,28 @@ impl Request<'_> {
         let own_names =
             Vec::from_iter(self.uploads.iter().map(|it| files::name_of(&files::resolved(it))));
         for (at, (path, name)) in self.uploads.iter().zip(&own_names).enumerate() {
-            let upload = self.open(path, layout, host)?;
+            let (upload, items) = match &self.received[at] {
+                Some(received) => self.open_received(received, host)?,
+                None => {
+                    let upload = self.open(path, layout, host)?;
+                    let items = layout.items(&upload.entries);
+                    (upload, items)
+                }
+            };
             let is_repeated = own_names.iter().filter(|other| *other == name).count() > 1;
             let prefix = if is_repeated { format!("{name} #{}", at + 1) } else { name.clone() };
             // With a download for each problem, its name tells the students' `main.rs` apart.
             let problem = layout.problems.exactly(names::split_extension(name).0);
             let problem = problem.filter(|it| own_names.len() > 1 && self.chosen.contains(it));
-            for mut item in layout.items(&upload.entries) {
+            for mut item in items {
                 item.upload = at;
                 // The first has no prefix, so that its paths in decisions hold when another is added.
                 if at > 0 {
                     item.shown = format!("{prefix}/{}", item.shown);
                 }
-                if let Some(problem) = problem.filter(|_| item.sender.is_some()) {
+                if let Some(problem) =
+                    problem.filter(|_| item.sender.is_some() && item.receipt.is_none())
+                {
                     item.inner.insert(0, self.course.problems[problem].id.clone());
                 }
                 all.push(item);

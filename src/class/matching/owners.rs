@@ -106,7 +106,15 @@ impl Request<'_> {
                 names.entry(&sender.id).or_insert(&sender.name);
             }
         }
+        let on_server = self.received.iter().flatten().flat_map(|received| &received.students);
+        let on_server: BTreeMap<&str, &Student> = on_server.map(|it| (&*it.id, it)).collect();
+        names.retain(|id, _| !on_server.contains_key(id));
         let mut members = Vec::from_iter(names.iter().map(|(id, name)| RosterEntry::new(id, name)));
+        members.extend(on_server.into_values().map(|student| RosterEntry {
+            student: student.clone(),
+            keys: std::iter::once(&student.id).chain(&student.logins).cloned().collect(),
+            times: None,
+        }));
         let with_files = self.decisions.rows.iter().filter(|one| one.adjustment.file.is_some());
         let given = with_files.map(|one| &*one.student).filter(|it| teams.named(it).is_none());
         let known = RosterIndex::of(&members, None);

@@ -78,6 +78,8 @@ pub struct ProblemMatcher<'a> {
     pub builder: &'a Builder,
     pub chosen: &'a [usize],
     pub names: &'a ProblemNames,
+    /// Which programs may be taken for a problem when none is named for it.
+    pub fallback: Fallback,
 }
 
 impl ProblemMatcher<'_> {
@@ -182,9 +184,7 @@ impl ProblemMatcher<'_> {
         };
         let Some(decision) = with_files().find(|decision| decision.problem == Some(problem)) else {
             let free = all().filter(|it| !with_files().any(|decision| is_named(it, decision)));
-            let fallback =
-                if self.chosen.len() == 1 { Fallback::Unnamed } else { Fallback::Nothing };
-            return Ok(choose(free.collect(), fallback));
+            return Ok(choose(free.collect(), self.fallback));
         };
         match all().find(|it| is_named(it, decision)) {
             Some(named) => Ok(Chosen::One(named, None)),

@@ -7,6 +7,7 @@ use crate::class::roster::adjust::Decisions;
 use crate::class::roster::read::Roster;
 use crate::class::roster::sections::Section;
 use crate::class::roster::teams::Teams;
+use crate::model::class::Received;
 use crate::model::time::Moment;
 use crate::model::{Assignment, Course, SourceFile};
 
@@ -16,6 +17,8 @@ pub struct Request<'a> {
     pub chosen: &'a [usize],
     pub assignment: Option<&'a Assignment>,
     pub uploads: &'a [PathBuf],
+    /// For each upload that is a server's folder, what that holds.
+    pub received: &'a [Option<Received>],
     /// Real paths of the teacher's own that may lie in an upload's folder.
     pub skipped: &'a [PathBuf],
     pub roster: Option<&'a Roster>,

@@ -184,7 +184,7 @@ impl<'a> RosterIndex<'a> {
                 if self.groups.are_certain { without_strangers(found) } else { found }
             }
             // A participant's number is given anew for each assignment, so a list seldom has it.
-            (Site::Moodle, RosterFormat::Plain) => {
+            (Site::Moodle, RosterFormat::Plain) | (Site::Server, _) => {
                 first_of([by_both, &without_strangers(by_id) | &by_name])
             }
             // The name may be a login with a date after it, which only looks like Canvas's ids.

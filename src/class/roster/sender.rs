@@ -6,6 +6,8 @@ pub enum Site {
     Moodle,
     Blackboard,
     Brightspace,
+    /// `gavel serve`.
+    Server,
     /// A folder or a file that is named for its student.
     None,
 }

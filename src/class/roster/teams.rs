@@ -126,7 +126,7 @@ impl TeamIndex {
     pub fn of_sender(&self, sender: &Sender) -> Option<&[usize]> {
         match sender.site {
             // It gives one member's id, which is enough.
-            Site::Canvas => None,
+            Site::Canvas | Site::Server => None,
             Site::Moodle | Site::Brightspace => self.named(&sender.name),
             Site::Blackboard => self.named(&sender.id),
             Site::None => {

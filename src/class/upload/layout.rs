@@ -11,6 +11,7 @@ use crate::class::names::{self, ProblemNames};
 use crate::class::roster::index::RosterIndex;
 use crate::class::roster::sender::{Sender, Site};
 use crate::model::Languages;
+use crate::model::time::Moment;
 pub use site_names::Stamp;
 use site_names::{ParsedName, RECEIPT};
 
@@ -36,8 +37,19 @@ pub struct SentFile {
     /// `None` if its name says nothing of a student.
     pub sender: Option<Sender>,
     pub stamp: Stamp,
+    /// Only for work that came through `gavel serve`.
+    pub receipt: Option<Receipt>,
     /// Its path as the student sent it.
     pub inner: Vec<String>,
+}
+
+/// What the server noted when it took a submission.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Receipt {
+    pub id: u32,
+    /// An index into `Course::problems`.
+    pub problem: usize,
+    pub arrival: Moment,
 }
 
 pub struct Layout<'a> {
@@ -130,6 +142,7 @@ impl Layout<'_> {
             };
             items.push(SentFile {
                 upload: 0,
+                receipt: None,
                 entry: index,
                 has_content: !matches!(entry.kind, EntryKind::Folder | EntryKind::Problems),
                 shown: parts.join("/"),

@@ -20,12 +20,14 @@ use std::io::{self, Write};
 
 use askama::Template;
 
+use super::view::{StudentView, View};
 use crate::model::class::Marks;
-use crate::model::{Outcome, Report, Reveal, Verdict};
+use crate::model::{Outcome, Report, Reveal, SubmissionResult, Verdict};
 use feedback::FeedbackPage;
+use panel::Panel;
 use staff::StaffPage;
 
-const STYLE: &str =
+pub const STYLE: &str =
     concat!(include_str!("page.css"), include_str!("work.css"), include_str!("print.css"));
 
 #[derive(Clone, Copy, PartialEq)]
@@ -64,8 +66,23 @@ pub fn write_feedback<'a>(
     FeedbackPage::of(report, marks).write_into(out)
 }
 
+/// One result as a part of a page. `reveal` is `None` for staff.
+pub fn panel(
+    report: &Report,
+    result: &SubmissionResult,
+    reveal: Option<Reveal>,
+) -> askama::Result<String> {
+    let (problem, reader) =
+        (report.problem(&result.problem), reveal.map_or(Reader::Staff, Reader::Student));
+    let render = |view: &View| Panel { view, problem, reader, hand_in: None }.render();
+    match reveal {
+        Some(level) => render(StudentView::at(level, report, result).view()),
+        None => render(&View::for_staff(report, result)),
+    }
+}
+
 /// The class that colours a verdict. Its code is always written too.
-fn tone(outcome: &Outcome) -> &'static str {
+pub fn tone(outcome: &Outcome) -> &'static str {
     match outcome {
         Outcome::Verdict(Verdict::Ac) => "good",
         Outcome::Verdict(Verdict::Pa) => "part",

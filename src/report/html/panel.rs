@@ -66,12 +66,15 @@ impl Panel<'_> {
         super::percent(case.cpu_ms, self.view.time_limit_ms.unwrap_or(0.0))
     }
 
-    /// The case that is shown open: the first failure that has something to show.
-    fn first_failure(&self) -> usize {
-        let cases = self.view.cases.iter();
-        cases
-            .take_while(|case| case.measured().verdict == Verdict::Ac || case.evidence().is_empty())
-            .count()
+    /// The case that is shown open: the first failure that has something to show, or else the last
+    /// case with a picture.
+    fn opened(&self) -> usize {
+        let cases = || self.view.cases.iter();
+        let is_failure =
+            |it: &CaseView| it.measured().verdict != Verdict::Ac && !it.evidence().is_empty();
+        let is_drawn =
+            |it: &CaseView| it.evidence().iter().any(|it| matches!(it, Evidence::Picture(_)));
+        cases().position(is_failure).or_else(|| cases().rposition(is_drawn)).unwrap_or(usize::MAX)
     }
 
     fn passed(&self) -> usize {

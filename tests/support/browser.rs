@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 /// Chromium's own sandbox does not start as root. No name resolves, so nothing leaves the machine.
 const LAUNCH: &str = "exec timeout 600 chromium --headless --no-sandbox --disable-gpu \
-    --disable-dev-shm-usage --disable-background-networking --host-resolver-rules='MAP * ~NOTFOUND' \
+    --disable-dev-shm-usage --disable-background-networking --host-resolver-rules='MAP * ~NOTFOUND, EXCLUDE 127.0.0.1' \
     --user-data-dir=\"$0\" --remote-debugging-pipe about:blank 3<&0 4>&1 >/dev/null 2>&1";
 
 pub struct Browser {
@@ -23,6 +23,12 @@ pub struct Browser {
 
 impl Browser {
     pub fn open(page: &Path) -> Browser {
+        let mut browser = Browser::new();
+        browser.go(page);
+        browser
+    }
+
+    pub fn new() -> Browser {
         let profile = tempfile::tempdir().unwrap();
         let mut command = Command::new("sh");
         command
@@ -40,13 +46,32 @@ impl Browser {
         for domain in ["Page", "Network", "Runtime", "Log"] {
             browser.call(&format!("{domain}.enable"), json!({}));
         }
-        browser.go(page);
         browser
     }
 
     pub fn go(&mut self, page: &Path) {
-        self.call("Page.navigate", json!({"url": format!("file://{}", page.display())}));
-        self.wait_until_loaded();
+        self.visit(&format!("file://{}", page.display()));
+    }
+
+    pub fn visit(&mut self, url: &str) {
+        self.call("Page.navigate", json!({"url": url}));
+        self.shows("");
+    }
+
+    /// Waits for a loaded page with these words, which may be one that has not yet been asked for.
+    #[track_caller]
+    pub fn shows(&mut self, words: &str) -> String {
+        let expression = "document.readyState == 'complete' ? document.body.innerText : null";
+        let mut text = Value::Null;
+        for _ in 0..2400 {
+            // The call fails while one page is replacing another.
+            text = self.try_call("Runtime.evaluate", json!({"expression": expression}))["result"]["result"]["value"].take();
+            if let Some(text) = text.as_str().filter(|text| text.contains(words)) {
+                return text.to_owned();
+            }
+            std::thread::sleep(std::time::Duration::from_millis(50));
+        }
+        panic!("no {words:?} in {text}");
     }
 
     pub fn reload(&mut self) {
