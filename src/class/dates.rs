@@ -49,12 +49,13 @@ pub fn read(text: &str) -> Option<NaiveDateTime> {
         _ => return None,
     };
     let ending = text.rsplit(|one: char| one.is_ascii_digit()).next()?.replace(['.', ' '], "");
-    let says = |words: [&str; 2]| words.iter().any(|word| text.contains(word));
+    let says = |words: [&str; 3]| words.iter().any(|word| text.contains(word));
     let hour = match ending.trim() {
+        _ if says(["gmt", "utc", "+"]) => return None,
         "pm" => hour % 12 + 12,
         "am" if hour <= 12 => hour % 12,
-        _ if says(["下午", "午後"]) => hour % 12 + 12,
-        _ if says(["上午", "午前"]) => hour % 12,
+        _ if says(["下午", "午後", "오후"]) => hour % 12 + 12,
+        _ if says(["上午", "午前", "오전"]) => hour % 12,
         "" | "uhr" | "h" | "分" | "日" => hour,
         // It may name a time zone.
         _ => return None,
@@ -83,6 +84,7 @@ mod tests {
             ("Dienstag, 3. März 2026, 22:15", "2026-03-03 22:15:00"),
             ("mar., 7 de julio de 2026, 08:05", "2026-07-07 08:05:00"),
             ("2026年1月5日 星期一 下午 3:07", "2026-01-05 15:07:00"),
+            ("2026년 9월 14일, 월요일, 오후 11:10", "2026-09-14 23:10:00"),
             ("2026-01-05-10-15-30", "2026-01-05 10:15:30"),
             ("05.01.2026 10:15", "2026-01-05 10:15:00"),
             ("2026-01-05", "2026-01-05 23:59:59"),
@@ -93,9 +95,15 @@ mod tests {
                 "{text}"
             );
         }
-        for text in
-            ["", "-", "3/4/2026 10:15", "Feb 30, 2026 926 AM", "2026-01-05 10:15 PST", "5 Jan"]
-        {
+        for text in [
+            "",
+            "-",
+            "3/4/2026 10:15",
+            "Feb 30, 2026 926 AM",
+            "2026-01-05 10:15 PST",
+            "2026-01-05 10:15 GMT+1",
+            "5 Jan",
+        ] {
             assert_eq!(read(text), None, "{text}");
         }
     }

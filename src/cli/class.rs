@@ -119,6 +119,7 @@ pub fn run(arguments: &Arguments, command_line: &CommandLine) -> Result<Exit> {
         uploads,
         skipped,
         roster: sheets.roster.as_ref(),
+        gradebook: gradebook.as_ref(),
         section: sheets.section.as_ref(),
         teams: sheets.teams.as_ref(),
         decisions: &sheets.decisions,
@@ -126,7 +127,7 @@ pub fn run(arguments: &Arguments, command_line: &CommandLine) -> Result<Exit> {
     };
     let Intake { mut class, submissions, ungraded, warning } = request.read_uploads(&engine)?;
     warning.iter().for_each(|warning| console::warn(warning));
-    (class.gradebook, class.out_of) = (gradebook, arguments.out_of);
+    class.out_of = arguments.out_of;
 
     let selection = &Selection {
         all_cases: true,
@@ -229,6 +230,12 @@ impl Arguments {
         };
         if let (Some(section), Some(upload)) = (&sheets.section, &mut gradebook.upload) {
             upload.other_rows = section.other_rows(roster);
+        }
+        if assignment.is_some_and(|it| chosen.len() < it.problems.len()) {
+            console::warn(
+                "-p leaves out some of the assignment's problems, so the sheet to upload does not have its whole mark",
+            );
+            return Ok(Some(gradebook));
         }
         let points =
             text::round_score(chosen.iter().map(|index| course.problems[*index].points).sum());

@@ -43,6 +43,9 @@ pub struct ClassInfo {
     /// What the feedback shows of hidden cases. Null is `verdicts`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reveal: Option<Reveal>,
+    /// Of all students, also those of other sections.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub latest_extension: Option<Moment>,
     /// The sources of each problem's starter and harness, by the problem's id.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub given_code: BTreeMap<String, Vec<SourceFile>>,
@@ -68,6 +71,9 @@ pub struct Student {
     /// Moodle's worksheet says that their work was saved, but never submitted.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_draft: bool,
+    /// Moodle's worksheet says that they handed something in.
+    #[serde(skip)]
+    pub has_submitted: bool,
     /// Set if they have no files, but some work of the upload could be theirs.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub possible_work: Option<PossibleWork>,

@@ -32,7 +32,6 @@ pub fn show_span(span: TimeDelta) -> String {
         (span.num_minutes() % 60, "minute"),
         (span.num_seconds() % 60, "second"),
     ];
-    let largest = parts.into_iter().skip_while(|(count, _)| *count == 0).take(2);
-    let words = largest.filter(|(count, _)| *count > 0);
+    let words = parts.into_iter().filter(|(count, _)| *count > 0).take(2);
     Vec::from_iter(words.map(|(count, unit)| text::count(count as usize, unit))).join(" ")
 }

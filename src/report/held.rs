@@ -24,6 +24,20 @@ pub fn list(marks: &[Marks]) -> Vec<HeldMark> {
 
 pub fn of_student(marks: &Marks) -> Vec<HeldMark> {
     let (id, label) = (marks.student.id.as_str(), marks.student.label());
+    let held_mark = |problem: &str, reason: &str, lines: Vec<String>| HeldMark {
+        subject: match problem {
+            "" => label.clone(),
+            problem => format!("{label}, {}", text::one_line(problem)),
+        },
+        problem: (!problem.is_empty()).then(|| problem.to_owned()),
+        reason: text::one_line(reason),
+        lines,
+    };
+    // A factor for the total would also lower a problem that came on time.
+    let is_all_late = marks.cells.iter().all(|cell| match &cell.hold {
+        Some(hold) => matches!(hold.choices, Choices::LateFactor),
+        None => cell.mark == Some(0.0),
+    });
     let mut held = Vec::new();
     for cell in &marks.cells {
         let (Some(hold), Some(result)) = (&cell.hold, cell.result) else { continue };
@@ -31,14 +45,12 @@ pub fn of_student(marks: &Marks) -> Vec<HeldMark> {
             Choices::Programs(files) => {
                 (&*result.problem, files.clone(), result.score.unwrap_or(0.0), "Marked by hand")
             }
-            Choices::LateFactor if held.iter().any(|it: &HeldMark| it.subject == label) => continue,
+            Choices::LateFactor if is_all_late && !held.is_empty() => continue,
             Choices::LateFactor => {
-                held.push(HeldMark {
-                    subject: label.clone(),
-                    problem: None,
-                    reason: format!("{}; give the share of the score to keep", hold.reason),
-                    lines: vec![line([id, "", "", "100%", "", "Lateness decided by hand"])],
-                });
+                let problem = if is_all_late { "" } else { &result.problem };
+                let reason = format!("{}; give the share of the score to keep", hold.reason);
+                let lines = vec![line([id, problem, "", "100%", "", "Lateness decided by hand"])];
+                held.push(held_mark(problem, &reason, lines));
                 continue;
             }
             Choices::Uploads(_) if !held.is_empty() => continue,
@@ -51,15 +63,7 @@ pub fn of_student(marks: &Marks) -> Vec<HeldMark> {
         let usable = files.into_iter().filter_map(|file| line_for_file(id, problem, file));
         let mut lines: Vec<String> = usable.take(MAX_FILES).collect();
         lines.push(line([id, problem, &mark.to_string(), "", "", why]));
-        held.push(HeldMark {
-            subject: match problem {
-                "" => label.clone(),
-                problem => format!("{label}, {}", text::one_line(problem)),
-            },
-            problem: (!problem.is_empty()).then(|| problem.to_owned()),
-            reason: text::one_line(&hold.reason),
-            lines,
-        });
+        held.push(held_mark(problem, &hold.reason, lines));
     }
     held
 }

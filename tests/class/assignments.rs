@@ -17,7 +17,7 @@ fn each_started_day_costs_its_share_and_an_extension_moves_the_deadline() {
     let course = with_assignment(PER_DAY, sent.map(|name| (name, RIGHT.into())).collect());
     course.class(&WEEK).exits(0).says("s6: sum: the attempt of 18 Sep 2026, 00:00 +02:00");
     assert_eq!(course.totals(), "s1=100 s2=100 s3=90 s4=80 s5=70 s6=0");
-    assert_eq!([&*course.row("s1")["late"], &course.row("s4")["late"]], ["", "1 day"]);
+    assert_eq!([&*course.row("s1")["late"], &course.row("s4")["late"]], ["", "1 day 1 minute"]);
     course.notes("s4", "which costs 20%");
 
     course.write(

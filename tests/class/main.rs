@@ -17,6 +17,7 @@ mod helpers;
 mod holds;
 mod kept;
 mod large_class;
+mod lateness;
 mod owners;
 mod pages;
 mod pages_history;

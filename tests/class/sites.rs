@@ -43,7 +43,7 @@ fn a_brightspace_download_fills_in_its_sheet() {
             "31001-88001 - Student One - Sep 14, 2026 926 AM/sum.sh" => HALF,
             "31001-88001 - Student One - Sep 14, 2026 1130 PM/sum.sh" => RIGHT,
             "31002-88001 - s2 Student Two - Sep 15, 2026 1205 AM - sum.sh" => RIGHT,
-            "31003-88001 - s4 Student Same - Sep 1, 2026 100 PM/sum.sh" => HALF,
+            "31003-88001 - 004 - Student Same- 1 September 2026 100 PM/sum.sh" => HALF,
             "31005-88001 - Student Five - 1 wrz 2026 1300/sum.sh" => RIGHT,
             "index.html" => "<p></p>",
         ],
@@ -80,4 +80,11 @@ fn a_brightspace_name_that_two_students_have_is_given_to_neither() {
     let roster = "id,name\n31001,Student Two\n2,Student Same\n3,Student Same\n";
     course.class_of(roster, &[]).exits(1);
     assert_eq!(course.totals(), "31001= 2= 3=");
+}
+
+#[test]
+fn a_blackboard_name_that_ends_in_two_logins_is_given_to_neither() {
+    let course = with_assignment("", files![blackboard("a_s1", "14-10-00", "sum.sh") => RIGHT]);
+    course.class_of("username\na_s1\ns1\n", &[]).exits(1).says("`a_s1 or s1`");
+    assert_eq!(course.totals(), "a_s1= s1=");
 }

@@ -70,3 +70,13 @@ fn a_sheet_of_teams_that_is_not_clear_is_refused() {
         course.write("teams.csv", sheet).class_of(ROSTER, &FLAGS).exits(2).says(words);
     }
 }
+
+#[test]
+fn a_surname_is_not_a_team_and_similar_names_are_not_one_team() {
+    let course = with_assignment("", files!["Student Green/sum.sh" => RIGHT, "s4/sum.sh" => HALF]);
+    course.write("teams.csv", "team,student\nGreen,s2\nC++,s3\nC#,s4\n");
+    course.class_of("id,name\ns1,Student Green\ns2,\ns3,\ns4,\n", &FLAGS).exits(0);
+    assert_eq!(course.totals(), "s1=100 s2=0 s3=0 s4=50");
+    course.write("teams.csv", "section,team,student\nA,Team 1,s1\nB,Team 1,s2\n");
+    course.class_of(ROSTER, &FLAGS).exits(2).says("also in another section");
+}

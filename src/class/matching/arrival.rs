@@ -2,7 +2,7 @@
 
 use chrono::{NaiveDateTime, TimeDelta};
 
-use super::attempts::SentAttempt;
+use super::attempts::{SentAttempt, renamed_download};
 use super::request::Request;
 use crate::class::roster::read::RosterEntry;
 use crate::class::roster::sender::Site;
@@ -23,7 +23,12 @@ impl Request<'_> {
     }
 
     /// `None` if nothing says that the work is late, or if there is no deadline.
-    pub(super) fn arrival(&self, items: &[&SentFile], sender: &RosterEntry) -> Option<Arrival> {
+    pub(super) fn arrival(
+        &self,
+        items: &[&SentFile],
+        sender: &RosterEntry,
+        of_worksheet: Option<usize>,
+    ) -> Option<Arrival> {
         let (due, first) = (self.due()?, items[0]);
         let known = first.receipt.map(|it| it.arrival).or(self.known_times.map(|it| it.arrival));
         let known = known.map(|time| time.with_timezone(due.offset()));
@@ -36,8 +41,9 @@ impl Request<'_> {
         if first.is_from(Site::Brightspace) {
             return Some(Arrival::Unreadable);
         }
-        // A further upload of plain folders did not come through Moodle.
-        let times = sender.times.filter(|_| first.upload == 0 || first.is_from(Site::Moodle))?;
+        let times = sender
+            .times
+            .filter(|_| of_worksheet == Some(first.upload) || first.is_from(Site::Moodle))?;
         match (times.submitted.and_then(|time| self.in_offset_of_due(time)), times.late_by) {
             (Some(time), _) => Some(Arrival::At(time)),
             (None, Some(late)) if late.is_zero() => None,
@@ -94,6 +100,14 @@ impl Request<'_> {
         })
     }
 
+    /// A warning for work that may be from another assignment's download.
+    pub(super) fn before_opening(&self, attempt: &SentAttempt) -> Option<String> {
+        let Some(Arrival::At(time)) = attempt.arrival else { return None };
+        (time < self.assignment?.opens?).then(|| {
+            format!("the work came on {}, before the assignment opened; check that it is the right download", time::show(time))
+        })
+    }
+
     /// A warning if a late rule has no times to work with.
     pub(super) fn missing_times(
         &self,
@@ -104,14 +118,16 @@ impl Request<'_> {
         let has_worksheet = members.iter().any(|member| member.times.is_some());
         let says_nothing = |item: &&SentFile| match item.sender.as_ref().map(|sender| sender.site) {
             Some(Site::Moodle) => !has_worksheet,
-            Some(Site::None) => !has_worksheet || item.upload > 0,
+            Some(Site::None) => !has_worksheet || renamed_download(items) != Some(item.upload),
             // The name of a file from a quiz has no `LATE`.
             Some(Site::Canvas) => item.stamp.file_id.is_none() && item.top().contains("_question_"),
             _ => false,
         };
         let item = items.iter().find(says_nothing)?;
         let remedy = match item.is_from(Site::Moodle) {
-            true => "give Moodle's grading worksheet as --roster",
+            true => {
+                "give Moodle's grading worksheet as --roster, with no row added and no column moved"
+            }
             false => "give a `late_factor` in --adjust for work that is late",
         };
         let upload = self.uploads[item.upload].display();

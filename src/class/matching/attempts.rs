@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::owners::{ClassIndex, Ownership};
 use super::request::Request;
 use crate::class::roster::read::RosterEntry;
+use crate::class::roster::sender::Site;
 use crate::class::upload::layout::{Receipt, SentFile};
 use crate::model::assignment::Arrival;
 
@@ -58,6 +59,7 @@ impl Request<'_> {
         class: &ClassIndex,
         members: &[RosterEntry],
     ) -> Vec<Party<'a>> {
+        let of_worksheet = renamed_download(items);
         let first_member = |student: usize| class.with_teammates(student)[0];
         let mut sent = vec![BTreeMap::<_, Vec<&SentFile>>::new(); members.len()];
         for (item, owners) in items.iter().zip(owners) {
@@ -78,7 +80,7 @@ impl Request<'_> {
         let parties = sent.into_iter().enumerate().filter(|(at, _)| first_member(*at) == *at);
         let party = |(at, sent): (usize, BTreeMap<(_, _, _, usize), Vec<&'a SentFile>>)| {
             let attempt = |((.., sender), items): ((_, _, _, usize), Vec<&'a SentFile>)| {
-                let arrival = self.arrival(&items, &members[sender]);
+                let arrival = self.arrival(&items, &members[sender], of_worksheet);
                 SentAttempt { items, arrival, sender, rank: (0, 0) }
             };
             let mut attempts = Vec::from_iter(sent.into_iter().map(attempt));
@@ -116,4 +118,9 @@ fn put_in_order(attempts: &mut [SentAttempt]) {
         }
     }
     attempts.sort_by_key(|attempt| attempt.rank);
+}
+
+/// If no name is Moodle's, the first upload is taken for its download, with the folders renamed.
+pub(super) fn renamed_download(items: &[SentFile]) -> Option<usize> {
+    (!items.iter().any(|item| item.is_from(Site::Moodle))).then_some(0)
 }

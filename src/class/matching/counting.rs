@@ -31,7 +31,6 @@ pub(super) struct Counting<'a> {
     pub rules: Option<&'a Assignment>,
     pub languages: &'a Languages,
     pub problem: &'a str,
-    /// Any one of the party.
     pub student: &'a Student,
 }
 
@@ -136,16 +135,21 @@ impl Counting<'_> {
         if in_time.is_empty() {
             in_time = too_late;
         }
+        let [first, last] = [0, in_time.len() - 1].map(|at| entries[in_time[at]].sent);
+        // One Moodle worksheet gives the same time to the work in two downloads.
+        let has_one_time =
+            matches!(last.arrival, Some(Arrival::At(_))) && first.arrival == last.arrival;
+        let is_by_position = last.rank.0 == last.upload() as i64 && !self.takes_the_best();
+        if first.upload() != last.upload() && (has_one_time || is_by_position) {
+            let effect = match self.takes_the_best() {
+                true => "all get the same late penalty; to change that, give a `late_factor`",
+                false => "the last one named counts; to choose another, give its `file`",
+            };
+            warnings.push(format!(
+                "{problem}: several uploads have different work and no times of their own, so {effect} in --adjust"
+            ));
+        }
         if !self.takes_the_best() {
-            let last = entries[in_time[in_time.len() - 1]].sent;
-            let earlier = entries[in_time[0]].sent;
-            let is_by_position = last.rank.0 == last.upload() as i64;
-            if is_by_position && earlier.upload() != last.upload() {
-                warnings.push(format!(
-                    "{problem}: several uploads have different work and no times, so the last one \
-                     named counts; to choose another, give its `file` in --adjust"
-                ));
-            }
             in_time.retain(|at| entries[*at].sent.rank == last.rank);
         }
         in_time

@@ -45,6 +45,7 @@ struct MatchedAttempt<'a> {
 struct Work {
     matches: Vec<Vec<ProblemMatch>>,
     unmatched: Vec<UnmatchedFile>,
+    has_files: bool,
 }
 
 impl Request<'_> {
@@ -72,8 +73,11 @@ impl Request<'_> {
         let matched = self.match_attempts(&parties, &decided, &mut uploads, &names, engine)?;
         let mut all_work = vec![Work::default(); members.len()];
         for (party, matched) in parties.iter().zip(matched) {
-            let work = self.count(party, &matched, members, &mut students);
-            party.students.iter().for_each(|at| all_work[*at] = work.clone());
+            // Members can differ in which attempt counts, by a decision for one of them.
+            for at in party.students.iter().copied() {
+                all_work[at] = self.count(party, &matched, members, &mut students[at]);
+                all_work[at].has_files = !party.attempts.is_empty();
+            }
         }
 
         let mut intake =
@@ -82,10 +86,14 @@ impl Request<'_> {
         intake.class.given_code = self.given_code();
         intake.class.assignment = self.assignment.cloned();
         intake.class.section = self.section.map(|section| section.name.clone());
-        let all = students.into_iter().zip(all_work).enumerate();
+        intake.class.gradebook = self.gradebook.cloned();
+        intake.class.latest_extension = students.iter().filter_map(Student::latest_extension).max();
+        let (all, mut has_files) = (students.into_iter().zip(all_work).enumerate(), Vec::new());
         for (_, (student, work)) in all.filter(|(at, _)| is_graded(at)) {
+            has_files.push(work.has_files);
             self.record(&mut intake, student, work, engine.host.isolation);
         }
+        intake.class.hold_unseen_work(&has_files);
         Ok(intake)
     }
 
@@ -100,8 +108,7 @@ impl Request<'_> {
         let mut own: Vec<Vec<&SentFile>> = vec![Vec::new(); members.len()];
         for (item, owners) in items {
             log::debug!("{} is from {:?}: {owners:?}", item.shown, item.sender);
-            let is_a_teams =
-                item.sender.as_ref().and_then(|it| class.teams.of_sender(it)).is_some();
+            let is_a_teams = item.sender.as_ref().and_then(|it| class.team_of(it)).is_some();
             if let (Ok([only]), false) = (owners.senders.as_deref(), is_a_teams) {
                 own[*only].push(item);
             }
@@ -173,18 +180,18 @@ impl Request<'_> {
         Ok(parties.iter().map(|it| matched.by_ref().take(it.attempts.len()).collect()).collect())
     }
 
-    /// Chooses the attempts to grade, and notes them for each of the party's students.
+    /// Chooses the attempts to grade, and notes them for one of the party's students.
     fn count(
         &self,
         party: &Party,
         matched: &[MatchedAttempt],
         members: &[RosterEntry],
-        students: &mut [Student],
+        student: &mut Student,
     ) -> Work {
-        let student = &students[party.students[0]];
         let (mut work, mut attempts) = (Work::default(), Vec::new());
         let disagreement = |it: &SentAttempt| self.disagreement(it, &members[it.sender], student);
         let mut warnings = Vec::from_iter(party.attempts.last().and_then(disagreement));
+        warnings.extend(party.attempts.last().and_then(|last| self.before_opening(last)));
         for (at, index) in self.chosen.iter().enumerate() {
             let entries = party.attempts.iter().zip(matched).map(|(sent, matched)| Entry {
                 sent,
@@ -221,11 +228,8 @@ impl Request<'_> {
         }
         let mut items = party.attempts.iter().flat_map(|attempt| &attempt.items);
         let is_called_late = items.any(|item| item.stamp.is_late);
-        for at in party.students.iter().copied() {
-            let student = &mut students[at];
-            (student.attempts, student.warnings) = (attempts.clone(), warnings.clone());
-            student.late = student.late.take().or(is_called_late.then(|| "yes".to_owned()));
-        }
+        (student.attempts, student.warnings) = (attempts, warnings);
+        student.late = student.late.take().or(is_called_late.then(|| "yes".to_owned()));
         work
     }
 

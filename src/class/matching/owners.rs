@@ -62,14 +62,18 @@ impl ClassIndex<'_> {
         }
     }
 
+    /// The members of the team that a sender is named for.
+    pub fn team_of(&self, sender: &Sender) -> Option<&[usize]> {
+        self.teams.of_sender(sender, false)?;
+        let is_an_id = sender.name.is_empty() && self.roster.has_id(&sender.id);
+        self.teams.of_sender(sender, self.roster.knows(sender)).filter(|_| !is_an_id)
+    }
+
     /// Finds the students of each sender of one upload.
     fn find_senders<'s>(&self, items: &'s [SentFile]) -> BTreeMap<&'s Sender, Found> {
         let senders: BTreeSet<&Sender> =
             items.iter().filter_map(|item| item.sender.as_ref()).collect();
-        let team_of = |sender: &Sender| {
-            let is_a_student = sender.name.is_empty() && self.roster.has_id(&sender.id);
-            self.teams.of_sender(sender).filter(|_| !is_a_student)
-        };
+        let team_of = |sender: &Sender| self.team_of(sender);
         let (teams, students): (Vec<_>, Vec<_>) =
             senders.into_iter().partition(|sender| team_of(sender).is_some());
         let pattern = self.roster.pattern(students.iter().copied());
@@ -102,7 +106,7 @@ impl Request<'_> {
         let in_teams = HashSet::<&str>::from_iter(self.teams.into_iter().flat_map(Teams::students));
         let mut names: BTreeMap<&str, &str> = BTreeMap::new();
         for sender in items.iter().filter_map(|item| item.sender.as_ref()) {
-            if teams.of_sender(sender).is_none() || in_teams.contains(&*sender.id) {
+            if teams.of_sender(sender, false).is_none() || in_teams.contains(&*sender.id) {
                 names.entry(&sender.id).or_insert(&sender.name);
             }
         }

@@ -7,7 +7,7 @@ use crate::class::roster::adjust::Decisions;
 use crate::class::roster::read::Roster;
 use crate::class::roster::sections::Section;
 use crate::class::roster::teams::Teams;
-use crate::model::class::Received;
+use crate::model::class::{Gradebook, Received};
 use crate::model::time::Moment;
 use crate::model::{Assignment, Course, SourceFile};
 
@@ -22,6 +22,7 @@ pub struct Request<'a> {
     /// Real paths of the teacher's own that may lie in an upload's folder.
     pub skipped: &'a [PathBuf],
     pub roster: Option<&'a Roster>,
+    pub gradebook: Option<&'a Gradebook>,
     pub section: Option<&'a Section>,
     pub teams: Option<&'a Teams>,
     pub decisions: &'a Decisions,

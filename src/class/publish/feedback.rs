@@ -11,7 +11,7 @@ use zip::write::SimpleFileOptions;
 use crate::cache::Key;
 use crate::files;
 use crate::model::Report;
-use crate::model::class::{Marks, Student};
+use crate::model::class::{Adjustment, GradebookCell, Marks, Student};
 use crate::report::html;
 
 pub const FOLDER: &str = "feedback";
@@ -35,7 +35,7 @@ pub fn write(
         // These are many, and `report.json` can give them again, so they do not wait for the disk.
         files::write_atomically(&folder.join(name), |out| out.write_all(&page))?;
         // After a run for one late file, the others' earlier pages on the site must stay.
-        if is_for_a_site && !row.has_sent_anything() && row.student.adjustments.is_empty() {
+        if is_for_a_site && !row.has_sent_anything() && !is_decided(row) {
             continue;
         }
         match row.student.feedback_file.as_ref().or((!is_for_a_site).then_some(name)) {
@@ -56,6 +56,13 @@ pub fn write(
         }
     }
     Ok(unreached)
+}
+
+/// Whether this run writes the student's mark, with a mark or a comment of the teacher's.
+fn is_decided(row: &Marks) -> bool {
+    let says_something = |one: &Adjustment| one.mark.is_some() || one.comment.is_some();
+    matches!(row.gradebook_cell(), GradebookCell::Written(_))
+        && row.student.adjustments.iter().any(says_something)
 }
 
 /// A file name for each student's page: the id, where that is safe and unlike any other.

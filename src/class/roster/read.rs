@@ -9,7 +9,7 @@ use super::name_parts::words;
 use super::records::OPEN_QUOTE;
 use super::sheet::{self, Sheet};
 use super::site_headings;
-use super::worksheet_times::{self, WorksheetTimes};
+use super::worksheet_times::{self, TimeColumns, WorksheetTimes};
 use crate::class::names::is_number;
 use crate::model::class::Student;
 use crate::model::{Error, Result, text};
@@ -104,9 +104,7 @@ impl Roster {
         let columns = columns(&sheet, kind)?;
         let status = sheet.column(&["status", "statut", "estado", "stato", "状态"]);
         let worksheet = match kind {
-            RosterFormat::MoodleWorksheet { grade } => {
-                Some(worksheet_times::time_column(&sheet, grade))
-            }
+            RosterFormat::MoodleWorksheet { grade } => Some(TimeColumns::of(&sheet, grade)),
             _ => None,
         };
         let (mut members, mut seen) = (Vec::new(), HashMap::new());
@@ -152,10 +150,21 @@ impl Roster {
             let is_draft = matches!(kind, RosterFormat::MoodleWorksheet { .. })
                 && words(status).first().is_some_and(|word| DRAFT.contains(&word.as_str()));
             let name = if name == id { String::new() } else { name };
+            let has_submitted = !is_draft
+                && times
+                    .is_some_and(|it| it.submitted.is_some() && !status.starts_with("Reopened"));
             let mut logins = keys[1..].to_vec();
             logins.dedup();
-            let student =
-                Student { id, name, logins, late, is_draft, row: Some(row), ..Student::default() };
+            let student = Student {
+                id,
+                name,
+                logins,
+                late,
+                is_draft,
+                has_submitted,
+                row: Some(row),
+                ..Student::default()
+            };
             members.push(RosterEntry { student, keys, times });
         }
         let Columns { keys: key_columns, name: name_columns } = columns;

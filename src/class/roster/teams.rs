@@ -9,7 +9,7 @@ use super::index::RosterIndex;
 use super::name_parts::words;
 use super::sender::{Sender, Site};
 use super::sheet::Sheet;
-use crate::class::names::is_number;
+use crate::class::names::{is_number, lower};
 use crate::model::{Result, text};
 
 const TEAM: &[&str] = &["team", "teamname", "group", "groupname"];
@@ -57,6 +57,18 @@ impl Teams {
                 [_, ""] => {}
                 ["", _] => drop(first_without_team.get_or_insert(row)),
                 [team, student] => rows.push((row, team.to_owned(), student.to_owned())),
+            }
+        }
+        let (section, mut sections) = (sheet.column(&["section", "sections"]), HashMap::new());
+        for (row, team, _) in &rows {
+            let own = sheet.cell(*row, section);
+            if *sections.entry(key(team)).or_insert(own) != own {
+                let words = format!(
+                    "`{}` is also in another section; give each team a name of its own, or delete the \
+                     column of sections if this is one team",
+                    text::one_line(team)
+                );
+                return Err(sheet.error(*row, words));
             }
         }
         // Merged cells are saved with the team's name in its first row only.
@@ -123,7 +135,8 @@ impl TeamIndex {
     }
 
     /// The members of the team that a file or a folder is named for, as in `pair-3` or `lab1-pair-3`.
-    pub fn of_sender(&self, sender: &Sender) -> Option<&[usize]> {
+    /// Only the whole name counts if it `names_a_student` too, because a surname may be a team's name.
+    pub fn of_sender(&self, sender: &Sender, names_a_student: bool) -> Option<&[usize]> {
         match sender.site {
             // It gives one member's id, which is enough.
             Site::Canvas | Site::Server => None,
@@ -132,7 +145,7 @@ impl TeamIndex {
             Site::None => {
                 let all = words(&sender.id);
                 let endings = (1..all.len().min(8)).map(|at| all[at..].join(" "));
-                let mut endings = endings.filter(|ending| !is_number(ending));
+                let mut endings = endings.filter(|ending| !is_number(ending) && !names_a_student);
                 self.named(&sender.id).or_else(|| endings.find_map(|ending| self.named(&ending)))
             }
         }
@@ -141,11 +154,13 @@ impl TeamIndex {
 
 /// `Team 3`, `team-3` and `3` are one team.
 fn key(name: &str) -> String {
-    let key = words(name).join(" ");
+    let name = lower(name);
+    let key =
+        Vec::from_iter(name.split([' ', '-', '_', '.']).filter(|it| !it.is_empty())).join(" ");
     let number = ["team", "group"].iter().find_map(|word| key.strip_prefix(word));
     match number.map(str::trim).filter(|number| is_number(number)) {
         Some(number) => number.to_owned(),
-        None if key.is_empty() => name.to_owned(),
+        None if key.is_empty() => name,
         None => key,
     }
 }

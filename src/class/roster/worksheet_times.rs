@@ -8,40 +8,52 @@ use crate::class::dates;
 #[derive(Clone, Copy, Default)]
 pub struct WorksheetTimes {
     pub submitted: Option<NaiveDateTime>,
-    /// By Moodle's own deadline. It is zero for work on time, and `None` if the status is translated.
+    /// By Moodle's own deadline. It is zero for work on time, and `None` if the status
+    /// is translated or says that there is no work.
     pub late_by: Option<TimeDelta>,
     pub extension: Option<NaiveDateTime>,
 }
 
 impl WorksheetTimes {
-    pub fn of(sheet: &Sheet, row: usize, time_column: Option<usize>, status: &str) -> Self {
+    pub fn of(sheet: &Sheet, row: usize, columns: TimeColumns, status: &str) -> Self {
         let late_by = match lateness(status) {
             Some(words) => {
                 humantime::parse_duration(words).ok().and_then(|it| TimeDelta::from_std(it).ok())
             }
-            None => ["Submitted", "Draft", "No submission", "Reopened"]
+            None => ["Submitted", "Draft", "Reopened"]
                 .iter()
                 .any(|start| status.starts_with(start))
                 .then(TimeDelta::zero),
         };
-        let mut parts = status.split(" - ");
-        let extension = parts.find_map(|part| part.trim().strip_prefix("Extension granted until:"));
+        // In any language, the only date in a status is that of an extension.
+        let granted =
+            status.split(" - ").find_map(|part| dates::read(part.split_once([':', '：'])?.1));
         WorksheetTimes {
-            submitted: dates::read(sheet.cell(row, time_column)),
+            submitted: dates::read(sheet.cell(row, columns.submitted)),
             late_by,
-            extension: extension.and_then(dates::read),
+            extension: granted.max(dates::read(sheet.cell(row, columns.due))),
         }
     }
 }
 
-/// The column "Last modified (submission)". If the headings are translated, it is the first of the
-/// two columns of times.
-pub fn time_column(sheet: &Sheet, grade: usize) -> Option<usize> {
-    let is_english = sheet.column(&["maximumgrade"]).is_some();
-    sheet.column(&["lastmodifiedsubmission"]).or_else(|| match columns_of_times(sheet, grade)[..] {
-        [first, _, ..] if !is_english => Some(first),
-        _ => None,
-    })
+#[derive(Clone, Copy)]
+pub struct TimeColumns {
+    submitted: Option<usize>,
+    /// A worksheet has this once any student has a deadline of their own.
+    due: Option<usize>,
+}
+
+impl TimeColumns {
+    /// If the headings are translated, the time of submission is the first of the two after the grade.
+    pub fn of(sheet: &Sheet, grade: usize) -> TimeColumns {
+        let is_english = sheet.column(&["maximumgrade"]).is_some();
+        let translated = || match columns_of_times(sheet, grade)[..] {
+            [first, _, ..] if !is_english => Some(first),
+            _ => None,
+        };
+        let submitted = sheet.column(&["lastmodifiedsubmission"]).or_else(translated);
+        TimeColumns { submitted, due: sheet.column(&["duedate"]) }
+    }
 }
 
 pub fn columns_of_times(sheet: &Sheet, grade: usize) -> Vec<usize> {

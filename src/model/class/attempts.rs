@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Student, holds};
+use super::{PossibleWork, Student, holds};
 use crate::model::assignment::{Arrival, Penalty};
 use crate::model::time::{self, Moment};
 use crate::model::{Assignment, Report, SubmissionResult};
@@ -48,10 +48,12 @@ impl Report {
             if assignment.due.is_some() {
                 student.late = student.lateness(assignment);
             }
+            if let Some(due) = student.latest_extension().filter(|due| *due > now) {
+                let reason = format!("their extension runs until {}", time::show(due));
+                student.possible_work.get_or_insert(PossibleWork { reason, files: Vec::new() });
+            }
         }
-        let decisions = class.students.iter().flat_map(|student| &student.adjustments);
-        let latest_extension = decisions.filter_map(|one| one.due).max();
-        class.reveal = Some(assignment.reveal_at(now, latest_extension));
+        class.reveal = Some(assignment.reveal_at(now, class.latest_extension));
         let all = std::mem::take(&mut self.results).into_iter().enumerate();
         self.results = all.filter(|(at, _)| !dropped.contains(at)).map(|(_, it)| it).collect();
     }
@@ -64,6 +66,10 @@ impl Student {
 
     pub(super) fn arrival(&self, problem: &str) -> Option<Arrival> {
         self.attempts_at(problem).find(|attempt| attempt.counts)?.arrival
+    }
+
+    pub fn latest_extension(&self) -> Option<Moment> {
+        self.adjustments.iter().filter_map(|one| one.due).max()
     }
 
     pub fn has_late_factor(&self, problem: &str) -> bool {

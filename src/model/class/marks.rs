@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fmt;
 
 use super::holds::{self, Choices, Hold, score};
-use super::{ClassInfo, Step, Student, UngradedFile};
+use super::{ClassInfo, PossibleWork, Step, Student, UngradedFile};
 use crate::model::assignment::Penalty;
 use crate::model::{ProblemInfo, Report, Status, SubmissionResult, Verdict, text};
 
@@ -114,13 +114,36 @@ impl ClassInfo {
         MarkCell { result, mark, steps, penalty, hold: hold.filter(|_| !is_decided) }
     }
 
-    fn earlier_mark(&self, student: &Student) -> Option<&str> {
+    fn gradebook_cell(&self, student: &Student) -> Option<&str> {
         let gradebook = self.gradebook.as_ref()?;
-        let cell = gradebook.rows.get(student.row?)?.get(gradebook.column)?.trim();
-        // Where there is no mark, Moodle writes a dash, and Blackboard the state of the attempt.
-        let no_marks = ["", "-", "needs grading", "needs marking", "in progress"];
-        Some(cell).filter(|cell| !no_marks.contains(&cell.to_lowercase().as_str()))
+        Some(gradebook.rows.get(student.row?)?.get(gradebook.column)?.trim())
     }
+
+    fn earlier_mark(&self, student: &Student) -> Option<&str> {
+        // Where there is no mark, Moodle writes a dash, and Blackboard the state of the attempt.
+        let is_a_mark =
+            |cell: &&str| !["", "-", "In Progress"].contains(cell) && !awaits_a_mark(cell);
+        self.gradebook_cell(student).filter(is_a_mark)
+    }
+
+    /// Holds the marks of those whose work the course site has, but the uploads do not.
+    /// `has_files` has an entry for each student.
+    pub fn hold_unseen_work(&mut self, has_files: &[bool]) {
+        for at in (0..self.students.len()).filter(|at| !has_files[*at]) {
+            let student = &self.students[at];
+            let is_unseen =
+                student.has_submitted || self.gradebook_cell(student).is_some_and(awaits_a_mark);
+            if is_unseen && self.earlier_mark(student).is_none() {
+                let reason = "the roster says that they handed in work, and the download has none; download it again";
+                let work = PossibleWork { reason: reason.to_owned(), files: Vec::new() };
+                self.students[at].possible_work.get_or_insert(work);
+            }
+        }
+    }
+}
+
+fn awaits_a_mark(cell: &str) -> bool {
+    ["needs grading", "needs marking"].iter().any(|words| cell.eq_ignore_ascii_case(words))
 }
 
 impl<'a> Marks<'a> {

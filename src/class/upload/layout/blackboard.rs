@@ -11,7 +11,17 @@ pub fn logins(names: &BTreeSet<String>, roster_index: &RosterIndex) -> HashMap<S
     // The assignment is the same in all the names, so it is a prefix of the first and of the last.
     let shared = starts(first).into_iter().filter(|at| last.starts_with(&first[..*at]));
     let known = |at: usize| names.iter().filter(|name| roster_index.has_id(&name[at..])).count();
-    let best = shared.map(|at| (known(at), at)).max();
+    let mut readings = Vec::from_iter(shared.map(|at| (known(at), at)));
+    readings.sort_unstable();
+    // One name alone may end in the logins of two students, such as `j_smith` and `smith`.
+    if let [.., (count @ 1.., longer), (same, shorter)] = readings[..]
+        && count == same
+    {
+        let either =
+            |name: &String| (name.clone(), format!("{} or {}", &name[longer..], &name[shorter..]));
+        return names.iter().map(either).collect();
+    }
+    let best = readings.pop();
     let login = |name: &String| {
         // A folder with the files of several assignments has no one prefix.
         let own = || starts(name).into_iter().find(|at| roster_index.has_id(&name[*at..]));

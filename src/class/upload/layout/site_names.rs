@@ -132,16 +132,21 @@ fn parse_blackboard_name(name: &str) -> Option<ParsedName> {
 
 /// `USERID-FOLDERID - [login ]First Last - Jan 5, 2026 1030 AM`, and for a file ` - original`.
 fn parse_brightspace_name(name: &str) -> Option<ParsedName> {
-    let parts = Vec::from_iter(name.split(" - "));
-    let (user, _) = parts[0].split_once('-').filter(|ids| is_number(ids.0) && is_number(ids.1))?;
+    // Some sites write no space before the dash that follows the name.
+    let parts = Vec::from_iter(name.split("- "));
+    let (user, _) =
+        parts[0].trim_end().split_once('-').filter(|ids| is_number(ids.0) && is_number(ids.1))?;
     let has_year = |part: &str| {
         let mut numbers = part.split(|one: char| !one.is_ascii_digit());
         numbers.any(|number| number.len() == 4 && number.starts_with("20"))
     };
     let date = (2..parts.len()).find(|at| has_year(parts[*at]))?;
-    let sender =
-        Sender { site: Site::Brightspace, id: user.to_owned(), name: parts[1..date].join(" ") };
+    let sender = Sender {
+        site: Site::Brightspace,
+        id: user.to_owned(),
+        name: parts[1..date].concat().trim_end().to_owned(),
+    };
     let stamp = Stamp { time: dates::read(parts[date]), ..Stamp::default() };
-    let rest = Some(parts[date + 1..].join(" - ")).filter(|rest| !rest.is_empty());
+    let rest = Some(parts[date + 1..].join("- ")).filter(|rest| !rest.is_empty());
     Some(ParsedName { sender, stamp, rest })
 }
