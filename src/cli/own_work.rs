@@ -203,5 +203,7 @@ fn checker_program(path: &Path) -> Result<Checker> {
         interactive: false,
         time_limit: Duration::from_secs(10),
         reject: Vec::new(),
+        passes: None,
+        then: None,
     }))
 }

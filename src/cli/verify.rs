@@ -26,9 +26,9 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<Exit> {
     let course = options::load_course()?;
     let problem = &course.problems[course.problem_index(&arguments.id)?];
-    if problem.is_interactive() {
+    if !problem.checker.judges_an_output() {
         return Err(Error::Usage(format!(
-            "`{}` is interactive, so it has no output to verify; use `gavel grade`",
+            "`{}` is interactive or has several passes, so it has no output to verify; use `gavel grade`",
             problem.id
         )));
     }

@@ -30,6 +30,9 @@ pub struct CaseSettings {
     pub groups: Vec<String>,
     pub checker_flags: Vec<String>,
     pub validator_flags: Vec<String>,
+    pub args: Vec<String>,
+    /// Paths from the problem's folder.
+    pub files: Vec<String>,
 }
 
 #[derive(Default)]
@@ -39,6 +42,8 @@ pub struct Cases {
     pub repeats: usize,
     pub has_raw_bytes: bool,
     pub has_crlf: bool,
+    /// For each of the package's cases, the name of the case that it became.
+    pub names: HashMap<usize, String>,
 }
 
 pub struct Sharing {
@@ -67,10 +72,12 @@ pub fn copy(
         let (case, group) = (&data.cases[index], group_of.get(&index));
         let content = [
             cases.digest(package, &case.input, &mut digests)?,
-            cases.digest(package, &case.answer, &mut digests)?,
+            case.answer
+                .as_ref()
+                .map_or(Ok(Key::of(&())), |it| cases.digest(package, it, &mut digests))?,
         ];
         let worth = group.filter(|_| sharing.scores_in_points).map(|it| it.case_worth().to_bits());
-        let identity = (content, &case.checker_flags, worth);
+        let identity = (content, &case.checker_flags, worth, &case.args, &case.files);
         if let Some(original) = duplicates.get(&identity).map(|original| &mut cases.list[*original])
         {
             let joined = group.filter(|group| original.settings.groups.last() != Some(&group.name));
@@ -79,17 +86,30 @@ pub fn copy(
             if !must_stay && !case.is_sample() {
                 original.settings.groups.extend(joined.map(|group| group.name.clone()));
                 original.first_secret.get_or_insert(position);
+                cases.names.insert(index, original.name.clone());
                 cases.repeats += 1;
                 continue;
             }
         }
         duplicates.insert(identity, cases.list.len());
         if !stored.contains_key(&content) {
-            for (file, extension) in [(&case.input, "in"), (&case.answer, "ans")] {
+            for (file, extension) in [(Some(&case.input), "in"), (case.answer.as_ref(), "ans")] {
                 let name = format!("data/{}.{extension}", case.name);
-                stage.copy_to_problem(&package.resolve(file)?, &name)?;
+                match file {
+                    Some(file) => stage.copy_to_problem(&package.resolve(file)?, &name)?,
+                    None => stage.save_to_problem(&name, &[])?,
+                }
             }
         }
+        // They lie apart from `data/`, where a file called `*.in` would be taken for a case.
+        let place = |file: &str| file.replacen("data/", "files/", 1);
+        for entry in &case.files {
+            for file in package.files(entry)? {
+                package.open_file(&file)?;
+                stage.copy_to_problem(&package.resolve(&file)?, &place(&file))?;
+            }
+        }
+        cases.names.insert(index, case.name.clone());
         cases.list.push(ImportedCase {
             name: case.name.clone(),
             stored_as: stored.entry(content).or_insert_with(|| case.name.clone()).clone(),
@@ -99,6 +119,8 @@ pub fn copy(
                 groups: Vec::from_iter(group.map(|group| group.name.clone())),
                 checker_flags: case.checker_flags.clone(),
                 validator_flags: case.validator_flags.clone().unwrap_or_default(),
+                args: case.args.clone(),
+                files: case.files.iter().map(|entry| place(entry)).collect(),
             },
         });
     }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use serde_norway::Value;
 
-use super::error::{ImportResult, unsupported};
+use super::error::ImportResult;
 use super::metadata::Metadata;
 use super::package::{Package, base};
 use super::yaml::YamlTable;
@@ -14,6 +14,8 @@ const KEYS: &str = "on_reject grading grader_flags input_validator_flags output_
     accept_score reject_score range max_score score_aggregation require_pass args \
     input_validator_args output_validator_args input_visualizer_args output_visualizer_args \
     full_feedback hint description";
+
+pub const NOT_JUDGED: &str = "not needed to judge a solution";
 
 pub struct Folder<'a> {
     /// Its path below `data/`. Empty for `data/` itself.
@@ -33,7 +35,11 @@ pub struct TestCase {
     /// Its path below `data/`, with no extension.
     pub name: String,
     pub input: String,
-    pub answer: String,
+    /// A checker that runs the solution itself may need none.
+    pub answer: Option<String>,
+    pub args: Vec<String>,
+    /// The entries of its `.files` folder.
+    pub files: Vec<String>,
     pub checker_flags: Vec<String>,
     /// `None` if they differ from one validator to the next.
     pub validator_flags: Option<Vec<String>>,
@@ -46,6 +52,8 @@ pub struct Settings<'a>(Vec<Rc<YamlTable<'a>>>);
 pub struct TestData<'a> {
     pub root: Folder<'a>,
     pub cases: Vec<TestCase>,
+    /// Files that are not taken over, each with the reason.
+    pub left_out: Vec<(String, &'static str)>,
 }
 
 impl<'a> Settings<'a> {
@@ -102,13 +110,14 @@ pub fn read<'a>(
     metadata: &Metadata,
     notes: &mut Vec<String>,
 ) -> ImportResult<TestData<'a>> {
-    let mut reader = DataReader { package, metadata, notes, cases: Vec::new() };
+    let mut reader =
+        DataReader { package, metadata, notes, cases: Vec::new(), left_out: Vec::new() };
     let root = reader.folder("data", &Settings::default())?;
     if reader.cases.iter().all(TestCase::is_sample) {
         let cause = "there is no *.in file here; if a script makes the cases, run it first";
         return Err(package.fault("data/secret", cause).into());
     }
-    Ok(TestData { root, cases: reader.cases })
+    Ok(TestData { root, cases: reader.cases, left_out: reader.left_out })
 }
 
 struct DataReader<'a, 'b> {
@@ -116,6 +125,7 @@ struct DataReader<'a, 'b> {
     metadata: &'b Metadata,
     notes: &'b mut Vec<String>,
     cases: Vec<TestCase>,
+    left_out: Vec<(String, &'static str)>,
 }
 
 impl<'a> DataReader<'a, '_> {
@@ -124,6 +134,15 @@ impl<'a> DataReader<'a, '_> {
         let text = if package.has(file) { package.text(file)? } else { String::new() };
         let table = YamlTable::parse(package, file, &self.metadata.expand(package, file, &text)?)?;
         self.notes.extend(table.unknown_keys(KEYS));
+        if table.get("full_feedback").and_then(Value::as_bool) == Some(true)
+            && !file.starts_with("data/sample")
+        {
+            self.left_out
+                .push((file.to_owned(), "`full_feedback`; an assignment's `reveal` decides that"));
+        }
+        if table.get("hint").is_some() {
+            self.left_out.push((file.to_owned(), "a case has no `hint`"));
+        }
         Ok(Settings([&inherited.0[..], &[Rc::new(table)]].concat()))
     }
 
@@ -135,10 +154,15 @@ impl<'a> DataReader<'a, '_> {
         let mut children = Vec::new();
         for entry in package.list(path)? {
             let (stem, extension) = entry.rsplit_once('.').unwrap_or((&entry, ""));
+            let is_for_show = ["statement", "download"].contains(&extension)
+                || !self.metadata.is_legacy
+                    && ["data/sample/statement", "data/sample/download"].contains(&&*entry);
             if path == "data" && !["sample", "secret"].contains(&base(&entry)) {
-                continue;
+                self.left_out.extend(package.is_folder(&entry).then_some((entry, NOT_JUDGED)));
+            } else if is_for_show && path == "data/sample" {
+                self.left_out.push((entry, "only for show; students see the judged samples"));
             } else if extension == "files" && package.has(&format!("{stem}.in")) {
-                return unsupported(format!("{entry} gives the program files besides its input"));
+                continue;
             } else if package.is_folder(&entry) {
                 let folder = self.folder(&entry, &settings)?;
                 if !folder.children.is_empty() {
@@ -170,14 +194,13 @@ impl<'a> DataReader<'a, '_> {
     ) -> ImportResult<TestCase> {
         let package = self.package;
         let answers = ["ans", "ANS"].map(|extension| format!("{stem}.{extension}"));
-        let Some(answer) = answers.into_iter().find(|answer| package.has(answer)) else {
+        let answer = answers.into_iter().find(|answer| package.has(answer));
+        if answer.is_none() && !self.metadata.is_interactive && self.metadata.passes.is_none() {
             let cause = format!("it has no answer; put {}.ans beside it", base(stem));
             return Err(package.fault(input, cause).into());
-        };
-        let settings = self.settings(&format!("{stem}.yaml"), inherited)?;
-        if !settings.words("args")?.is_empty() {
-            return unsupported(format!("{input} gives the program command-line arguments"));
         }
+        let settings = self.settings(&format!("{stem}.yaml"), inherited)?;
+        let (args, files) = (settings.words("args")?, package.list(&format!("{stem}.files"))?);
         let mut checker_flags = self.metadata.checker_flags.clone();
         let mut validator_flags = Some(Vec::new());
         for suffix in ["flags", "args"] {
@@ -196,7 +219,15 @@ impl<'a> DataReader<'a, '_> {
             }
         }
         let name = stem.trim_start_matches("data/").to_owned();
-        Ok(TestCase { name, input: input.to_owned(), answer, checker_flags, validator_flags })
+        Ok(TestCase {
+            name,
+            input: input.to_owned(),
+            answer,
+            args,
+            files,
+            checker_flags,
+            validator_flags,
+        })
     }
 
     /// Flags that are given by validator can be kept only if all get the same.

@@ -35,7 +35,15 @@ pub fn find_packages(path: &Path, cancel: &Cancel) -> Result<FoundPackages> {
             None => files::name_of(if path.file_name().is_some() { path } else { &real }),
         };
         let label: PathBuf = path.components().chain(below.components()).collect();
-        packages.push(Package::open(&folder, label.display().to_string(), &name, cancel)?);
+        let checkout = folder.ancestors().find(|it| unpacked.is_none() && it.join(".git").exists());
+        let outer = [Some(top), checkout].into_iter().flatten().flat_map(Path::canonicalize);
+        packages.push(Package::open(
+            &folder,
+            &Vec::from_iter(outer),
+            label.display().to_string(),
+            &name,
+            cancel,
+        )?);
     }
     if packages.is_empty() {
         return Err(Error::Usage(format!(

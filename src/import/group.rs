@@ -9,6 +9,7 @@ pub struct ImportedGroup {
     pub points: f64,
     pub scoring: Scoring,
     pub requires: Vec<String>,
+    pub partial_is_enough: bool,
     /// Indices into `TestData::cases`.
     pub cases: Vec<usize>,
 }
@@ -16,7 +17,14 @@ pub struct ImportedGroup {
 impl ImportedGroup {
     /// `path` is the folder's, below `data/`.
     pub fn new(path: &str, points: f64, scoring: Scoring, cases: Vec<usize>) -> ImportedGroup {
-        ImportedGroup { name: name_of(path), points, scoring, requires: Vec::new(), cases }
+        ImportedGroup {
+            name: name_of(path),
+            points,
+            scoring,
+            requires: Vec::new(),
+            partial_is_enough: false,
+            cases,
+        }
     }
 
     /// What a checker's `score.txt` is out of.

@@ -1,6 +1,7 @@
 //! Reads a solution's expected result from its folder's name and from `submissions.yaml`.
 
 use super::package::Package;
+use super::program::PackageProgram;
 use super::yaml::YamlTable;
 use crate::model::{Expectation, Result, Verdict, text};
 
@@ -22,6 +23,8 @@ pub struct LabelRules {
     pub is_legacy: bool,
     pub points: f64,
     pub checker_scores: bool,
+    /// Scores are shares of the best known, so those in labels do not apply.
+    pub has_objective: bool,
     /// The jury's verdict is the worst failure, and ours the first.
     pub reports_the_worst: bool,
 }
@@ -115,9 +118,37 @@ impl<'a> Labels<'a> {
             _ => !permitted.contains(&"TLE"),
         };
         permitted.retain(|result| !must_fail || *result != "AC");
-        let expectation = self.expectation(&permitted, score);
+        let expectation =
+            self.expectation(&permitted, score.filter(|_| !self.label_rules.has_objective));
         let label = Label { expectation, bounds_time_limit, language, entry_point, is_simplified };
         Ok(is_known.then_some(label))
+    }
+
+    /// The label of a comment such as `@EXPECTED_RESULTS@: WRONG-ANSWER, TIMELIMIT`, which DOMjudge
+    /// and BAPCtools read.
+    pub fn in_source(&self, program: &PackageProgram) -> Option<Label> {
+        let listed = program.files.iter().find_map(|(_, content)| {
+            let text = String::from_utf8_lossy(content).to_uppercase();
+            Some(text.split_once("@EXPECTED_RESULTS@:")?.1.lines().next()?.replace('_', "-"))
+        })?;
+        let spellings: [&[&str]; 4] = [
+            &["ACCEPTED", "CORRECT", "AC"],
+            &["WRONG-ANSWER", "NO-OUTPUT", "WA"],
+            &["TIME-LIMIT-EXCEEDED", "TIMELIMIT", "TLE"],
+            &["RUN-TIME-ERROR", "RUN-ERROR", "RTE"],
+        ];
+        let is_listed = |(_, own): &(&str, &[&str])| {
+            listed.split([',', ' ', '\t']).any(|word| own.contains(&word))
+        };
+        let permitted =
+            Vec::from_iter(RESULTS.into_iter().zip(spellings).filter(is_listed).map(|it| it.0));
+        (!permitted.is_empty()).then(|| Label {
+            expectation: self.expectation(&permitted, None),
+            bounds_time_limit: permitted == ["AC"],
+            language: None,
+            entry_point: None,
+            is_simplified: false,
+        })
     }
 
     fn expectation(&self, permitted: &[&str], score: Option<(f64, f64)>) -> Expectation {

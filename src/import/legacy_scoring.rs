@@ -19,7 +19,7 @@ pub fn forgives(folder: &Folder<'_>) -> bool {
     has_flag(folder, &["always_accept", "accept_if_any_accepted"])
 }
 
-fn stops_at_failure(folder: &Folder<'_>) -> Result<bool> {
+pub fn stops_at_failure(folder: &Folder<'_>) -> Result<bool> {
     let table = folder.settings.nearest("on_reject");
     Ok(table.choice("on_reject", &["break", "continue"])? != Some("continue"))
 }
@@ -146,7 +146,13 @@ impl Grader {
     }
 }
 
-fn highest_score(table: &super::yaml::YamlTable<'_>) -> Result<Option<f64>> {
+/// The top of the range that `data/` states, or else `data/secret`.
+pub fn highest_total(root: &Folder<'_>) -> Result<Option<f64>> {
+    let secret = root.folders().find(|folder| folder.name == "secret").unwrap_or(root);
+    Ok(highest_score(root.settings.own())?.or(highest_score(secret.settings.own())?))
+}
+
+pub fn highest_score(table: &super::yaml::YamlTable<'_>) -> Result<Option<f64>> {
     let Some(range) = table.words("range")? else { return Ok(None) };
     match range.iter().map(|end| end.parse::<f64>()).collect::<Vec<_>>()[..] {
         [Ok(_), Ok(highest)] => Ok(Some(highest).filter(|highest| highest.is_finite())),

@@ -15,8 +15,11 @@ const KEYS: &str = "problem_format_version type name uuid version author credits
 const LIMIT_KEYS: &str = "time_limit time_resolution time_multiplier time_multipliers \
     time_safety_margin memory output code compilation_time compilation_memory validation_time \
     validation_memory validation_output validation_passes";
+const IGNORED_LIMITS: [&str; 5] =
+    ["code", "compilation_time", "compilation_memory", "validation_memory", "validation_output"];
 const CREDIT_KEYS: [&str; 6] =
     ["source", "source_url", "author", "credits", "rights_owner", "license"];
+const DOMJUDGE: &str = "domjudge-problem.ini";
 const MAX_EXPANSION_BYTES: usize = 32 * MIB as usize;
 
 pub struct Metadata {
@@ -26,6 +29,10 @@ pub struct Metadata {
     pub credits: Vec<String>,
     pub is_scoring: bool,
     pub is_interactive: bool,
+    /// Only for a multi-pass problem.
+    pub passes: Option<u16>,
+    /// The lowest score is the best.
+    pub minimises: bool,
     /// What legacy packages declare: that there is a checker program, and that it gives scores.
     pub declares_checker: bool,
     pub declares_scores: bool,
@@ -57,21 +64,33 @@ impl Metadata {
         let validation = ["default", "custom", "score", "interactive", "multi-pass"];
         let kinds = [file.choices("type", &kinds)?, file.choices("validation", &validation)?];
         let is = |kind: &str| kinds.iter().any(|words| words.contains(&kind));
-        if let Some(kind) = ["multi-pass", "submit-answer"].into_iter().find(|kind| is(kind)) {
-            return unsupported(format!("it is a {kind} problem"));
+        if is("submit-answer") {
+            return unsupported("it is a submit-answer problem");
         }
+        let mut minimises = false;
         for key in ["grading", "scoring"] {
-            if file.table(key)?.choice("objective", &["min", "max"])? == Some("min") {
-                return unsupported("its objective is the lowest score");
-            }
+            minimises |= file.table(key)?.choice("objective", &["min", "max"])? == Some("min");
         }
         if package.has("static_validator") {
             return unsupported("it has a static validator, which judges the source itself");
         }
         let limits = file.table("limits")?;
         notes.extend([file.unknown_keys(KEYS), limits.unknown_keys(LIMIT_KEYS)].concat());
-        if limits.get("code").is_some() {
-            notes.push("the limit on the size of a source is not enforced".to_owned());
+        for key in IGNORED_LIMITS.into_iter().filter(|key| limits.get(key).is_some()) {
+            notes.push(format!("the limit `{key}` is not taken over"));
+        }
+        for key in ["special_compare", "special_run"] {
+            let has_validator =
+                ["output_validator", "output_validators"].iter().any(|it| package.has(it));
+            match domjudge_setting(package, key)?.filter(|name| !name.is_empty()) {
+                Some(name) if has_validator => notes.push(format!(
+                    "domjudge-problem.ini has {key}={name}; the package's own output validator is used"
+                )),
+                Some(name) => {
+                    return unsupported(format!("it needs {key}={name}, a program that only its DOMjudge has"));
+                }
+                None => {}
+            }
         }
         if let Some(allowed) = file.words("languages")?.filter(|allowed| allowed != &["all"]) {
             let allowed = allowed.join(", ");
@@ -89,7 +108,10 @@ impl Metadata {
             credits: CREDIT_KEYS.iter().filter_map(credit).collect(),
             is_scoring: is("scoring"),
             is_interactive: is("interactive"),
-            declares_checker: is("custom") || is("interactive"),
+            passes: Some(limits.positive("validation_passes")?.unwrap_or(2.0) as u16)
+                .filter(|_| is("multi-pass")),
+            minimises,
+            declares_checker: is("custom") || is("interactive") || is("multi-pass"),
             declares_scores: is("score"),
             checker_flags: file.words("validator_flags")?.unwrap_or_default(),
             time_limit: match limits.positive("time_limit")? {
@@ -147,22 +169,28 @@ fn constants(table: &YamlTable<'_>) -> Result<BTreeMap<String, String>> {
     Ok(constants)
 }
 
+fn domjudge_setting(package: &Package, key: &str) -> Result<Option<String>> {
+    let text =
+        package.has(DOMJUDGE).then(|| package.text(DOMJUDGE)).transpose()?.unwrap_or_default();
+    let mut settings = text.lines().filter_map(|line| line.split_once('='));
+    Ok(settings.find(|(own, _)| own.trim() == key).map(|(_, value)| unquoted(value)))
+}
+
+fn unquoted(value: &str) -> String {
+    value.trim().trim_matches(['\'', '"']).to_owned()
+}
+
 /// The limit that Kattis's or DOMjudge's tools keep in a file of their own.
 fn time_limit_beside(package: &Package) -> Result<Option<f64>> {
-    for name in [".timelimit", "domjudge-problem.ini"].into_iter().filter(|it| package.has(it)) {
-        let text = package.text(name)?;
-        let mut settings = text.lines().filter_map(|line| line.split_once('='));
-        let written = match name {
-            ".timelimit" => Some(text.as_str()),
-            _ => settings.find(|(key, _)| key.trim() == "timelimit").map(|(_, value)| value),
-        };
-        if let Some(written) = written.map(|written| written.trim().trim_matches(['\'', '"'])) {
-            let seconds = written.parse().ok().filter(|it: &f64| it.is_finite() && *it > 0.0);
-            return seconds.map(Some).ok_or_else(|| {
-                let cause = format!("`{written:.40}` is no time limit; write seconds, like 1.5");
-                package.fault(name, cause)
-            });
-        }
-    }
-    Ok(None)
+    let (name, written) = match package.has(".timelimit") {
+        true => (".timelimit", Some(unquoted(&package.text(".timelimit")?))),
+        false => (DOMJUDGE, domjudge_setting(package, "timelimit")?),
+    };
+    let seconds = |written: String| {
+        written.parse().ok().filter(|it: &f64| it.is_finite() && *it > 0.0).ok_or_else(|| {
+            package
+                .fault(name, format!("`{written:.40}` is no time limit; write seconds, like 1.5"))
+        })
+    };
+    written.map(seconds).transpose()
 }

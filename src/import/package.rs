@@ -1,5 +1,5 @@
 //! Reads a package's files. They are not trusted, so every read is bounded and stays inside the
-//! package.
+//! contest.
 
 use std::cell::Cell;
 use std::fs::{self, File};
@@ -7,7 +7,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use crate::archive::{MAX_BYTES, MAX_FILES};
-use crate::model::{Cancel, Context, Error, MIB, Result, text};
+use crate::model::{Cancel, Context, Error, MIB, Result, paths, text};
 use crate::{files, litter};
 
 pub const MAX_DEPTH: usize = 16;
@@ -19,6 +19,8 @@ pub struct Package {
     pub label: String,
     pub id: String,
     root: PathBuf,
+    /// The real paths of the folders that a link may lead into, from the innermost.
+    bounds: Vec<PathBuf>,
     cancel: Cancel,
     /// Links can make a small folder look endless, so bytes and files are counted as they are used.
     bytes_left: Cell<u64>,
@@ -34,14 +36,22 @@ pub fn id_for(name: &str) -> Option<String> {
 }
 
 impl Package {
-    pub fn open(folder: &Path, label: String, name: &str, cancel: &Cancel) -> Result<Package> {
+    pub fn open(
+        folder: &Path,
+        outer: &[PathBuf],
+        label: String,
+        name: &str,
+        cancel: &Cancel,
+    ) -> Result<Package> {
         let id = id_for(name).ok_or_else(|| {
             Error::Usage(format!(
                 "{label}: its name would be the problem's id; give it one with letters or digits"
             ))
         })?;
+        let root = folder.canonicalize().or_usage(&label)?;
         Ok(Package {
-            root: folder.canonicalize().or_usage(&label)?,
+            bounds: std::iter::once(&root).chain(outer).cloned().collect(),
+            root,
             label,
             id,
             cancel: cancel.clone(),
@@ -64,15 +74,23 @@ impl Package {
         self.root.join(name).is_dir()
     }
 
-    /// The file's real path. A link that leads out of the package is an error.
+    /// The file's real path. A link that leads out of bounds is an error.
     pub fn resolve(&self, name: &str) -> Result<PathBuf> {
         self.cancel.check()?;
         let path = self.root.join(name).canonicalize().map_err(|cause| {
             self.fault(name, format_args!("{cause}; if it is a link, restore what it leads to"))
         })?;
-        if !path.starts_with(&self.root) {
+        let Some(inside) = self.bounds.iter().find_map(|bound| path.strip_prefix(bound).ok())
+        else {
+            let cause = "this link leads out of the package, and out of the folder that was named and \
+                its git checkout; put a copy in its place, or name a folder that holds both";
+            return Err(self.fault(name, cause));
+        };
+        // A hidden file that keeps its name, such as `.timelimit`, is no secret of the checkout.
+        let through = if inside.ends_with(base(name)) { files::folder_of(inside) } else { inside };
+        if through.iter().any(|part| part != "." && files::is_hidden(part)) {
             return Err(
-                self.fault(name, "this link leads out of the package; put a copy in its place")
+                self.fault(name, "this link leads into a hidden folder; put a copy in its place")
             );
         }
         Ok(path)
@@ -97,7 +115,7 @@ impl Package {
                 let name = name.to_str().ok_or_else(|| {
                     self.fault(folder, format_args!("the name {name:?} is not UTF-8; rename it"))
                 })?;
-                names.push(format!("{folder}/{name}"));
+                names.push(paths::join(folder, name));
             }
         }
         names.sort();

@@ -1,27 +1,88 @@
 //! A package's tree of test groups, as a flat list of groups whose points add up.
 
 use super::data::{Child, Folder, TestData};
-use super::error::{ImportResult, unsupported};
+use super::error::{ImportError, ImportResult, unsupported};
 use super::group::{ImportedGroup, lowest_of, name_of};
 use super::legacy_scoring;
 use super::metadata::Metadata;
 use super::package::base;
-use crate::model::Scoring;
+use crate::model::{Goal, Scoring};
+
+/// How the imported problem is scored.
+pub enum Scheme {
+    Groups(Vec<ImportedGroup>),
+    /// By `[[grading]]` steps, which follow the package's own tree.
+    Steps,
+    /// Each case against the best score of the jury's solutions.
+    Objective(Goal, Vec<ImportedGroup>),
+}
+
+impl Scheme {
+    pub fn groups(&self) -> &[ImportedGroup] {
+        match self {
+            Scheme::Groups(groups) | Scheme::Objective(_, groups) => groups,
+            Scheme::Steps => &[],
+        }
+    }
+}
 
 /// `checker_scores` is whether the checker may give a case only part of its points.
-pub fn groups(
+pub fn scheme(
+    data: &TestData<'_>,
+    metadata: &Metadata,
+    checker_scores: bool,
+    notes: &mut Vec<String>,
+) -> ImportResult<Scheme> {
+    let minimises = metadata.is_scoring && metadata.minimises;
+    let rule = match (minimises, groups(data, metadata, checker_scores, &mut Vec::new())) {
+        (true, _) => {
+            "its objective is the lowest score, and its checker gives no scores".to_owned()
+        }
+        (false, Err(ImportError::Unsupported(rule))) => rule,
+        (false, _) => return groups(data, metadata, checker_scores, notes).map(Scheme::Groups),
+    };
+    let has_legacy_keys = has_legacy_keys(data, metadata);
+    let is_unbounded = match has_legacy_keys {
+        true => legacy_scoring::highest_total(&data.root)?.is_none(),
+        false => rule.ends_with("is unbounded"),
+    };
+    if checker_scores && (minimises || is_unbounded) {
+        notes.push(
+            "its scores have no best value, so each case is scored against the best that the jury's \
+             solutions reach, and the mean is out of 100; the package's groups and scores in labels do not apply"
+                .to_owned(),
+        );
+        let group = |top: &Folder<'_>| match top.name == "sample" {
+            true => ImportedGroup::new("sample", 0.0, Scoring::Mean, top.cases()),
+            false => ImportedGroup::new("secret", 100.0, Scoring::Mean, top.cases()),
+        };
+        let goal = if minimises { Goal::Min } else { Goal::Max };
+        return Ok(Scheme::Objective(goal, data.root.folders().map(group).collect()));
+    }
+    let is_a_draft = data.root.any(&|folder| folder.settings.own().get("scoring").is_some());
+    match metadata.is_scoring && has_legacy_keys && !minimises && !is_a_draft {
+        true => Ok(Scheme::Steps),
+        false => unsupported(rule),
+    }
+}
+
+/// Drafts of 2025-09 still had these.
+fn has_legacy_keys(data: &TestData<'_>, metadata: &Metadata) -> bool {
+    let keys = ["grader_flags", "accept_score", "grading"];
+    metadata.is_legacy
+        || data.root.any(&|it| keys.iter().any(|key| it.settings.own().get(key).is_some()))
+}
+
+fn groups(
     data: &TestData<'_>,
     metadata: &Metadata,
     checker_scores: bool,
     notes: &mut Vec<String>,
 ) -> ImportResult<Vec<ImportedGroup>> {
-    let states = |keys: &[&str]| {
-        data.root.any(&|folder| keys.iter().any(|key| folder.settings.own().get(key).is_some()))
-    };
     if data.root.any(&legacy_scoring::has_custom_grader) {
         return unsupported("it is scored by a custom grader");
     }
-    if states(&["scoring"]) {
+    if data.root.any(&|folder| folder.settings.own().get("scoring").is_some()) {
         return unsupported("its groups have the `scoring` key of an early draft of the format");
     }
     if !metadata.is_scoring {
@@ -30,11 +91,16 @@ pub fn groups(
         }
         return Ok(vec![ImportedGroup::new("all", 100.0, Scoring::Min, data.root.cases())]);
     }
-    // Drafts of 2025-09 still had the legacy keys.
-    let mut groups = if metadata.is_legacy || states(&["grader_flags", "accept_score"]) {
+    let mut groups = if has_legacy_keys(data, metadata) {
         legacy_scoring::groups(&data.root, checker_scores, notes)?
     } else {
-        current_groups(&data.root)?
+        let mut groups = current_groups(&data.root)?;
+        // `require_pass` asks for an accepted verdict, and not for full marks.
+        let required = Vec::from_iter(groups.iter().flat_map(|group| group.requires.clone()));
+        groups
+            .iter_mut()
+            .for_each(|it| it.partial_is_enough = checker_scores && required.contains(&it.name));
+        groups
     };
     if !groups.iter().any(|group| group.requires.iter().any(|name| name == "sample")) {
         groups.retain(|group| group.name != "sample" || group.points > 0.0);

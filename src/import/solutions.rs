@@ -58,13 +58,21 @@ impl Import<'_> {
         let (mut solutions, mut taken) = (Vec::new(), HashSet::new());
         for entry in &entries {
             let folder = entry.split('/').nth(1).unwrap_or_default();
-            let Some(label) = labels.of(folder, base(entry))? else {
+            let Some(mut label) = labels
+                .of(folder, base(entry))?
+                .or_else(|| labels.in_source(&self.program(entry).ok()?))
+            else {
                 self.leave_out(entry, format!("`{folder}` is not a label of the format"));
                 continue;
             };
             let mut program = self.program(entry)?;
+            if let Some(own) =
+                labels.in_source(&program).filter(|_| label.expectation.score.is_none())
+            {
+                label.expectation = own.expectation;
+            }
             let language = self.language_of(&program)?.and_then(|language| {
-                why_unusable(&program, language, &label, harnesses).map_or(Ok(language), Err)
+                why_unusable(&program, language, &label).map_or(Ok(language), Err)
             });
             let language = match language {
                 Ok(language) => language,
@@ -99,12 +107,7 @@ impl Import<'_> {
     }
 }
 
-fn why_unusable(
-    program: &PackageProgram,
-    language: &Language,
-    label: &Label,
-    harnesses: &Harnesses,
-) -> Option<String> {
+fn why_unusable(program: &PackageProgram, language: &Language, label: &Label) -> Option<String> {
     let sources = program.files.iter().filter(|(name, _)| language.owns(name.as_ref())).count();
     let is_main = |entry: &&String| {
         files::stem_of(entry.as_ref()).trim_matches('_').eq_ignore_ascii_case("main")
@@ -114,8 +117,6 @@ fn why_unusable(
     } else if let Some(entry) = label.entry_point.as_ref().filter(|it| sources > 1 && !is_main(it))
     {
         Some(format!("it starts in `{entry}`, and not in `main`"))
-    } else if harnesses.start_processes_in(&language.name) {
-        Some(format!("the harness for {} starts processes", language.name))
     } else if label.expectation.verdicts.is_empty() && label.expectation.score.is_none() {
         Some("no result could meet all that submissions.yaml asks".to_owned())
     } else {

@@ -3,14 +3,21 @@
 use std::collections::{BTreeMap, HashMap};
 use std::time::Duration;
 
+use super::best_scores::BEST_FILE;
 use super::cases::{CaseSettings, ImportedCase};
 use super::group::ImportedGroup;
 use super::metadata::Metadata;
+use super::package::base;
+use super::scoring::Scheme;
 use super::solutions::Solution;
 use super::timing::TimeLimit;
+use super::tools::Harnesses;
 use crate::model::{Checker, Expectation, MIB, Result, Scoring};
-use crate::spec::syntax::{CaseTable, CheckerTable, ExpectValue, GroupTable, ProblemFile};
-use crate::spec::values::{Located, Names, Quantity, Size, Time, Word};
+use crate::spec::ObjectiveTable;
+use crate::spec::syntax::{
+    CaseTable, CheckerTable, ExpectValue, FilesTable, GradingTable, GroupTable, ProblemFile,
+};
+use crate::spec::values::{Located, Names, Quantity, Right, Size, Time, Word};
 
 /// Its paths start at the problem's own folder.
 pub struct Spec<'a> {
@@ -22,12 +29,14 @@ pub struct Spec<'a> {
     pub memory_mib: f64,
     pub binary: bool,
     pub validators: &'a [String],
-    pub has_harness: bool,
+    pub harnesses: &'a Harnesses,
     /// The checker for each list of flags that a case has.
     pub checkers: &'a BTreeMap<&'a [String], Checker>,
     pub cases: &'a [ImportedCase],
-    pub groups: &'a [ImportedGroup],
-    pub solutions: &'a [Solution],
+    pub scheme: &'a Scheme,
+    pub steps: &'a [GradingTable],
+    pub points: f64,
+    pub solutions: Vec<Solution>,
 }
 
 /// A length of time that the package gives. One that is out of range is refused when the spec loads.
@@ -57,9 +66,15 @@ impl Spec<'_> {
             output_limit: size(self.metadata.output_mib),
             binary: self.binary,
             validator: Names::of(self.validators.iter().map(|name| self.path(name)).collect()),
-            include: self.has_harness.then(|| self.path("include").into()),
+            jury_time_limit: self.metadata.time_limit.is_some(),
+            points: (!self.steps.is_empty()).then(|| Quantity(self.points).into()),
+            include: self.harnesses.exist.then(|| self.path("include").into()),
+            files: self.files_table(&self.harnesses.data_files),
+            allow: Vec::from_iter(self.harnesses.start_processes.then_some(Word(Right::Processes))),
+            objective: self.objective_table().map(Located::from),
+            grading: self.steps.to_vec(),
             checker: Some(self.checker_table(usual_flags)),
-            group: self.groups.iter().map(group_table).collect(),
+            group: self.scheme.groups().iter().map(group_table).collect(),
             case: self.case_tables(usual_flags).into_iter().map(Located::from).collect(),
             expect: expect.collect(),
             ..ProblemFile::default()
@@ -81,6 +96,17 @@ impl Spec<'_> {
 
     fn path(&self, name: &str) -> String {
         format!("{}/{name}", self.id)
+    }
+
+    fn files_table(&self, paths: &[String]) -> Option<FilesTable> {
+        let entry = |path: &String| (base(path).to_owned().into(), self.path(path).into());
+        (!paths.is_empty()).then(|| paths.iter().map(entry).collect())
+    }
+
+    fn objective_table(&self) -> Option<ObjectiveTable> {
+        let Scheme::Objective(goal, _) = self.scheme else { return None };
+        let (file, best) = (Some("score.txt".to_owned()), Some(self.path(BEST_FILE).into()));
+        Some(ObjectiveTable { goal: Word(*goal), after: None, file, best })
     }
 
     fn checker_table(&self, flags: &[String]) -> Located<CheckerTable> {
@@ -124,11 +150,13 @@ impl Spec<'_> {
 
     /// A table with everything except the data.
     fn case_table(&self, name: &str, settings: &CaseSettings, usual_flags: &[String]) -> CaseTable {
-        let CaseSettings { sample, groups, checker_flags, validator_flags } = settings;
+        let CaseSettings { sample, groups, checker_flags, validator_flags, args, files } = settings;
         let has_validators = !self.validators.is_empty();
         CaseTable {
             name: Some(name.to_owned().into()),
             sample: *sample,
+            args: (!args.is_empty()).then(|| args.clone().into()),
+            files: self.files_table(files),
             group: Names::of(groups.clone()),
             checker: (checker_flags != usual_flags).then(|| self.checker_table(checker_flags)),
             validator_args: if has_validators { validator_flags.clone() } else { Vec::new() },
@@ -143,5 +171,6 @@ fn group_table(group: &ImportedGroup) -> GroupTable {
         points: Some(Quantity(group.points)),
         scoring: (group.scoring == Scoring::Mean).then_some(Word(Scoring::Mean)),
         requires: Names::of(group.requires.clone()),
+        partial_is_enough: group.partial_is_enough,
     }
 }

@@ -35,6 +35,8 @@ impl Import<'_> {
             false => (None, text),
         };
         let mut markdown = self.metadata.expand(package, chosen, &markdown)?;
+        // The samples always follow the statement.
+        markdown = markdown.replace("{{nextsample}}", "").replace("{{remainingsamples}}", "");
         for sample in package.list("data/sample")?.iter().filter(|it| it.ends_with(".interaction"))
         {
             markdown += "\n## Sample interaction\n\nYour program prints the lines with `>`.\n\n";

@@ -5,7 +5,8 @@ use super::data::TestData;
 use super::error::{ImportResult, unsupported};
 use super::package::{Package, base};
 use super::program::PackageProgram;
-use crate::model::Result;
+use crate::build;
+use crate::model::{Result, paths};
 
 /// What starts a process, in the languages that harnesses are written in.
 const PROCESS_CALLS: [&str; 12] = [
@@ -32,16 +33,9 @@ pub struct ImportedChecker {
 #[derive(Default)]
 pub struct Harnesses {
     pub exist: bool,
-    /// The languages that have one of their own, each with whether it starts processes.
-    own: Vec<(String, bool)>,
-    default_starts_processes: bool,
-}
-
-impl Harnesses {
-    pub fn start_processes_in(&self, language: &str) -> bool {
-        let own = self.own.iter().find(|(name, _)| name == language);
-        own.map_or(self.default_starts_processes, |(_, starts)| *starts)
-    }
+    pub start_processes: bool,
+    /// The included files that are no sources, by their paths from the problem's folder.
+    pub data_files: Vec<String>,
 }
 
 /// Our name for one of the format's language codes.
@@ -56,49 +50,78 @@ pub fn validator_entries(package: &Package) -> Result<Vec<String>> {
 impl Import<'_> {
     pub(super) fn checker(&mut self) -> ImportResult<Option<ImportedChecker>> {
         let package = self.package;
-        let mut entries = package.list("output_validators")?;
-        if package.has("output_validator") {
-            // Drafts of 2025-09 put the program one level further down.
-            entries = match &package.list("output_validator")?[..] {
-                [only] if package.is_folder(only) => vec![only.clone()],
-                [] => Vec::new(),
-                _ => vec!["output_validator".to_owned()],
-            };
-        }
+        let folder =
+            if package.has("output_validator") { "output_validator" } else { "output_validators" };
+        let has_files = !package.list(folder)?.is_empty();
         if self.metadata.is_legacy && !self.metadata.declares_checker {
-            if !entries.is_empty() {
-                let note =
-                    "its output validator is not used, as problem.yaml lacks `validation: custom`";
-                self.notes.push(note.to_owned());
-            }
+            let note =
+                "its output validator is not used, as problem.yaml lacks `validation: custom`";
+            self.notes.extend(has_files.then(|| note.to_owned()));
             return Ok(None);
         }
-        let (mut programs, mut why_unusable) = (Vec::new(), None);
+        match self.only_tool(folder, "checker")? {
+            Some((path, program)) => {
+                Ok(Some(ImportedChecker { path, may_write_points: program.mentions("score.txt") }))
+            }
+            None if !has_files && !self.metadata.declares_checker => Ok(None),
+            None => {
+                let cause = "this problem needs an output validator, and the package has none";
+                Err(package.fault("problem.yaml", cause).into())
+            }
+        }
+    }
+
+    /// Copies the one program in a folder of the package to `name`, and returns its path there.
+    pub(super) fn only_tool(
+        &mut self,
+        folder: &str,
+        name: &str,
+    ) -> ImportResult<Option<(String, PackageProgram)>> {
+        let mut entries = self.package.list(folder)?;
+        let is_flat =
+            entries.len() > 1 && !entries.iter().any(|entry| self.package.is_folder(entry));
+        // Drafts of 2025-09 put the program one level below `output_validator`.
+        let is_whole = folder == "output_validator"
+            && !matches!(&entries[..], [only] if self.package.is_folder(only));
+        if is_whole && !entries.is_empty() || is_flat && self.is_one_program(&self.program(folder)?)
+        {
+            entries = vec![folder.to_owned()];
+        }
+        let (mut programs, mut unusable) = (Vec::new(), Vec::new());
         for entry in &entries {
             let program = self.program(entry)?;
             match self.why_tool_cannot_run(&program)? {
                 None => programs.push(program),
-                Some(_) if is_not_a_program(&program) => {}
-                Some(cause) => why_unusable = Some(format!("{entry} cannot be run: {cause}")),
+                Some(cause) => unusable.push((entry, cause, is_not_a_program(&program))),
             }
         }
-        match (why_unusable, &programs[..]) {
-            (Some(why_unusable), _) => unsupported(why_unusable),
-            (None, [program]) => {
-                let path = match program.is_folder {
-                    true => "checker".to_owned(),
-                    false => format!("checker/{}", program.name),
-                };
-                self.stage.write_to_problem(&path, program)?;
-                Ok(Some(ImportedChecker { path, may_write_points: program.mentions("score.txt") }))
-            }
-            (None, []) if entries.is_empty() && !self.metadata.declares_checker => Ok(None),
-            (None, []) => {
-                let cause = "this problem needs an output validator, and the package has none";
-                Err(package.fault("problem.yaml", cause).into())
-            }
-            (None, _) => unsupported("it has several output validators"),
+        if let Some((entry, cause, _)) = unusable.iter().find(|(.., is_no_program)| !is_no_program)
+        {
+            return unsupported(format!("{entry} cannot be run: {cause}"));
         }
+        unusable.into_iter().for_each(|(entry, ..)| self.leave_out(entry, "not a program"));
+        if programs.len() > 1 {
+            return unsupported(format!("it has several {}", folder.replace('_', " ")));
+        }
+        let Some(program) = programs.pop() else { return Ok(None) };
+        let path =
+            if program.is_folder { name.to_owned() } else { format!("{name}/{}", program.name) };
+        self.stage.write_to_problem(&path, &program)?;
+        Ok(Some((path, program)))
+    }
+
+    /// Whether loose files are the parts of one program, and not a program each.
+    fn is_one_program(&self, loose: &PackageProgram) -> bool {
+        let starts_a_program = |(name, content): &&(String, Vec<u8>)| {
+            let language = self.course.languages.of_file(name.as_ref());
+            let has_main = memchr::memmem::find(content, b"main").is_some();
+            let is_imported = ["import", "from"]
+                .iter()
+                .any(|it| loose.mentions(&format!("{it} {}", paths::stem(name))));
+            language.is_some_and(|it| if it.name == "python" { !is_imported } else { has_main })
+        };
+        loose.files.iter().filter(starts_a_program).count() == 1
+            || loose.files.iter().any(|(name, _)| name == "run" || name == "build")
     }
 
     /// Copies the input validators, and returns their paths from the problem's folder.
@@ -121,43 +144,49 @@ impl Import<'_> {
         Ok(paths)
     }
 
-    pub(super) fn harnesses(&mut self) -> ImportResult<Harnesses> {
-        let mut harnesses = Harnesses::default();
-        let mut refused = Vec::new();
-        let mut entries = self.package.list("include")?;
-        entries.retain(|entry| self.package.is_folder(entry));
-        for entry in &entries {
-            let (program, language) = (self.program(entry)?, language_name(base(entry)));
-            let starts = starts_processes(&program);
-            refused.extend(starts.then_some(entry.as_str()));
+    pub(super) fn harnesses(&mut self) -> Result<Harnesses> {
+        let (mut harnesses, languages) = (Harnesses::default(), &self.course.languages);
+        for entry in self.package.list("include")? {
+            let language = language_name(base(&entry));
+            if !self.package.is_folder(&entry) {
+                self.leave_out(&entry, "in no language's folder");
+                continue;
+            }
+            let program = self.program(&entry)?;
             let path = if language == "default" {
-                harnesses.default_starts_processes = starts;
                 "include".to_owned()
             } else {
-                harnesses.own.push((language.to_owned(), starts));
                 format!("include/{language}")
             };
             self.stage.write_to_problem(&path, &program)?;
-            harnesses.exist |= !program.files.is_empty();
+            let is_usable = language == "default" || languages.named(language).is_some();
+            for (name, _) in &program.files {
+                let top = name.split('/').next().unwrap_or(name);
+                let is_data = is_usable && !build::is_code(name, languages);
+                harnesses.exist |= !is_data;
+                if is_data && !harnesses.data_files.iter().any(|it| base(it) == top) {
+                    harnesses.data_files.push(format!("{path}/{top}"));
+                }
+            }
+            harnesses.start_processes |= is_usable && starts_processes(&program);
         }
-        let cause = format!(
-            "the harness in {} starts processes, which a solution may not do",
-            refused.join(", ")
-        );
-        match refused.len() {
-            0 => {}
-            count if count == entries.len() => return unsupported(cause),
-            _ => self.notes.push(cause),
+        if harnesses.start_processes {
+            let note = "its harness starts processes, so solutions may too; that needs the layer `namespaces`";
+            self.notes.push(note.to_owned());
         }
         Ok(harnesses)
     }
 }
 
-/// Whether this is a compiled copy, a header or a README beside the real program.
+/// Whether this is a compiled copy, a header, a template or a README beside the real program.
 fn is_not_a_program(program: &PackageProgram) -> bool {
     let is_prose =
-        [".h", ".hpp", ".md", ".txt", "README"].iter().any(|it| program.name.ends_with(it));
-    is_prose || program.files.iter().all(|(_, content)| content.contains(&0))
+        [".h", ".hpp", ".md", ".txt", "README", ".ctd", ".template", ".orig", ".bak", "Makefile"]
+            .iter()
+            .any(|it| program.name.ends_with(it));
+    is_prose
+        || program.name.contains("template")
+        || program.files.iter().all(|(_, content)| content.contains(&0))
 }
 
 fn starts_processes(harness: &PackageProgram) -> bool {

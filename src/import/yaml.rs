@@ -2,6 +2,7 @@
 
 use serde_norway::{Mapping, Value};
 
+use super::last_key::LastKeyWins;
 use super::package::Package;
 use crate::model::{Error, Result, text};
 
@@ -27,7 +28,7 @@ impl<'a> YamlTable<'a> {
             return Err(package.fault(file, format_args!("it has over {MAX_BRACKETS} brackets")));
         }
         let not_yaml = |cause| package.fault(file, format_args!("this is not valid YAML: {cause}"));
-        let mut value: Value = serde_norway::from_str(text).map_err(not_yaml)?;
+        let LastKeyWins(mut value) = serde_norway::from_str(text).map_err(not_yaml)?;
         value.apply_merge().map_err(not_yaml)?;
         let entries = match value {
             Value::Null => Mapping::new(),

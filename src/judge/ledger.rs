@@ -3,6 +3,7 @@
 //! Only entered results decide what is skipped. A case that ran early therefore changes nothing,
 //! and the result is the same for any number of workers.
 
+use super::grading::Stops;
 use crate::model::{
     CaseResult, Expectation, GroupResult, Problem, Scoring, SubmissionResult, Verdict, text,
 };
@@ -27,6 +28,7 @@ pub struct Ledger<'a> {
     /// By group: whether an entered case earned nothing, and whether one fell short of full marks.
     at_zero: Vec<bool>,
     short: Vec<bool>,
+    stops: Stops,
     has_failed: bool,
     was_cut_short: bool,
 }
@@ -43,6 +45,7 @@ impl<'a> Ledger<'a> {
             entered: 0,
             at_zero: vec![false; problem.groups.len()],
             short: vec![false; problem.groups.len()],
+            stops: Stops::of(problem),
             has_failed: false,
             was_cut_short: false,
         }
@@ -80,8 +83,16 @@ impl<'a> Ledger<'a> {
             } else if let Some(result) = &self.results[position] {
                 self.has_failed |= result.verdict.is_failure();
                 for group in self.groups_at(position) {
-                    self.at_zero[*group] |= result.fraction == 0.0;
-                    self.short[*group] |= result.fraction < 1.0;
+                    let is_lenient = self.problem.groups[*group].partial_is_enough;
+                    self.at_zero[*group] |= self.ends(*group, result);
+                    self.short[*group] |= if is_lenient {
+                        result.verdict.is_failure()
+                    } else {
+                        result.fraction < 1.0
+                    };
+                }
+                if result.verdict.is_failure() {
+                    self.stops.note_failure(self.case_at(position));
                 }
             } else {
                 break;
@@ -92,6 +103,12 @@ impl<'a> Ledger<'a> {
 
     fn groups_at(&self, position: usize) -> &'a [usize] {
         if self.chosen.is_some() { &[] } else { &self.problem.cases[position].groups }
+    }
+
+    /// Whether this result leaves nothing to learn from the rest of a group that takes its worst case.
+    fn ends(&self, group: usize, result: &CaseResult) -> bool {
+        result.verdict.is_failure()
+            || result.fraction == 0.0 && !self.problem.groups[group].partial_is_enough
     }
 
     fn is_locked(&self, group: usize) -> bool {
@@ -107,6 +124,9 @@ impl<'a> Ledger<'a> {
     /// Why this case is skipped. It is skipped if it belongs to groups and none of them still needs
     /// it.
     fn skip_reason(&self, position: usize) -> Option<&'static str> {
+        if self.chosen.is_none() && self.skipping.groups_at_zero && self.stops.leave_out(position) {
+            return Some("skipped, as an earlier case of its group failed");
+        }
         let groups = self.groups_at(position);
         // Under an objective a PA is normal, and every value counts in a comparison.
         if groups.is_empty()
@@ -164,12 +184,11 @@ impl<'a> Ledger<'a> {
         for position in 0..self.entered {
             if let Some(reason) = self.skip_reason(position) {
                 self.skip(position, reason);
-            } else if self.results[position]
-                .as_ref()
-                .is_some_and(|result| result.fraction == 0.0 && result.verdict != Verdict::Skip)
+            } else if let Some(result) =
+                self.results[position].as_ref().filter(|it| it.verdict != Verdict::Skip)
             {
                 for group in self.groups_at(position) {
-                    self.at_zero[*group] = true;
+                    self.at_zero[*group] |= self.ends(*group, result);
                 }
             }
         }

@@ -2,6 +2,7 @@
 
 mod check;
 mod execution;
+pub mod grading;
 mod ledger;
 #[cfg(test)]
 mod ledger_tests;

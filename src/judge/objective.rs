@@ -4,9 +4,9 @@ use std::path::Path;
 
 use super::CaseVerdict;
 use crate::files;
-use crate::model::{CaseResult, Goal, Objective, Verdict, text};
+use crate::model::{CaseResult, Goal, Objective, Verdict, paths, text};
 
-const NO_FILE: &str = "the checker accepted the output, but wrote no number to objective.txt; see `after` in [objective]";
+const NO_FILE: &str = "the checker accepted the output, but wrote no number to objective.txt or to `file`; see `after` in [objective]";
 const NO_NUMBER: &str =
     "the checker accepted the output, but printed no number where `after` in [objective] says";
 const SEVERAL: &str = "the checker printed different numbers after the words in `after`; give more of the words before the objective";
@@ -25,7 +25,9 @@ pub fn read_objective(
     }
     let found = match objective.after.as_deref() {
         None => {
-            let written = files::read_regular(&feedback.join("objective.txt"), 100).ok();
+            let name = paths::name(objective.file.as_deref().unwrap_or("objective.txt"));
+            let written = files::read_regular(&feedback.join(name), 100).ok();
+            check.points = check.points.filter(|_| name != "score.txt");
             let number = written.and_then(|it| str::from_utf8(&it).ok()?.trim().parse().ok());
             number.filter(|number: &f64| number.is_finite()).ok_or(NO_FILE)
         }

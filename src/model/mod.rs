@@ -8,6 +8,7 @@ mod course;
 mod effects;
 mod error;
 mod event;
+pub mod grading;
 mod input;
 mod language;
 mod limits;

@@ -11,6 +11,9 @@ pub struct Objective {
     pub goal: Goal,
     /// The words before the number in the checker's output. `None` reads `objective.txt`.
     pub after: Option<String>,
+    /// The file in the checker's feedback folder to read, in place of `objective.txt`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
     /// It need not exist yet.
     #[serde(skip)]
     pub best_file: Option<PathBuf>,

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::grading::GradingStep;
 use super::{
     Allow, CaseInput, CaseKind, Effects, Io, Limits, Objective, RustRules, TestFile, Variant,
     Verdict, text,
@@ -52,6 +53,10 @@ pub struct Problem {
     /// A `NAME.args` or `NAME.files` of each `dir` that has no `sidecars` key.
     pub unused_sidecars: Vec<PathBuf>,
     pub groups: Vec<Group>,
+    /// If there are any, the last gives the score, and there are no groups.
+    pub grading: Vec<GradingStep>,
+    /// The time limit was measured on a contest's own machine.
+    pub has_jury_time_limit: bool,
     /// By the name of the entry in `submissions/<id>/`, or of the variant.
     pub expectations: BTreeMap<String, Expectation>,
     /// Errors for `[expect]` keys that match no submission. Only commands that use `[expect]`
@@ -183,7 +188,10 @@ impl Problem {
         let validators = self.validators.iter().map(|path| (FileRole::Validator, path.as_path()));
         let checkers = self.cases.iter().map(|case| &case.checker).chain([&self.checker]);
         let checkers =
-            checkers.filter_map(|checker| Some((FileRole::Checker, &*checker.program()?.path)));
+            checkers.filter_map(|checker| checker.program()).flat_map(CheckerProgram::paths);
+        let graders = self.grading.iter().filter_map(|step| step.program.as_deref());
+        let checkers = checkers.map(|path| (FileRole::Checker, path));
+        let checkers = checkers.chain(graders.map(|path| (FileRole::Grader, path)));
         let arguments = self.argument_files.iter().map(PathBuf::as_path);
         let data = self.cases.iter().flat_map(Case::files).chain(arguments);
         let data = data.map(|path| (FileRole::CaseData, path));
@@ -202,6 +210,7 @@ impl Problem {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum FileRole {
     Checker,
+    Grader,
     Validator,
     Generator,
     Reference,
@@ -215,7 +224,9 @@ pub enum FileRole {
 impl FileRole {
     fn is_program(self) -> bool {
         match self {
-            Self::Checker | Self::Validator | Self::Generator | Self::Reference => true,
+            Self::Checker | Self::Grader | Self::Validator | Self::Generator | Self::Reference => {
+                true
+            }
             Self::Include | Self::Starter | Self::Statement | Self::CaseData => false,
         }
     }
@@ -226,6 +237,7 @@ impl FileRole {
             Self::Validator => "validator",
             Self::Generator => "generator",
             Self::Reference => "reference",
+            Self::Grader => "grader",
             Self::Include => "include",
             Self::Starter => "starter",
             Self::Statement => "statement",
@@ -302,6 +314,9 @@ pub struct Group {
     pub requires: Vec<usize>,
     /// Indices into `Problem::cases`.
     pub cases: Vec<usize>,
+    /// The groups that require it need only that no case of it fails.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub partial_is_enough: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -332,6 +347,11 @@ impl Checker {
 
     pub fn is_interactive(&self) -> bool {
         self.program().is_some_and(|program| program.interactive)
+    }
+
+    /// Whether it can judge one output with no program at hand.
+    pub fn judges_an_output(&self) -> bool {
+        self.program().is_none_or(|program| !program.interactive && program.passes.is_none())
     }
 }
 
@@ -379,6 +399,18 @@ pub struct CheckerProgram {
     /// The exit codes that reject an output. Only `Protocol::ExitCode` has any.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub reject: Vec<i32>,
+    /// How often the checker may have the solution run on one case, if that is more than once.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub passes: Option<u16>,
+    /// A checker that judges what a testlib interactor wrote.
+    #[serde(skip)]
+    pub then: Option<PathBuf>,
+}
+
+impl CheckerProgram {
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        std::iter::once(&*self.path).chain(self.then.as_deref())
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]

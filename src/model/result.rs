@@ -100,6 +100,9 @@ pub struct CaseResult {
     /// The objective's value, if the problem has one and the output is valid.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub objective: Option<f64>,
+    /// What the checker wrote to `score.txt`, in a problem with `[[grading]]`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub points: Option<f64>,
     /// The best value that was known for this case.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub best: Option<f64>,
@@ -224,6 +227,7 @@ impl CaseResult {
             near_limit: false,
             seed: None,
             objective: None,
+            points: None,
             best: None,
             record: false,
             output_file: None,

@@ -31,7 +31,11 @@ pub fn groups(problem: &Problem) -> Vec<String> {
         let cases = text::count(group.cases.len(), "case");
         text::one_line(&format!("{}: {} points, {cases}{requires}", group.name, group.points))
     };
-    problem.groups.iter().map(line).collect()
+    let steps = problem
+        .grading
+        .iter()
+        .filter_map(|it| Some(text::one_line(&format!("{}: {} points", it.name, it.points?))));
+    problem.groups.iter().map(line).chain(steps).collect()
 }
 
 /// A sentence for each rule that the problem adds to the usual ones.
@@ -66,6 +70,10 @@ fn rules(problem: &Problem) -> Vec<String> {
     ] {
         rules.extend((!names.is_empty()).then(|| format!("{start}: {}.", names.join(", "))));
     }
+    let passes = problem.checker.program().and_then(|checker| checker.passes);
+    rules.extend(passes.map(|it| {
+        format!("It is started up to {it} times for each case, and the limits hold for each run.")
+    }));
     rules.extend(problem.allow.processes.then(|| "It may start processes.".to_owned()));
     rules.extend(problem.allow.loopback.then(|| "It may use sockets on 127.0.0.1.".to_owned()));
     rules

@@ -1,8 +1,9 @@
 //! Judges an output, by a comparison or with a checker program.
 
 use std::io::{self, Read};
+use std::path::{Path, PathBuf};
 
-use super::{CaseData, PreparedProblem};
+use super::{Blob, CaseData, PreparedProblem};
 use crate::build::Program;
 use crate::judge::{self, CaseVerdict};
 use crate::matcher;
@@ -45,6 +46,27 @@ impl PreparedProblem<'_> {
         self.read_check(checker, &program, &measured, sandbox)
     }
 
+    /// Has a second checker judge the file that a testlib interactor has just written.
+    pub(super) fn check_interactors_file(
+        &self,
+        interactor: &CheckerProgram,
+        path: &Path,
+        data: &CaseData,
+        sandbox: &mut Sandbox,
+    ) -> Result<CaseVerdict> {
+        let mut written = sandbox.left_file("output")?.unwrap_or_default();
+        let written = Blob::from_stream(&mut written, self.engine.host.workspace());
+        let written = written.or_judge("cannot read the interactor's file")?;
+        let second = CheckerProgram {
+            path: path.into(),
+            interactive: false,
+            then: None,
+            ..interactor.clone()
+        };
+        let data = CaseData { checker: Checker::Program(second).into(), ..data.clone() };
+        self.check_with(&data, &|| written.open(), sandbox)
+    }
+
     pub(super) fn checker_command(
         &self,
         checker: &CheckerProgram,
@@ -65,11 +87,17 @@ impl PreparedProblem<'_> {
             Protocol::Testlib => before_args(["input", "output", "answer"]),
             Protocol::ExitCode => checker.args.iter().map(fill).collect(),
         };
-        let files = vec![
+        let mut files = vec![
             ("input".to_owned(), data.input.content.open().or_judge("cannot read the input")?),
             ("answer".to_owned(), data.answer.open().or_judge("cannot read the answer")?),
             (feedback, Box::new(io::empty())),
         ];
+        for (name, content) in &data.feedback {
+            files.push((
+                format!("{FEEDBACK}/{name}"),
+                content.open().or_judge("cannot read a file of the last pass")?,
+            ));
+        }
         let command = program.as_tool(&arguments, self.scaled(checker.time_limit));
         Ok((program, command, RunInput { stdin: None, files }))
     }
@@ -81,9 +109,7 @@ impl PreparedProblem<'_> {
         measured: &Measurements,
         sandbox: &mut Sandbox,
     ) -> Result<CaseVerdict> {
-        let feedback = sandbox.scratch_path()?.join(FEEDBACK);
-        // The checker could have put a link there, which would lead out of its sandbox.
-        let feedback = if feedback.is_symlink() { "/dev/null".into() } else { feedback };
+        let feedback = feedback_folder(sandbox)?;
         let (objective, mut stdout) = (self.problem.objective.as_ref(), Vec::new());
         if checker.protocol == Protocol::ExitCode || objective.is_some() && !checker.interactive {
             let mut start = sandbox.output().take(MAX_STDOUT_BYTES);
@@ -96,4 +122,11 @@ impl PreparedProblem<'_> {
         }
         Ok(check)
     }
+}
+
+/// Where the checker that ran last in this sandbox wrote its files.
+pub(super) fn feedback_folder(sandbox: &mut Sandbox) -> Result<PathBuf> {
+    let feedback = sandbox.scratch_path()?.join(FEEDBACK);
+    // The checker could have put a link there, which would lead out of its sandbox.
+    Ok(if feedback.is_symlink() { "/dev/null".into() } else { feedback })
 }

@@ -282,6 +282,11 @@ impl<'a> GradingRun<'a> {
 
     fn publish_run(&self, index: usize, job: &Job<'a>, mut result: SubmissionResult) {
         job.save_to_cache();
+        match job.prepared.apply_grading(&mut result) {
+            Ok(()) => {}
+            Err(Error::Interrupted) => result.complete = false,
+            Err(cause) => set_judge_error(&mut result, &cause),
+        }
         result.has_unfinished_build = job.solution.has_unfinished_build();
         result.doubt = job.solution.recipe.doubts.about(&result);
         deadline::note_if_cut_short(&mut result);

@@ -31,9 +31,12 @@ impl<'a, D> CaseIdentity<'a, D> {
         (kind, input): (&'a CaseKind, &'a CaseInput<D>),
         (answer, effects): (&'a D, &'a Effects<D>),
         checker: &'a Checker,
-        program_key: impl FnOnce(&'a Path) -> Option<Key>,
+        mut program_key: impl FnMut(&'a Path) -> Option<Key>,
     ) -> Self {
-        let checker_program = checker.program().map(|program| program_key(&program.path));
+        let checker_program = checker.program().map(|program| {
+            let own = program_key(&program.path);
+            program.then.as_deref().map_or(own, |then| Some(Key::of(&(own, program_key(then)))))
+        });
         CaseIdentity { input, answer, checker, checker_program, effects, kind }
     }
 }
@@ -44,7 +47,7 @@ impl PreparedProblem<'_> {
     pub fn result_key(&self, recipe: &Recipe) -> Key {
         let limits = recipe.toolchain.language.adjust(self.limits());
         let (problem, settings) = (self.problem, recipe.variant.as_ref().map(|it| it.settings()));
-        let objective = problem.objective.as_ref().map(|objective| &objective.after);
+        let objective = problem.objective.as_ref().map(|it| (&it.after, &it.file));
         let run = (recipe.key, settings, limits, problem.binary, objective);
         Key::of(&(run, &problem.id, &self.engine.cpu))
     }
@@ -60,7 +63,7 @@ impl PreparedProblem<'_> {
 
     /// The key of a case on this machine. Cases with the same key give a program the same verdict.
     pub fn case_key(&self, data: &CaseData) -> Key {
-        let CaseData { kind, input, answer, effects, checker } = data;
+        let CaseData { kind, input, answer, effects, checker, feedback: _ } = data;
         let program_key = |path| self.program_key(path).ok();
         Key::of(&CaseIdentity::new((kind, input), (answer, effects), checker, program_key))
     }
@@ -114,6 +117,9 @@ impl PreparedProblem<'_> {
         ));
         // Saved reports hold fingerprints that were made without the later keys.
         let key = problem.objective.as_ref().map_or(key, |objective| Key::of(&(key, objective)));
+        let graders =
+            Vec::from_iter(problem.grading.iter().map(|step| (step, digest(&step.program))));
+        let key = if graders.is_empty() { key } else { Key::of(&(key, graders)) };
         if problem.languages.is_empty() && problem.rust == RustRules::default() {
             return key;
         }

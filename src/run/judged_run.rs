@@ -49,7 +49,17 @@ impl JudgedRun {
     /// The result for the case of `problem` at `index`.
     pub fn for_case(self, problem: &Problem, index: usize) -> CaseResult {
         let case = &problem.cases[index];
-        let mut result = self.into_result(&case.name, judge::case_worth(problem, index));
+        let (points, has_steps) = (self.points, !problem.grading.is_empty());
+        let worth = if has_steps { 0.0 } else { judge::case_worth(problem, index) };
+        let mut result = CaseResult {
+            points: points.filter(|_| has_steps),
+            ..self.into_result(&case.name, worth)
+        };
+        if points.is_some() && result.verdict == Verdict::Ac && !case.sample && !has_steps {
+            let stderr = result.detail.take().and_then(|detail| detail.stderr);
+            result.detail =
+                stderr.map(|it| Box::new(Detail { stderr: Some(it), ..Detail::default() }));
+        }
         if let Some(objective) = &problem.objective {
             judge::against_best(&mut result, objective.goal, problem.best_known(case));
         }
@@ -113,7 +123,8 @@ impl PreparedProblem<'_> {
         }
         judge::blame_host(&mut check, measured);
         check.objective = check.objective.filter(|_| !check.verdict.is_failure());
-        if check.verdict != Verdict::Ac || sample {
+        // Points may turn out to be only a part of what the case is worth.
+        if check.verdict != Verdict::Ac || sample || check.points.is_some() {
             self.add_excerpts(&mut check.detail, data, &output, sample);
         } else {
             let stderr =
@@ -248,6 +259,10 @@ impl PreparedProblem<'_> {
         )?;
         let mut check =
             self.read_check(checker, &interactor, &interaction.interactor, &mut worker.tool)?;
+        let is_left_open = check.verdict == Verdict::Ac && interaction.program.succeeded();
+        if let Some(then) = checker.then.as_deref().filter(|_| is_left_open) {
+            check = self.check_interactors_file(checker, then, data, &mut worker.tool)?;
+        }
         check.detail.transcript = Some(text::escape(&interaction.transcript));
         let rejected_first = interaction.interactor_first && check.verdict == Verdict::Wa;
         let was_stopped_for_it = interaction.program.stopped == Some(StopReason::Asked);

@@ -52,6 +52,8 @@ pub struct CaseData {
     pub answer: Blob,
     pub effects: Effects<Blob>,
     pub checker: Arc<Checker>,
+    /// The files that the checker left in its feedback folder in the pass before.
+    pub feedback: Vec<(String, Blob)>,
 }
 
 impl CaseData {
@@ -167,7 +169,7 @@ impl<'a> PreparedProblem<'a> {
     pub(super) fn prebuild_tools(&self, worker: &mut Worker) {
         let problem = self.problem;
         let is_needed = |(role, _): &(FileRole, &Path)| match role {
-            FileRole::Checker => true,
+            FileRole::Checker | FileRole::Grader => true,
             FileRole::Generator => problem.cases.iter().any(|case| case.is_generated()),
             FileRole::Reference => {
                 !problem.is_interactive() && problem.cases.iter().any(|case| case.lacks_an_answer())
@@ -206,6 +208,7 @@ impl<'a> PreparedProblem<'a> {
                 answer,
                 effects,
                 checker: Arc::clone(&case.checker),
+                feedback: Vec::new(),
             })
         })
     }

@@ -71,7 +71,7 @@ impl PreparedProblem<'_> {
         let (mut suspicions, mut earlier_kills) = (Vec::new(), None);
         let (judged, measured) = loop {
             let (judged, measured) =
-                self.judge_one_run((program, &command), case, earlier_kills, worker)?;
+                self.judge_passes((program, &command), case, earlier_kills, worker)?;
             let Some(new) = suspicion(judged.result.verdict, &measured) else {
                 break (judged, measured);
             };

@@ -115,7 +115,9 @@ fn start_engine(settings: &Settings, workflows: &dyn Workflows, course: &Course)
 fn check(prepared: &PreparedProblem) -> Result<()> {
     prepared.engine.with_worker(|worker| {
         let programs = prepared.problem.programs().into_iter();
-        for (_, checker) in programs.filter(|(role, _)| *role == FileRole::Checker) {
+        for (_, checker) in
+            programs.filter(|(role, _)| [FileRole::Checker, FileRole::Grader].contains(role))
+        {
             prepared.program(checker, &mut worker.tool)?;
         }
         (0..prepared.problem.cases.len()).try_for_each(|case| prepared.case(case, worker).map(drop))

@@ -16,6 +16,8 @@ pub fn validate(table: &CheckerTable, source: &mut SpecSource) -> Checker {
             table.args.as_ref().map(Located::span),
             table.protocol.as_ref().map(Located::span),
             table.reject.as_ref().map(Located::span),
+            table.passes.as_ref().map(Located::span),
+            table.then.as_ref().map(Located::span),
             table.interactive.as_ref().filter(|interactive| ***interactive).map(Located::span),
         ];
         for span in program_keys.into_iter().flatten() {
@@ -54,7 +56,26 @@ pub fn validate(table: &CheckerTable, source: &mut SpecSource) -> Checker {
         interactive: table.interactive.as_deref() == Some(&true),
         time_limit: table.time_limit.as_ref().map_or(Duration::from_secs(10), |time| time.0),
         reject: Vec::new(),
+        passes: table.passes.as_deref().copied().filter(|passes| *passes > 1),
+        then: table.then.as_ref().map(|path| source.path(path, PathKind::Program)),
     };
+    if let Some(passes) =
+        table.passes.as_ref().filter(|it| ***it == 0 || checker.protocol != Protocol::Kattis)
+    {
+        source.error_at(
+            passes.span(),
+            "these passes cannot be run",
+            "give 2 or more, and use the protocol \"kattis\"",
+        );
+    }
+    if let Some(then) = table
+        .then
+        .as_ref()
+        .filter(|_| !checker.interactive || checker.protocol != Protocol::Testlib)
+    {
+        let remedy = "add `protocol = \"testlib\"` and `interactive = true`, or remove this key";
+        source.error_at(then.span(), "this is for a testlib interactor", remedy);
+    }
     if checker.protocol == Protocol::ExitCode {
         add_exit_code_keys(&mut checker, table, source);
     } else if let Some(reject) = &table.reject {

@@ -41,6 +41,7 @@ pub fn declare(tables: &[GroupTable], source: &mut SpecSource) -> Vec<Group> {
             scoring: table.scoring.map_or(Scoring::Min, |scoring| scoring.0),
             requires: Vec::new(),
             cases: Vec::new(),
+            partial_is_enough: table.partial_is_enough,
         });
     }
     let names = GroupNames::of(&groups);

@@ -13,6 +13,7 @@ mod course_files;
 pub mod earlier;
 mod effects;
 mod expect;
+mod grading;
 mod groups;
 mod misplaced;
 mod problem;

@@ -86,6 +86,8 @@ fn validate(
     variants::add(&mut problem, &file.variant, config.host_builds, source);
     rust_rules::finish(&mut problem, file, config, source);
     groups::finish(&mut problem, file, source);
+    problem.grading = super::grading::steps(&problem, file, source);
+    problem.has_jury_time_limit = file.jury_time_limit;
     expect::resolve(&mut problem, &file.expect, root, source);
     problem
 }

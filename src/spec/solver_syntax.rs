@@ -35,6 +35,8 @@ pub struct ObjectiveTable {
     /// The number follows these words in the checker's output, and "" takes the first number. The
     /// default is the file objective.txt in the checker's feedback folder.
     pub after: Option<String>,
+    /// Without `after`: another file in the feedback folder, such as "score.txt".
+    pub file: Option<String>,
     /// A TOML file of best known values, as "CASE" = VALUE.
     pub best: Option<Located<String>>,
 }

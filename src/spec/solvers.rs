@@ -100,7 +100,8 @@ fn objective(
             }
         }
     }
-    Objective { goal: table.goal.0, after: table.after.clone(), best_file, best: values }
+    let (after, file) = (table.after.clone(), table.file.clone());
+    Objective { goal: table.goal.0, after, file, best_file, best: values }
 }
 
 /// Each would replace the other's records.

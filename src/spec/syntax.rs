@@ -28,6 +28,9 @@ pub struct ProblemFile {
     pub languages: Option<Located<Names>>,
     /// CPU time, summed over threads. The default is 2 s.
     pub time_limit: Option<Time>,
+    /// The time limit comes from a contest's machine, so `grade` says if this one is slower.
+    #[serde(default)]
+    pub jury_time_limit: bool,
     /// The default is 256 MiB.
     pub memory_limit: Option<Located<Size>>,
     /// The default is 64 MiB.
@@ -67,6 +70,8 @@ pub struct ProblemFile {
     pub group: Vec<GroupTable>,
     #[serde(default)]
     pub case: Vec<Located<CaseTable>>,
+    #[serde(default)]
+    pub grading: Vec<GradingTable>,
     #[serde(default)]
     pub variant: Vec<Located<VariantTable>>,
     /// By the name of a variant or of an entry in `submissions/<id>/`, or a glob. The default is
@@ -135,6 +140,11 @@ pub struct CheckerTable {
     pub reject: Option<Located<Vec<i32>>>,
     /// The program talks to the solution while that runs.
     pub interactive: Option<Located<bool>>,
+    /// Under "kattis": how often the solution may run on one case. The program asks for another run
+    /// by writing its input to nextpass.in.
+    pub passes: Option<Located<u16>>,
+    /// For a testlib interactor: a checker that then judges the file that the interactor wrote.
+    pub then: Option<Located<String>>,
     /// The program's CPU time for one case. The default is 10 s.
     pub time_limit: Option<Located<Time>>,
 }
@@ -239,6 +249,31 @@ pub struct GroupTable {
     pub scoring: Option<Word<Scoring>>,
     /// It is skipped unless these groups earn full marks.
     pub requires: Option<Located<Names>>,
+    /// The groups that require this one need only that no case of it fails.
+    #[serde(default)]
+    pub partial_is_enough: bool,
+}
+
+/// One step of scoring, in place of groups. The last gives the problem's score.
+#[derive(Clone, Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct GradingTable {
+    pub name: Located<String>,
+    /// The names of cases and of earlier steps, in order.
+    pub parts: Located<Vec<String>>,
+    /// A Kattis grader. The default is built in.
+    pub program: Option<Located<String>>,
+    /// For the grader, such as "min" or "accept_if_any_accepted".
+    pub args: Option<Located<Vec<String>>>,
+    /// The parts after one that failed are left out.
+    #[serde(default)]
+    pub stop_at_failure: bool,
+    /// For an accepted case with no score.txt. The default is 1.
+    pub accept_score: Option<f64>,
+    /// For a failed case. The default is 0.
+    pub reject_score: Option<f64>,
+    /// Shows it as a group with these points.
+    pub points: Option<Quantity>,
 }
 
 #[derive(Deserialize, Serialize, JsonSchema)]

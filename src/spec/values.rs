@@ -14,7 +14,7 @@ use crate::model::{
 };
 
 // A value and its place in the file. A doc comment would be copied into the schema of every key.
-#[derive(Deserialize, Serialize, PartialEq, Eq, PartialOrd, Ord, JsonSchema)]
+#[derive(Clone, Deserialize, Serialize, PartialEq, Eq, PartialOrd, Ord, JsonSchema)]
 #[serde(transparent)]
 #[schemars(inline, bound = "T: JsonSchema")]
 pub struct Located<T> {

@@ -6,7 +6,7 @@ use toml_edit::{Item, TableLike, Value};
 use super::syntax::{
     AnswerFileValue, CheckerTable, CrateValue, ExpectValue, ProblemFile, ScoreValue,
 };
-use super::values::{Names, Quantity, Time, Word};
+use super::values::{Located, Names, Quantity, Time, Word};
 use crate::model::{CheckerProgram, Comparison, Context, CrateSpec, Expectation, Result, text};
 
 impl ProblemFile {
@@ -78,12 +78,15 @@ impl CheckerTable {
 
     /// The program's `path` must be relative to the spec.
     pub fn of_program(program: CheckerProgram) -> CheckerTable {
-        let CheckerProgram { path, args, protocol, interactive, time_limit, reject } = program;
+        let CheckerProgram { path, args, protocol, interactive, time_limit, reject, passes, then } =
+            program;
         CheckerTable {
             program: Some(path.to_string_lossy().into_owned().into()),
             args: Some(args.into()),
             protocol: Some(Word(protocol).into()),
             reject: Some(reject.into()),
+            passes: passes.map(Located::from),
+            then: then.map(|path| path.to_string_lossy().into_owned().into()),
             interactive: Some(interactive.into()),
             time_limit: Some(Time(time_limit).into()),
             ..CheckerTable::default()

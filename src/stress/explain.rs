@@ -83,7 +83,10 @@ pub(super) fn explain(
     case: &mut CaseResult,
 ) {
     // Both explanations look for what keeps a program from ending well. A test explains itself.
-    if data.effects.exit != WantedExit::SUCCESS || !data.kind.is_program() {
+    if data.effects.exit != WantedExit::SUCCESS
+        || !data.kind.is_program()
+        || data.checker.program().is_some_and(|it| it.passes.is_some())
+    {
         return;
     }
     let verdict = case.verdict;
@@ -112,7 +115,7 @@ fn output_hint(
     data: &CaseData,
     worker: &mut Worker,
 ) -> Option<String> {
-    if prepared.problem.is_interactive() || prepared.problem.binary {
+    if !data.checker.judges_an_output() || prepared.problem.binary {
         return None;
     }
     // A result keeps only an excerpt of the output, so the program runs again.

@@ -122,7 +122,8 @@ impl<'a> StressTarget<'a> {
             false => prepared.answer(&input, exit, workers.answering)?,
         };
         let (effects, checker) = (Effects::default(), Arc::clone(&self.checker));
-        let data = CaseData { kind: CaseKind::Program, input, answer, effects, checker };
+        let (kind, feedback) = (CaseKind::Program, Vec::new());
+        let data = CaseData { kind, input, answer, effects, checker, feedback };
         let judged = prepared.run_and_judge(&self.program, &data, false, workers.judging)?;
         let is_clear = judged.is_repeatable;
         // A generated case has no points of its own, so a score in points is measured against the

@@ -41,7 +41,7 @@ pub fn on_junk(prepared: &PreparedProblem<'_>, cases: &[CaseData]) -> Result<Opt
     let faults = prepared.engine.map_on_workers(&chosen, |&case, worker| {
         let mut test_outputs = fixed_outputs();
         test_outputs[0].is_surely_wrong = problem.is_interactive() || !has_empty_answer(case);
-        if !problem.is_interactive() && cases[case].checker.program().is_some() {
+        if cases[case].checker.judges_an_output() && cases[case].checker.program().is_some() {
             test_outputs.extend(near_misses(&start_of(&cases[case].answer)));
         }
         let mut faults = Vec::new();

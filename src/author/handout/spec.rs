@@ -90,6 +90,7 @@ pub fn write<'a>(
                 points: Some(Quantity(judge::case_worth(problem, index) * runs)),
                 scoring: None,
                 requires: None,
+                partial_is_enough: false,
             });
         }
         file.case.push(table.into());
@@ -114,7 +115,7 @@ fn objective_table(
         Located::from(path)
     });
     let (goal, after) = (Word(objective.goal), objective.after.clone());
-    Ok(Some(ObjectiveTable { goal, after, best }.into()))
+    Ok(Some(ObjectiveTable { goal, after, file: objective.file.clone(), best }.into()))
 }
 
 fn take_public_files<'a>(
@@ -125,7 +126,7 @@ fn take_public_files<'a>(
     let samples = problem.cases.iter().filter(|case| case.sample);
     let checkers = samples.map(|case| &case.checker).chain([&problem.checker]);
     let public_checkers: Vec<&Path> =
-        checkers.filter_map(|checker| Some(checker.program()?.path.as_path())).collect();
+        checkers.filter_map(|checker| checker.program()).flat_map(CheckerProgram::paths).collect();
     let mut paths = NewPaths::new();
     for (role, source) in problem.files() {
         let is_public = match role {
@@ -133,6 +134,7 @@ fn take_public_files<'a>(
             FileRole::Include | FileRole::Starter => true,
             FileRole::Checker => public_checkers.contains(&source),
             FileRole::Reference => with_reference,
+            FileRole::Grader => false,
             // Samples are written from their contents instead.
             FileRole::CaseData => false,
         };
@@ -157,8 +159,9 @@ fn checker_table(checker: &Checker, paths: &NewPaths<'_>) -> Located<CheckerTabl
     Located::from(match checker {
         Checker::Compare(comparison) => CheckerTable::of_comparison(*comparison),
         Checker::Program(program) => {
-            let path = paths[&(FileRole::Checker, program.path.as_path())].clone();
-            CheckerTable::of_program(CheckerProgram { path, ..program.clone() })
+            let moved = |path: &Path| paths[&(FileRole::Checker, path)].clone();
+            let (path, then) = (moved(&program.path), program.then.as_deref().map(moved));
+            CheckerTable::of_program(CheckerProgram { path, then, ..program.clone() })
         }
     })
 }

@@ -5,6 +5,7 @@ mod keeping;
 mod plan;
 mod provisional;
 mod saves;
+mod slow_machine;
 mod unjudged;
 mod warnings;
 mod watch;
@@ -29,7 +30,7 @@ pub fn run(arguments: &Arguments, command_line: &CommandLine) -> Result<Exit> {
     arguments.outputs.check()?;
     arguments.print_samples(course, samples);
     arguments.keeping.check(course, submissions)?;
-    let mut kept = Ok(String::new());
+    let (mut kept, mut slowness) = (Ok(String::new()), None);
     let (started, console) = (Instant::now(), arguments.outputs.console());
     let report = match arguments.sharding.dispatch(command_line, course, submissions, console)? {
         Some(joined) => joined,
@@ -43,12 +44,16 @@ pub fn run(arguments: &Arguments, command_line: &CommandLine) -> Result<Exit> {
             kept = arguments.keeping.save(course, &report);
             arguments.stamp(&mut report, course, started);
             stress::explain_report(&engine, course, submissions, &mut report);
+            if !selection.is_partial() {
+                slowness = slow_machine::warning(&engine, course, share, &report);
+            }
             options::print_warnings(&engine);
             Ok(report)
         })?,
     };
     warnings::print_hidden_failures(course, submissions, &report);
     let exit = arguments.conclude(course, &report, started)?;
+    slowness.iter().for_each(|warning| super::console::warn(warning));
     console.print(&kept?);
     arguments.keeping.print_hint(&report, console);
     Ok(exit)
