@@ -278,5 +278,9 @@ fn pick<'p>(
 /// A folder with a `build` script, a `run` script or both, as in Kattis packages.
 fn script_language(own: &Tree) -> Language {
     let build = Vec::from_iter(own.contains_key("build").then(|| "./build".to_owned()));
-    Language { build, run: vec!["{source}".to_owned()], ..Language::new("script") }
+    // A `run` that `build` makes may have no `#!` line. A shell then runs it itself.
+    let shell =
+        ["/bin/sh", "-c", "exec \"$0\" \"$@\""].into_iter().filter(|_| !own.contains_key("run"));
+    let run = shell.chain(["{source}"]).map(str::to_owned).collect();
+    Language { build, run, ..Language::new("script") }
 }

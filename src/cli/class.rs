@@ -15,7 +15,8 @@ use super::sharding::{CommandLine, Sharding};
 use crate::class::{self, Checkpoint, Decisions, Intake, Request, Roster, Section, Teams, summary};
 use crate::model::class::Gradebook;
 use crate::model::{
-    Assignment, Context, Course, Error, Report, Result, Submission, SubmissionResult, text, time,
+    Assignment, Context, Course, Error, Report, Result, Reveal, Submission, SubmissionResult, text,
+    time,
 };
 use crate::report::DIM;
 use crate::run::Selection;
@@ -83,7 +84,16 @@ pub fn run(arguments: &Arguments, command_line: &CommandLine) -> Result<Exit> {
     let folders = arguments.uploads.iter().map(|upload| serve::Store::open_existing(upload));
     let servers = folders.collect::<Result<Vec<_>>>()?;
     let only_assignment = match &servers[..] {
-        [Some(store)] => store.only_assignment()?.filter(|it| course.assignment(it).is_ok()),
+        [Some(store)] => store.only_assignment()?.and_then(|name| {
+            let mut all = course.assignments.iter();
+            Some(
+                all.clone()
+                    .find(|it| it.name == name)
+                    .or(all.find(|it| it.is_called(&name)))?
+                    .name
+                    .clone(),
+            )
+        }),
         _ => None,
     };
     let (assignment, chosen) = &options::assignment_and_problems(
@@ -93,6 +103,7 @@ pub fn run(arguments: &Arguments, command_line: &CommandLine) -> Result<Exit> {
     )?;
     arguments.running.list_tests(&mut course, chosen.clone())?;
     let (course, assignment) = (&course, assignment.as_ref());
+    assignment.iter().for_each(|own| warn_of_shared_problems(course, own));
     let sheets = &arguments.read_sheets(course, chosen, assignment)?;
     let gradebook = arguments.gradebook(sheets, course, chosen, assignment)?;
     let (out, uploads) = (&arguments.out, &arguments.uploads);
@@ -174,6 +185,21 @@ pub fn run(arguments: &Arguments, command_line: &CommandLine) -> Result<Exit> {
     let exit = class_outputs::write(&report, out, console)?;
     arguments.outputs.write(&report)?;
     Ok(exit)
+}
+
+/// The feedback for one assignment could give away the hidden cases of a later one.
+fn warn_of_shared_problems(course: &Course, own: &Assignment) {
+    let level = |assignment: &Assignment| assignment.reveal_at(time::now(), None);
+    let is_stricter = |it: &&Assignment| level(it) < level(own) && level(own) > Reveal::Names;
+    for other in course.assignments.iter().filter(is_stricter) {
+        if let Some(id) = other.problems.iter().find(|id| own.problems.contains(id)) {
+            console::warn(&format!(
+                "the feedback shows hidden cases of `{id}`, which the assignment `{}` keeps secret; \
+                 lower `reveal` before you send it",
+                text::one_line(&other.name)
+            ));
+        }
+    }
 }
 
 /// The teacher's sheets, as they were read.

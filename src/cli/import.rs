@@ -74,14 +74,15 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     if let Some(NewCourse { root, chose_pypy }) = new_course.as_ref().filter(|_| imported > 0) {
         let python = if *chose_pypy { "; its gavel.toml runs Python with PyPy" } else { "" };
         let root = safe_line(&root.to_string_lossy());
-        console::print(&format!("\nStarted a course in {root}{python}."));
+        console::print(&format!("\nStarted a course in {root}{python}.\n"));
     }
     let counts = format!("{imported} of {}", text::count(packages.len(), "package"));
     if has_bad_package {
         return Err(Error::Usage(format!("imported only {counts}")));
     }
     let next = if imported > 0 { "Next: gavel grade\n" } else { "" };
-    console::print(&format!("\nImported {counts}.\n{next}"));
+    let gap = if new_course.is_some() && imported > 0 { "" } else { "\n" };
+    console::print(&format!("{gap}Imported {counts}.\n{next}"));
     Ok(exit)
 }
 

@@ -7,17 +7,28 @@ use super::solutions::Solution;
 use crate::model::{Context, Course, Goal, Result, SubmissionResult, Verdict};
 
 pub const BEST_FILE: &str = "best.toml";
+const EXTRA_TIME: u32 = 5;
 
 impl Import<'_> {
+    /// A solution that is too slow for this machine must still show what it can earn.
     fn grade_valid(
-        &self,
+        &mut self,
         staged: &Course,
         solutions: &[Solution],
     ) -> Result<Vec<SubmissionResult>> {
+        let mut staged = staged.clone();
+        staged.problems[0].limits.time *= EXTRA_TIME;
         let may_score = |it: &&Solution| {
             it.expectation.verdicts.is_empty() || it.expectation.verdicts.contains(&Verdict::Ac)
         };
-        self.grade_staged(staged, solutions.iter().filter(may_score))
+        let results = self.grade_staged(&staged, solutions.iter().filter(may_score))?;
+        let accepted = self.package.list("submissions/accepted")?.len();
+        let passed = results.iter().filter(|it| it.verdict.is_some_and(|it| !it.is_failure()));
+        if passed.count() < accepted {
+            let note = "not every accepted solution ran and passed here, so the best scores may be better than those found";
+            self.notes.push(note.to_owned());
+        }
+        Ok(results)
     }
 
     /// Saves the best value that any solution reaches on each case.

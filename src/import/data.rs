@@ -8,6 +8,7 @@ use super::error::ImportResult;
 use super::metadata::Metadata;
 use super::package::{Package, base};
 use super::yaml::YamlTable;
+use crate::litter;
 use crate::model::Result;
 
 const KEYS: &str = "on_reject grading grader_flags input_validator_flags output_validator_flags \
@@ -200,7 +201,7 @@ impl<'a> DataReader<'a, '_> {
             return Err(package.fault(input, cause).into());
         }
         let settings = self.settings(&format!("{stem}.yaml"), inherited)?;
-        let (args, files) = (settings.words("args")?, package.list(&format!("{stem}.files"))?);
+        let (args, files) = (settings.words("args")?, self.files_of(stem)?);
         let mut checker_flags = self.metadata.checker_flags.clone();
         let mut validator_flags = Some(Vec::new());
         for suffix in ["flags", "args"] {
@@ -228,6 +229,25 @@ impl<'a> DataReader<'a, '_> {
             checker_flags,
             validator_flags,
         })
+    }
+
+    /// The entries of a case's `.files` folder that hold any file.
+    fn files_of(&mut self, stem: &str) -> ImportResult<Vec<String>> {
+        let (package, folder) = (self.package, format!("{stem}.files"));
+        let mut entries = Vec::new();
+        for entry in package.list(&folder)? {
+            match package.files(&entry)?.is_empty() {
+                true => self.left_out.push((entry, "an empty folder")),
+                false => entries.push(entry),
+            }
+        }
+        if package.has(&folder) {
+            let all = walkdir::WalkDir::new(package.resolve(&folder)?).min_depth(1).into_iter();
+            if all.flatten().any(|it| litter::is_litter_name(&it.file_name().to_string_lossy())) {
+                self.left_out.push((folder, "hidden and backup files in it"));
+            }
+        }
+        Ok(entries)
     }
 
     /// Flags that are given by validator can be kept only if all get the same.

@@ -3,7 +3,8 @@
 use super::data::{Child, Folder};
 use super::error::{ImportResult, unsupported};
 use super::group::{ImportedGroup, lowest_of};
-use crate::model::{Result, Scoring};
+use crate::judge;
+use crate::model::{Result, Scoring, text};
 
 fn has_flag(folder: &Folder<'_>, flags: &[&str]) -> bool {
     let own = folder.settings.words("grader_flags").unwrap_or_default();
@@ -146,10 +147,31 @@ impl Grader {
     }
 }
 
-/// The top of the range that `data/` states, or else `data/secret`.
-pub fn highest_total(root: &Folder<'_>) -> Result<Option<f64>> {
-    let secret = root.folders().find(|folder| folder.name == "secret").unwrap_or(root);
-    Ok(highest_score(root.settings.own())?.or(highest_score(secret.settings.own())?))
+/// The most that a folder can earn, if its range or those below it say so.
+pub fn highest_total(folder: &Folder<'_>, checker_scores: bool) -> Result<Option<f64>> {
+    let stated = highest_score(folder.settings.own())?;
+    if stated.is_some() || is_custom(folder)? {
+        return Ok(stated);
+    }
+    let number = |key: &str| folder.settings.nearest(key).number(key);
+    let of_a_case =
+        number("accept_score")?.unwrap_or(1.0).max(number("reject_score")?.unwrap_or(0.0));
+    let mut parts = Vec::new();
+    for child in &folder.children {
+        let highest = match child {
+            Child::Case(_) => (!checker_scores).then_some(of_a_case),
+            Child::Folder(inner) => highest_total(inner, checker_scores)?,
+        };
+        parts.push(highest.unwrap_or(f64::INFINITY));
+    }
+    let total = judge::grading::total(&folder.settings.words("grader_flags")?, &parts);
+    Ok(Some(text::round_score(total)).filter(|total| total.is_finite()))
+}
+
+/// Whether the custom grader scores it, by its own setting or one from above.
+pub fn is_custom(folder: &Folder<'_>) -> Result<bool> {
+    Ok(folder.settings.nearest("grading").choice("grading", &["default", "custom"])?
+        == Some("custom"))
 }
 
 pub fn highest_score(table: &super::yaml::YamlTable<'_>) -> Result<Option<f64>> {

@@ -97,7 +97,8 @@ impl Import<'_> {
         let has_steps = matches!(scheme, Scheme::Steps);
         let steps = if has_steps { self.steps(&data.root, &cases)? } else { Vec::new() };
         let stated_points = match has_steps {
-            true => legacy_scoring::highest_total(&data.root)?,
+            true if !metadata.is_scoring => Some(100.0),
+            true => legacy_scoring::highest_total(&data.root, checker_scores)?,
             false => Some(groups.iter().map(|group| group.points).sum()),
         };
         if legacy_scoring::ignores_samples(&data.root) && cases.put_samples_last() > 0 && !has_steps

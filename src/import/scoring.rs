@@ -42,11 +42,19 @@ pub fn scheme(
         (false, _) => return groups(data, metadata, checker_scores, notes).map(Scheme::Groups),
     };
     let has_legacy_keys = has_legacy_keys(data, metadata);
+    let has_a_grader = data.root.any(&legacy_scoring::has_custom_grader);
+    let has_a_range = |folder: &Folder<'_>| {
+        let highest = legacy_scoring::highest_score(folder.settings.own());
+        folder.name != "sample" && highest.is_ok_and(|it| it.is_some())
+    };
     let is_unbounded = match has_legacy_keys {
-        true => legacy_scoring::highest_total(&data.root)?.is_none(),
+        true => !data.root.any(&has_a_range),
         false => rule.ends_with("is unbounded"),
     };
-    if checker_scores && (minimises || is_unbounded) {
+    if has_a_grader && (minimises || !metadata.is_scoring) {
+        return unsupported("it has a custom grader, and is not scored by its highest score");
+    }
+    if checker_scores && !has_a_grader && (minimises || is_unbounded) {
         notes.push(
             "its scores have no best value, so each case is scored against the best that the jury's \
              solutions reach, and the mean is out of 100; the package's groups and scores in labels do not apply"
@@ -60,7 +68,7 @@ pub fn scheme(
         return Ok(Scheme::Objective(goal, data.root.folders().map(group).collect()));
     }
     let is_a_draft = data.root.any(&|folder| folder.settings.own().get("scoring").is_some());
-    match metadata.is_scoring && has_legacy_keys && !minimises && !is_a_draft {
+    match has_legacy_keys && !minimises && !is_a_draft {
         true => Ok(Scheme::Steps),
         false => unsupported(rule),
     }

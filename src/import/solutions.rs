@@ -66,10 +66,15 @@ impl Import<'_> {
                 continue;
             };
             let mut program = self.program(entry)?;
-            if let Some(own) =
-                labels.in_source(&program).filter(|_| label.expectation.score.is_none())
-            {
-                label.expectation = own.expectation;
+            // BAPCtools lets these folders decide.
+            let is_standard = ["accepted", "wrong_answer", "time_limit_exceeded", "run_time_error"]
+                .contains(&folder);
+            match labels.in_source(&program).filter(|_| label.expectation.score.is_none()) {
+                Some(own) if !is_standard => label.expectation = own.expectation,
+                Some(own) if own.expectation.verdicts != label.expectation.verdicts => {
+                    self.leave_out(entry, "only its @EXPECTED_RESULTS@, since its folder decides");
+                }
+                _ => {}
             }
             let language = self.language_of(&program)?.and_then(|language| {
                 why_unusable(&program, language, &label).map_or(Ok(language), Err)

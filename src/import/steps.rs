@@ -19,6 +19,12 @@ impl Import<'_> {
             root.any(&legacy_scoring::has_custom_grader).then(|| self.grader()).transpose()?;
         let mut steps = Vec::new();
         add_step(root, grader.as_deref(), cases, &mut steps)?;
+        // Only the verdict counts in a pass-fail problem, so every part is worth all of it.
+        for step in steps.iter_mut().filter(|_| !self.metadata.is_scoring) {
+            let args = step.args.iter().flat_map(|args| args.iter().cloned());
+            step.args = Some(Vec::from_iter(args.chain(["max".to_owned()])).into());
+            (step.accept_score, step.reject_score, step.points) = (Some(100.0), Some(100.0), None);
+        }
         Ok(steps)
     }
 
@@ -46,8 +52,7 @@ fn add_step(
         });
     }
     let settings = &folder.settings;
-    let is_custom =
-        settings.nearest("grading").choice("grading", &["default", "custom"])? == Some("custom");
+    let is_custom = legacy_scoring::is_custom(folder)?;
     let mut args = settings.words("grader_flags")?;
     // The default grader ignores what it does not know.
     args.retain(|word| is_custom || BUILT_IN_ARGS.contains(&word.as_str()));

@@ -1,5 +1,7 @@
 //! The problem's own programs: its checker, its input validators and its harnesses.
 
+use std::collections::HashMap;
+
 use super::context::Import;
 use super::data::TestData;
 use super::error::{ImportResult, unsupported};
@@ -9,7 +11,7 @@ use crate::build;
 use crate::model::{Result, paths};
 
 /// What starts a process, in the languages that harnesses are written in.
-const PROCESS_CALLS: [&str; 12] = [
+const PROCESS_CALLS: [&str; 11] = [
     "fork(",
     "vfork(",
     "popen(",
@@ -19,8 +21,7 @@ const PROCESS_CALLS: [&str; 12] = [
     "Command::new(",
     "ProcessBuilder(",
     "getRuntime().exec(",
-    "import subprocess",
-    "from subprocess",
+    "subprocess",
     "multiprocessing",
 ];
 
@@ -78,12 +79,17 @@ impl Import<'_> {
         name: &str,
     ) -> ImportResult<Option<(String, PackageProgram)>> {
         let mut entries = self.package.list(folder)?;
+        let is_a_script =
+            |it: &String| ["run", "build"].contains(&base(it)) && !self.package.is_folder(it);
+        let has_scripts = entries.iter().any(is_a_script);
         let is_flat =
             entries.len() > 1 && !entries.iter().any(|entry| self.package.is_folder(entry));
         // Drafts of 2025-09 put the program one level below `output_validator`.
         let is_whole = folder == "output_validator"
             && !matches!(&entries[..], [only] if self.package.is_folder(only));
-        if is_whole && !entries.is_empty() || is_flat && self.is_one_program(&self.program(folder)?)
+        if has_scripts
+            || is_whole && !entries.is_empty()
+            || is_flat && self.is_one_program(&self.program(folder)?)
         {
             entries = vec![folder.to_owned()];
         }
@@ -100,6 +106,11 @@ impl Import<'_> {
             return unsupported(format!("{entry} cannot be run: {cause}"));
         }
         unusable.into_iter().for_each(|(entry, ..)| self.leave_out(entry, "not a program"));
+        if programs.iter().any(|program| !is_not_a_program(program)) {
+            for template in programs.extract_if(.., |program| is_not_a_program(program)) {
+                self.leave_out(&format!("{folder}/{}", template.name), "a template");
+            }
+        }
         if programs.len() > 1 {
             return unsupported(format!("it has several {}", folder.replace('_', " ")));
         }
@@ -121,7 +132,6 @@ impl Import<'_> {
             language.is_some_and(|it| if it.name == "python" { !is_imported } else { has_main })
         };
         loose.files.iter().filter(starts_a_program).count() == 1
-            || loose.files.iter().any(|(name, _)| name == "run" || name == "build")
     }
 
     /// Copies the input validators, and returns their paths from the problem's folder.
@@ -144,7 +154,8 @@ impl Import<'_> {
         Ok(paths)
     }
 
-    pub(super) fn harnesses(&mut self) -> Result<Harnesses> {
+    pub(super) fn harnesses(&mut self) -> ImportResult<Harnesses> {
+        let mut data: HashMap<String, Vec<u8>> = HashMap::new();
         let (mut harnesses, languages) = (Harnesses::default(), &self.course.languages);
         for entry in self.package.list("include")? {
             let language = language_name(base(&entry));
@@ -160,10 +171,16 @@ impl Import<'_> {
             };
             self.stage.write_to_problem(&path, &program)?;
             let is_usable = language == "default" || languages.named(language).is_some();
-            for (name, _) in &program.files {
+            for (name, content) in &program.files {
                 let top = name.split('/').next().unwrap_or(name);
                 let is_data = is_usable && !build::is_code(name, languages);
                 harnesses.exist |= !is_data;
+                if is_data && data.entry(name.clone()).or_insert_with(|| content.clone()) != content
+                {
+                    return unsupported(format!(
+                        "its included file {name} differs from one language to another"
+                    ));
+                }
                 if is_data && !harnesses.data_files.iter().any(|it| base(it) == top) {
                     harnesses.data_files.push(format!("{path}/{top}"));
                 }

@@ -1,7 +1,7 @@
 //! Computes a score by a problem's `[[grading]]` steps.
 
 use crate::model::grading::{GradingStep, Part};
-use crate::model::{GroupResult, Problem, Result, SubmissionResult, Verdict, text};
+use crate::model::{Error, GroupResult, Problem, Result, SubmissionResult, Verdict, text};
 
 /// The verdicts as a Kattis grader knows them, from the worst to the best.
 const CODES: [&str; 9] = ["JE", "IF", "RTE", "MLE", "TLE", "OLE", "WA", "PE", "AC"];
@@ -93,6 +93,12 @@ pub fn apply(
     }
     let Some(whole) = grades.last() else { return Ok(()) };
     let score = if whole.is_accepted() { text::round_score(whole.1.max(0.0)) } else { 0.0 };
+    if score > problem.points {
+        return Err(Error::Judge(format!(
+            "the last step gave {score} points, and the problem has {}; correct it, or raise `points`",
+            problem.points
+        )));
+    }
     let group = |(step, grade): (&GradingStep, &Grade)| {
         Some(GroupResult {
             name: step.name.clone(),
@@ -102,6 +108,12 @@ pub fn apply(
     };
     (result.score, result.groups) =
         (Some(score), problem.grading.iter().zip(&grades).filter_map(group).collect());
+    let stops = Stops::of(problem);
+    let mut outside = result.cases.iter().zip(&stops.places).filter(|(_, steps)| steps.is_empty());
+    // As with groups, a case in no step earns nothing but must still pass.
+    if outside.any(|(case, _)| case.verdict.is_failure()) {
+        return Ok(());
+    }
     let (verdict, message) = match result.verdict {
         _ if whole.is_accepted() && score >= problem.points => (Verdict::Ac, ""),
         Some(Verdict::Ac | Verdict::Pa) if whole.is_accepted() => {
@@ -123,6 +135,11 @@ fn code_of(verdict: Verdict) -> &'static str {
         Verdict::Re | Verdict::Mle => "RTE",
         _ => "WA",
     }
+}
+
+/// The score that the built-in grader makes of these.
+pub fn total(args: &[String], scores: &[f64]) -> f64 {
+    built_in(args, &Vec::from_iter(scores.iter().map(|score| Grade("AC", *score)))).1
 }
 
 fn built_in(args: &[String], parts: &[Grade]) -> Grade {

@@ -220,6 +220,10 @@ impl<'a> Ledger<'a> {
 
 /// The points that a checker's `score.txt` is out of: the most that the case can bring in one group.
 pub fn case_worth(problem: &Problem, case: usize) -> f64 {
+    // A step takes a checker's points as they are.
+    if !problem.grading.is_empty() {
+        return 0.0;
+    }
     if problem.groups.is_empty() {
         return problem.points / problem.cases.len() as f64;
     }

@@ -14,7 +14,7 @@ pub use execution::{
     blame_host, describe_refusal, fault, is_close, is_just_over, may_have_met_a_slow_spell,
 };
 pub use ledger::{Ledger, Skipping, case_worth, may_meet, meets};
-pub use objective::{against_best, read_objective};
+pub use objective::{against_best, lacks_its_objective, read_objective};
 pub use rust_test::{NO_SUCH_TEST, by_test_report, without_panic};
 
 use crate::model::{Detail, Verdict};

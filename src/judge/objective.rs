@@ -49,6 +49,10 @@ pub fn read_objective(
     }
 }
 
+pub fn lacks_its_objective(check: &CaseVerdict) -> bool {
+    check.message == NO_FILE
+}
+
 /// If the words also start a line, their other places do not count, as in `optimal length = 42`.
 fn number_after(words: &str, text: &str) -> Result<f64, &'static str> {
     let at = |(start, _): (usize, &str)| {

@@ -12,6 +12,9 @@ const SECONDS_A_DAY: u64 = 86_400;
 #[serde(default)]
 pub struct Assignment {
     pub name: String,
+    /// Earlier names, under which the server may hold work and extensions.
+    #[serde(skip)]
+    pub aliases: Vec<String>,
     /// Ids, in the course's order.
     pub problems: Vec<String>,
     /// The gradebook's column for its marks.
@@ -88,6 +91,16 @@ impl Assignment {
     pub fn title(&self) -> &str {
         let column = self.column.as_deref().filter(|it| !it.chars().all(|it| it.is_ascii_digit()));
         column.unwrap_or(&self.name)
+    }
+
+    pub fn is_called(&self, name: &str) -> bool {
+        self.name == name || self.aliases.iter().any(|alias| alias == name)
+    }
+
+    /// Whether an attempt at this time gives way to an earlier one.
+    pub fn is_after_the_end(&self, time: Moment, extension: Option<Moment>) -> bool {
+        self.penalty(Some(Arrival::At(time)), extension) == Penalty::TooLate
+            || self.closes.and(self.closes_with(extension)).is_some_and(|closes| time > closes)
     }
 
     /// The deadline for a student with this extension.

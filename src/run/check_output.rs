@@ -3,6 +3,7 @@
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use super::passes::NEXT_INPUT;
 use super::{Blob, CaseData, PreparedProblem};
 use crate::build::Program;
 use crate::judge::{self, CaseVerdict};
@@ -117,7 +118,8 @@ impl PreparedProblem<'_> {
         }
         let printed = (&*program.clean_output(&stdout), &*program.clean_output(&measured.stderr));
         let mut check = judge::by_program(checker, measured, printed, &feedback);
-        if let Some(objective) = objective {
+        let goes_on = checker.passes.is_some() && feedback.join(NEXT_INPUT).exists();
+        if let Some(objective) = objective.filter(|_| !goes_on) {
             judge::read_objective(&mut check, objective, printed, &feedback);
         }
         Ok(check)

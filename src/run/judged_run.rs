@@ -50,7 +50,7 @@ impl JudgedRun {
     pub fn for_case(self, problem: &Problem, index: usize) -> CaseResult {
         let case = &problem.cases[index];
         let (points, has_steps) = (self.points, !problem.grading.is_empty());
-        let worth = if has_steps { 0.0 } else { judge::case_worth(problem, index) };
+        let worth = judge::case_worth(problem, index);
         let mut result = CaseResult {
             points: points.filter(|_| has_steps),
             ..self.into_result(&case.name, worth)
@@ -120,6 +120,11 @@ impl PreparedProblem<'_> {
             && let Some(cause) = self.answer_over_limit(data)
         {
             return Err(Error::Judge(cause));
+        }
+        // Checkers of Kattis packages often give a sample no score.
+        let names_a_file = self.problem.objective.as_ref().is_some_and(|it| it.file.is_some());
+        if sample && names_a_file && judge::lacks_its_objective(&check) {
+            check = CaseVerdict::for_share(1.0);
         }
         judge::blame_host(&mut check, measured);
         check.objective = check.objective.filter(|_| !check.verdict.is_failure());

@@ -10,7 +10,7 @@ use crate::files;
 use crate::model::{Context, Detail, Error, Result};
 use crate::sandbox::{Command, Measurements};
 
-const NEXT_INPUT: &str = "nextpass.in";
+pub(super) const NEXT_INPUT: &str = "nextpass.in";
 
 impl PreparedProblem<'_> {
     /// As `judge_one_run`. The limits hold for each pass, and the measurements are those of the pass

@@ -33,6 +33,13 @@ pub fn hash(code: &str) -> String {
     blake3::hash(plain.as_bytes()).to_string()
 }
 
+/// What to do if the staff's code is no longer in the file.
+#[derive(Clone, Copy, PartialEq)]
+pub enum LostStaffCode {
+    Keep,
+    Renew,
+}
+
 pub struct Logins {
     path: Mutex<PathBuf>,
     /// The server's address as students know it, with no `/` at its end.
@@ -49,9 +56,13 @@ impl Logins {
         format!("{}/login#{code}", self.base_url)
     }
 
-    /// Gives a code to everyone who has none, and a new one to `renewed`, which is returned. The
-    /// staff also get a new one if theirs is no longer in the file.
-    pub fn update(&self, store: &Store, renewed: Option<&str>) -> Result<Option<String>> {
+    /// Gives a code to everyone who has none, and a new one to `renewed`, which is returned.
+    pub fn update(
+        &self,
+        store: &Store,
+        renewed: Option<&str>,
+        lost: LostStaffCode,
+    ) -> Result<Option<String>> {
         let path = lock(&self.path);
         let context = format!("cannot write {}", path.display());
         let earlier = match files::read_regular(&path, 64 * MIB) {
@@ -70,7 +81,7 @@ impl Logins {
             let found = person.code_hash.as_ref().map(|hash| known.get(hash));
             let code = match found.filter(|_| renewed != Some(person.id())) {
                 Some(Some(code)) => (*code).to_owned(),
-                Some(None) if !person.is_staff() => String::new(),
+                Some(None) if !person.is_staff() || lost == LostStaffCode::Keep => String::new(),
                 _ => {
                     let code = new_code()?;
                     new_hashes.push((person.id(), hash(&code)));

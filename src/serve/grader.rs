@@ -136,9 +136,12 @@ impl Server {
         let turn_began = Mutex::new(None);
         let take_turns = |event: Event<'_>| {
             let began = *lock(&turn_began).get_or_insert_with(Instant::now);
+            // The clock starts when the first case ends, and that case may have been slow.
+            let timed_out =
+                matches!(event, Event::Case { result, .. } if result.verdict == Verdict::Tle);
             let mut queue = lock(&self.grader.queue);
             if !matches!(event, Event::Graded { .. })
-                && queue.give_way(line, began.elapsed() > TURN)
+                && queue.give_way(line, timed_out || began.elapsed() > TURN)
             {
                 self.fill_slots(&mut queue);
                 drop(self.grader.changed.wait_while(queue, |queue| queue.is_paused(line)));

@@ -24,7 +24,7 @@ use crate::model::class::{Received, Student};
 use crate::model::{Cancel, Context, Course, Error, Result, Submission, SubmissionResult};
 use crate::run::Engine;
 use crate::{files, spec};
-use codes::Logins;
+use codes::{Logins, LostStaffCode};
 use edition::Edition;
 use grader::Grader;
 pub use store::Store;
@@ -161,7 +161,11 @@ pub fn run(
         )));
     }
     let edition = Edition::load(&settings, &*workflows, None)?;
-    edition.warning.iter().for_each(|warning| workflows.warn(warning));
+    edition
+        .warning
+        .iter()
+        .chain(&store.lost_in(&edition.course)?)
+        .for_each(|warning| workflows.warn(warning));
     let own_url = http::own_url(settings.address);
     let server = Arc::new(Server {
         logins: Logins::new(
@@ -176,11 +180,12 @@ pub fn run(
         cancel,
         store,
     });
-    server.enrol()?;
+    server.enrol(LostStaffCode::Renew)?;
     server.enqueue_unfinished(true)?;
     let [course, roster] = watched;
     let outcome = std::thread::scope(|scope| {
-        scope.spawn(|| server.keep_up(course, roster));
+        scope.spawn(|| server.keep_up(course));
+        scope.spawn(|| server.follow_roster(roster));
         let outcome = http::listen(&server, listener, max_connections, &|| on_ready(&own_url));
         server.cancel.interrupted.store(true, std::sync::atomic::Ordering::Relaxed);
         outcome

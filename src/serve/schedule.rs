@@ -31,8 +31,10 @@ pub enum Stage {
 
 impl<'a> Schedule<'a> {
     pub fn terms(&self, assignment: &'a Assignment, student: &str) -> Terms<'a> {
-        let is_theirs = |it: &&Extension| it.student == student && it.assignment == assignment.name;
-        let extension = self.extensions.iter().find(is_theirs).zip(assignment.due);
+        let is_theirs =
+            |it: &&Extension| it.student == student && assignment.is_called(&it.assignment);
+        let extension =
+            self.extensions.iter().filter(is_theirs).max_by_key(|it| it.due).zip(assignment.due);
         // The deadline itself may have been moved past the extension.
         let extension = extension.map(|(own, due)| own.due.with_timezone(due.offset()).max(due));
         let has_passed =
@@ -77,7 +79,7 @@ impl<'a> Schedule<'a> {
         let (course, sent) = (&self.edition.course, &record.sent);
         let id = &course.problems[course.find_problem(&sent.problem)?].id;
         let mut own = self.edition.assignments.iter().filter(|it| it.problems.contains(id));
-        Some(self.terms(own.find(|it| sent.is_for(&it.name, &course.assignments))?, &sent.student))
+        Some(self.terms(own.find(|it| is_for(record, it))?, &sent.student))
     }
 
     /// A problem that is in several assignments reveals only what all of them allow.
@@ -90,7 +92,7 @@ impl<'a> Schedule<'a> {
             .iter()
             .filter(|it| id.is_some_and(|id| it.problems.contains(id)));
         let level = |assignment: &Assignment| {
-            let granted = self.extensions.iter().filter(|it| it.assignment == assignment.name);
+            let granted = self.extensions.iter().filter(|it| assignment.is_called(&it.assignment));
             assignment.reveal_at(self.now, granted.map(|it| it.due).max())
         };
         own.map(level).min().unwrap_or(Reveal::Nothing)
@@ -105,11 +107,15 @@ impl<'a> Schedule<'a> {
     ) -> Vec<&'r Record> {
         let course = &self.edition.course;
         let is_at_it = |record: &&Record| {
-            record.sent.is_for(&assignment.name, &course.assignments)
-                && course.find_problem(&record.sent.problem) == Some(problem)
+            is_for(record, assignment) && course.find_problem(&record.sent.problem) == Some(problem)
         };
         own.iter().filter(is_at_it).collect()
     }
+}
+
+/// A course with no assignments has one without a name, which takes all work.
+fn is_for(record: &Record, assignment: &Assignment) -> bool {
+    assignment.name.is_empty() || record.sent.is_for(assignment)
 }
 
 impl Terms<'_> {
@@ -137,7 +143,11 @@ impl Terms<'_> {
 
     /// The attempt that gives the mark so far.
     pub fn counted<'r>(&self, attempts: &[&'r Record]) -> Option<&'r Record> {
-        let programs = || attempts.iter().copied().filter(|record| record.has_a_program());
+        let all = || attempts.iter().copied().filter(|record| record.has_a_program());
+        let is_in_time =
+            |it: &Record| !self.assignment.is_after_the_end(it.sent.arrival, self.extension);
+        let has_one_in_time = all().any(is_in_time);
+        let programs = || all().filter(|record| is_in_time(record) || !has_one_in_time);
         let is_marked = |record: &&Record| {
             self.assignment.counts == Counts::Best && self.mark(record).is_some()
         };

@@ -1,9 +1,10 @@
-//! The server's own thread: it picks up edits, and tries again what failed.
+//! The server's own threads: they pick up edits, and try again what failed.
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use super::codes::LostStaffCode;
 use super::edition::Edition;
 use super::store::{GUEST, STAFF};
 use super::{Server, snapshot};
@@ -75,8 +76,8 @@ impl Server {
         *lock(&self.trouble.storage) = Some((cause.to_string(), Instant::now()));
     }
 
-    /// Returns when the server is told to stop. `course` and `roster` were made before those loaded.
-    pub(super) fn keep_up(self: &Arc<Self>, mut course: Watched, mut roster: Watched) {
+    /// Returns when the server is told to stop. `course` was made before the course loaded.
+    pub(super) fn keep_up(self: &Arc<Self>, mut course: Watched) {
         let (mut looked, mut pause) = (Instant::now(), LOOK_FOR_EDITS);
         let mut tried = Instant::now();
         while !self.cancel.is_interrupted() {
@@ -86,20 +87,13 @@ impl Server {
                 lock(&self.trouble.retry).0.take_if(|it| *it < Instant::now()).is_some();
             if looked.elapsed() > pause || is_time {
                 looked = Instant::now();
-                let paths = self.settings.course_paths(&self.edition().sources);
-                let edits = [
-                    course.has_changed(&paths),
-                    roster.has_changed(self.settings.roster.as_slice()),
-                ];
+                let is_edited =
+                    course.has_changed(&self.settings.course_paths(&self.edition().sources));
                 // A course of many files is looked at less often.
                 pause = LOOK_FOR_EDITS.max(looked.elapsed() * 20);
-                let is_due = |trouble: &Mutex<Option<String>>| is_time && lock(trouble).is_some();
-                if edits[0] || is_due(&self.trouble.course) {
+                if is_edited || is_time && lock(&self.trouble.course).is_some() {
                     self.record(&self.trouble.course, "course", self.reload());
-                    retries |= edits[0];
-                }
-                if edits[1] || is_due(&self.trouble.roster) {
-                    self.record(&self.trouble.roster, "roster", self.enrol());
+                    retries |= is_edited;
                 }
             }
             if retries || is_time {
@@ -110,10 +104,32 @@ impl Server {
         }
     }
 
+    /// The same for the roster, which must not wait while a changed problem is checked.
+    pub(super) fn follow_roster(&self, mut roster: Watched) {
+        let mut tried = Instant::now();
+        while !self.cancel.is_interrupted() {
+            std::thread::sleep(2 * TICK);
+            let is_due = tried.elapsed() > RETRY_A_LOAD && lock(&self.trouble.roster).is_some();
+            if roster.has_changed(self.settings.roster.as_slice()) || is_due {
+                self.record(&self.trouble.roster, "roster", self.enrol(LostStaffCode::Keep));
+                tried = Instant::now();
+            }
+        }
+    }
+
     fn reload(&self) -> Result<()> {
-        let edition = Edition::load(&self.settings, &*self.workflows, Some(&self.edition()))?;
-        // Dropping the earlier one removes its files, which no request should wait for.
-        let _earlier = std::mem::replace(&mut *lock(&self.edition), Arc::new(edition));
+        let earlier = self.edition();
+        let edition = Edition::load(&self.settings, &*self.workflows, Some(&earlier))?;
+        let (old, new) = (&earlier.course, &edition.course);
+        let known = self.store.lost_in(old)?;
+        let lost = self.store.lost_in(new)?.into_iter().find(|cause| !known.contains(cause));
+        let opens_all = new.assignments.is_empty() && !old.assignments.is_empty();
+        let no_assignments = "there are no assignments any more, which would open every problem";
+        if let Some(cause) = lost.or(opens_all.then(|| no_assignments.to_owned())) {
+            return Err(Error::Usage(format!("{cause}. If you meant this, restart the server")));
+        }
+        // `earlier` is dropped after the lock. That removes its files, which no request should wait for.
+        *lock(&self.edition) = Arc::new(edition);
         Ok(())
     }
 
@@ -130,7 +146,7 @@ impl Server {
     }
 
     /// Reads the roster, and gives each new student a code.
-    pub(super) fn enrol(&self) -> Result<()> {
+    pub(super) fn enrol(&self, lost: LostStaffCode) -> Result<()> {
         let students = match &self.settings.roster {
             Some(path) => self.workflows.read_roster(path)?,
             None => vec![Student { id: GUEST.to_owned(), ..Student::default() }],
@@ -141,6 +157,6 @@ impl Server {
             return Err(Error::Usage(words.to_owned()));
         }
         self.store.enrol(&students)?;
-        self.logins.update(&self.store, None).map(drop)
+        self.logins.update(&self.store, None, lost).map(drop)
     }
 }

@@ -15,6 +15,8 @@ use crate::model::time::{self, Moment};
 pub struct AssignmentTable {
     /// The default is all.
     pub problems: Option<Located<Names>>,
+    /// Its earlier names, so that the server's work and extensions follow it.
+    pub aliases: Option<Names>,
     /// The gradebook's column for the marks.
     pub column: Option<String>,
     pub opens: Option<Located<DateTime>>,

@@ -46,6 +46,7 @@ fn assignment(
     let open = open.map_or(Reveal::default(), |level| level.0);
     Assignment {
         name,
+        aliases: table.aliases.iter().flat_map(|names| names.all()).cloned().collect(),
         problems: problems(&table, course, source),
         opens: moment(&table.opens),
         due: moment(&table.due),

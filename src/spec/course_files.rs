@@ -81,6 +81,8 @@ pub fn pictures_in(statement: &Path) -> Vec<PathBuf> {
     let text = files::read_text(statement, 16 * crate::model::MIB).unwrap_or_default();
     let folder = files::folder_of(statement);
     let words = text.split(|mark: char| mark.is_whitespace() || "(){}<>\"'".contains(mark));
+    // Between these marks, a name may have spaces.
+    let words = words.chain(text.split(['<', '>', '"']));
     let is_a_picture = |word: &&str| {
         let extension = Path::new(word).extension().unwrap_or_default();
         PICTURES.iter().any(|known| extension.eq_ignore_ascii_case(known))

@@ -1,6 +1,6 @@
 //! The `[[grading]]` tables.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::source::{PathKind, SpecSource};
 use super::syntax::ProblemFile;
@@ -58,6 +58,11 @@ pub fn steps(problem: &Problem, file: &ProblemFile, source: &mut SpecSource) -> 
             reject_score: table.reject_score.unwrap_or(0.0),
             points: table.points.map(|points| points.0),
         });
+    }
+    let used = HashSet::<&String>::from_iter(file.grading.iter().flat_map(|it| it.parts.iter()));
+    for unused in file.grading.iter().rev().skip(1).filter(|it| !used.contains(&*it.name)) {
+        let remedy = "add it to the `parts` of a later step, or remove it";
+        source.error_at(unused.name.span(), "this step counts for nothing", remedy);
     }
     steps
 }

@@ -22,6 +22,7 @@ fn a_legacy_package_becomes_an_ordinary_problem() {
 title = 'Two "numbers"'
 statement = "sum/statement.md"
 time_limit = "2s"
+jury_time_limit = true
 memory_limit = "512MiB"
 output_limit = "8MiB"
 
@@ -88,9 +89,9 @@ fn a_course_is_started_only_if_a_problem_comes_in() {
 #[test]
 fn one_package_of_a_contest_does_not_stop_the_others() {
     let package = Package::new("");
-    package.course.write("../twice/problem.yaml", format!("{CURRENT}type: multi-pass\n"));
+    package.course.write("../twice/problem.yaml", format!("{CURRENT}type: submit-answer\n"));
     let ran = package.course.gavel(&["import", ".."]).exits(1);
-    ran.says("twice: not imported: it is a multi-pass problem").says("Imported 1 of 2 packages");
+    ran.says("twice: not imported: it is a submit-answer problem").says("Imported 1 of 2 packages");
     package.course.grade(&[]).exits(0);
 }
 

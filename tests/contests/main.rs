@@ -3,11 +3,13 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod as_kept;
 mod harnesses;
 mod importing;
 mod interactive;
 mod labels;
 mod package;
+mod passes;
 mod programs;
 mod refusals;
 mod scoring;

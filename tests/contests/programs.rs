@@ -104,9 +104,9 @@ fn a_harness_is_laid_over_the_solutions_in_its_language() {
     let package = Package::new("");
     let main = adder("sum = right::keep(sum);");
     package.write("include/rust/main.rs", format!("mod right;\n{main}"));
-    package.write("include/python3/main.py", "import subprocess\n");
+    package.write("include/python3/main.py", "import os, subprocess\n");
     package.write("submissions/accepted/right.rs", "pub fn keep(sum: i64) -> i64 { sum }");
     package.write("submissions/wrong_answer/right.rs", "pub fn keep(_: i64) -> i64 { 0 }");
-    package.import().exits(0).says("include/python3 starts processes");
+    package.import().exits(0).says("its harness starts processes");
     package.course.grade(&[]).exits(0).verdict("wrong_answer-right.rs", "WA");
 }

@@ -5,7 +5,6 @@ use crate::package::{CURRENT, Package};
 #[test]
 fn a_rule_that_gavel_lacks_is_named() {
     for (settings, words) in [
-        (format!("{CURRENT}type: [pass-fail, multi-pass]\n"), "multi-pass"),
         (format!("{CURRENT}type: submit-answer\n"), "submit-answer"),
         ("type: scoring\ngrading:\n  objective: min\n".to_owned(), "lowest score"),
         ("problem_format_version: 2099-01\n".to_owned(), "`2099-01`"),
@@ -13,14 +12,15 @@ fn a_rule_that_gavel_lacks_is_named() {
         Package::new(&settings).is_refused(1, words);
     }
     for (file, content, words) in [
-        ("data/secret/1.yaml", "args: [fast]\n", "command-line arguments"),
-        ("data/secret/1.files/table.txt", "", "files besides its input"),
+        ("domjudge-problem.ini", "special_compare=float\n", "only its DOMjudge has"),
         ("static_validator/check.rs", "", "static validator"),
         ("output_validator/check.hs", "main = 1", "no language for .hs"),
-        ("include/rust/main.rs", "fn main() { Command::new(\"x\"); }", "starts processes"),
     ] {
         Package::new(CURRENT).write(file, content).is_refused(1, words);
     }
+    let package = Package::new("");
+    package.write("include/c/table.txt", "1").write("include/rust/table.txt", "2");
+    package.is_refused(1, "differs from one language to another");
 }
 
 #[test]

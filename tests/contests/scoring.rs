@@ -106,16 +106,131 @@ fn a_repeated_case_still_weighs_double_in_a_sum() {
 }
 
 #[test]
-fn scoring_that_groups_cannot_express_is_refused() {
-    let rules = [
-        ("secret/wide", "grading: custom\n", "custom grader"),
-        ("secret/wide", "grader_flags: max\n", "scored by its best case"),
-        ("secret/wide", "reject_score: 1\n", "gives points for a failed case"),
-        ("secret", "grader_flags: max\n", "takes the `max` of its groups"),
-    ];
-    for (folder, settings, words) in rules {
+fn legacy_rules_that_groups_cannot_express_become_steps() {
+    for (folder, settings, score) in [
+        ("secret/wide", "accept_score: 70\ngrader_flags: max accept_if_any_accepted\n", 100.0),
+        (
+            "secret/wide",
+            "on_reject: continue\nreject_score: 4\ngrader_flags: always_accept\n",
+            35.0,
+        ),
+        ("secret", "grader_flags: max accept_if_any_accepted\n", 30.0),
+    ] {
         let package = olympiad("");
-        package.case("secret/small/2", 6);
-        package.write(&format!("data/{folder}/testdata.yaml"), settings).is_refused(1, words);
+        package.write(&format!("data/{folder}/testdata.yaml"), settings);
+        package.write("submissions/partially_accepted/small.rs", right_below(100));
+        assert_eq!(package.import_and_grade().result("small.rs")["score"], score, "{settings}");
+        assert!(package.spec().contains_key("grading"));
     }
+}
+
+/// Gives its argument for each accepted case.
+const GRADER: &str = r#"fn main() {
+    let each: usize = std::env::args().nth(1).unwrap().parse().unwrap();
+    let results = std::io::read_to_string(std::io::stdin()).unwrap();
+    println!("AC {}", each * results.matches("AC").count());
+}"#;
+
+#[test]
+fn a_custom_grader_scores_its_group_and_an_edit_of_it_is_noticed() {
+    let package = olympiad("");
+    let settings = "grading: custom\non_reject: continue\ngrader_flags: '35'\nrange: 0 70\n";
+    package.write("data/secret/wide/testdata.yaml", settings).is_refused(1, "has none in graders/");
+    package.write("graders/count.rs", GRADER);
+    package.write("submissions/partially_accepted/small.rs", right_below(100));
+    let ran = package.import_and_grade().exits(0);
+    assert_eq!(ran.verdict("right.rs", "AC")["score"], 100.0);
+    let result = ran.result("small.rs");
+    assert_eq!([&result["score"], &result["groups"][1]["score"]], [65.0, 35.0]);
+    let (course, grader) = (&package.course, "problems/sum/grader/count.rs");
+    course.write(grader, GRADER.replace("each *", "each / 7 *"));
+    assert_eq!(course.grade(&[]).verdict("right.rs", "PA")["score"], 40.0);
+    for broken in [GRADER.replace("AC {}", "{}"), GRADER.replace("each *", "each * 2 *")] {
+        course.write(grader, broken);
+        assert!(course.grade(&[]).exits(3).verdict("right.rs", "JE")["score"].is_null());
+    }
+    course.write(grader, GRADER);
+    let extra = "\n[[case]]\nname = 'added'\ninput = '1 1'\nanswer = '3'\n";
+    course.write("problems/sum.toml", course.read("problems/sum.toml") + extra);
+    course.grade(&[]).verdict("right.rs", "WA");
+}
+
+/// Accepts any number, and gives it as the score.
+const SCORER: &str = r#"fn main() {
+    let output = std::io::read_to_string(std::io::stdin()).unwrap();
+    std::fs::write(std::env::args().nth(3).unwrap() + "score.txt", output).unwrap();
+    std::process::exit(42);
+}"#;
+
+#[test]
+fn a_score_with_no_best_value_is_measured_against_the_jurys_solutions() {
+    let lowest = "type: scoring\nvalidation: custom score\ngrading:\n  objective: min\n";
+    let unbounded = &format!("{CURRENT}type: scoring\n");
+    for (settings, folder, scores) in [
+        (lowest, "output_validators", [100.0, 50.0]),
+        (unbounded, "output_validator", [50.0, 100.0]),
+    ] {
+        let package = Package::new(settings);
+        if settings == unbounded {
+            package.write("data/secret/test_group.yaml", "max_score: unbounded\n");
+        }
+        package.write(&format!("{folder}/score.rs"), SCORER);
+        package.write("submissions/accepted/double.rs", adder("sum *= 2;"));
+        let ran = package.import_and_grade().exits(0);
+        assert_eq!(["right.rs", "double.rs"].map(|it| ran.result(it)["score"].clone()), scores);
+    }
+}
+
+#[test]
+fn require_pass_asks_for_an_accepted_verdict_and_not_for_full_marks() {
+    let package = Package::bare(&format!("{CURRENT}type: scoring\n"));
+    package.write("data/secret/a/test_group.yaml", "max_score: 20\nscore_aggregation: min\n");
+    let settings = "max_score: 80\nscore_aggregation: min\nrequire_pass: secret/a\n";
+    package.write("data/secret/b/test_group.yaml", settings);
+    package.case("secret/a/1", 5).case("secret/b/1", 80).write("output_validator/score.rs", SCORER);
+    assert_eq!(package.import_and_grade().result("right.rs")["score"], 85.0);
+}
+
+#[test]
+fn a_grader_or_the_ranges_of_subtasks_keep_a_checkers_scores_as_they_are() {
+    let scored = || {
+        let package = Package::bare("type: scoring\nvalidation: custom score\n");
+        package.write("output_validators/score.rs", SCORER).case("sample/1", 7);
+        package.write("data/testdata.yaml", "grader_flags: ignore_sample\n");
+        package.case("secret/a/1", 4).case("secret/a/2", 8).case("secret/b/1", 50);
+        package
+    };
+    let package = scored();
+    package.write("data/secret/a/testdata.yaml", "range: 0 10\ngrader_flags: max\n");
+    package.write("data/secret/b/testdata.yaml", "range: 0 90\ngrader_flags: max\n");
+    package.write("data/secret/testdata.yaml", "grader_flags: sum\n");
+    let result = package.import_and_grade().result("right.rs");
+    assert_eq!([&result["score"], &result["max_score"]], [58.0, 100.0]);
+    package.course.gavel(&["export", "handout", "../handout"]).exits(0);
+    package.course.write("../handout/submissions/sum/right.rs", SUM);
+    let mut in_handout = package.course.command(&["grade"]);
+    assert!(
+        in_handout
+            .current_dir(package.course.path("../handout"))
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
+
+    let package = scored();
+    package.write("data/secret/testdata.yaml", "grading: custom\ngrader_flags: '3'\n");
+    package.write("graders/count.rs", GRADER);
+    assert_eq!(package.import_and_grade().verdict("right.rs", "AC")["score"], 6.0);
+}
+
+#[test]
+fn a_pass_fail_package_may_forgive_a_failed_case() {
+    let package = Package::new("");
+    let settings = "on_reject: continue\ngrader_flags: accept_if_any_accepted\n";
+    package.write("data/secret/testdata.yaml", settings);
+    package.write("submissions/accepted/small.rs", right_below(100));
+    package.write("submissions/wrong_answer/tiny.rs", right_below(10));
+    let ran = package.import_and_grade().exits(0);
+    assert_eq!(["small.rs", "tiny.rs"].map(|it| ran.result(it)["score"].clone()), [100.0, 0.0]);
 }

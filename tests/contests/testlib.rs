@@ -78,3 +78,23 @@ fn a_testlib_checker_under_the_other_protocol_is_pointed_out() {
     let ran = judged("kattis", &program(r#"eprintln!("ok 1 number");"#), &["0 ok"]);
     ran.exits(3).says("set `protocol = \"testlib\"`");
 }
+
+#[test]
+fn an_interactor_can_leave_the_verdict_to_a_second_checker() {
+    let interactor = r#"let read = |index| std::env::args().nth(index).unwrap();
+        print!("{}", &std::fs::read_to_string(read(1)).unwrap()[4..]);
+        std::fs::write(read(2), std::io::stdin().lines().next().unwrap().unwrap() + "\n").unwrap();"#;
+    let mut spec =
+        "[checker]\nprogram = 'talk.rs'\nthen = 'check.rs'\nprotocol = 'testlib'\n".to_owned();
+    spec += "interactive = true\n";
+    for order in ["0 ok", "1 wrong answer", "7 points 0.5"] {
+        spec += &format!("[[case]]\ninput = 'say {order}'\nanswer = 'key'\n");
+    }
+    let course = Course::new().unoptimised();
+    course.write("problems/p.toml", spec).write("problems/check.rs", OBEDIENT);
+    let echo = program(r#"println!("{}", std::io::stdin().lines().next().unwrap().unwrap());"#);
+    course.write("problems/talk.rs", program(interactor)).write("submissions/p/echo.rs", echo);
+    assert_eq!(of_cases(&course.grade(&[]).result("echo.rs"), "verdict"), ["AC", "WA", "PA"]);
+    course.write("problems/check.rs", program(r#"eprintln!("ok");"#));
+    course.grade(&[]).verdict("echo.rs", "AC");
+}

@@ -58,5 +58,76 @@ fn work_is_kept_apart_by_assignment_and_survives_a_new_name() {
     course.gavel(&["class", "dir", "--out", "out", "-a", "week"]).exits(2).says("`aliases`");
     course.write("problems/add.toml", format!("aliases = 'sum'\n{SUM_SPEC}"));
     course.write("gavel.toml", course.read("gavel.toml").replace("week", "first"));
+    for name in ["first", "exam"] {
+        course.gavel(&["class", "dir", "--out", "out", "-a", name]).exits(2).says("add \"week\"");
+    }
+    course.write(
+        "gavel.toml",
+        course.read("gavel.toml").replace("first]", "first]\naliases = 'week'"),
+    );
     assert_eq!(totals(&course, &["-a", "first"]), "s1=100 s2=0 s3=0");
+    assert_eq!(totals(&course, &["-a", "exam"]), "s1=50 s2=0 s3=0");
+}
+
+#[test]
+fn an_edit_that_would_lose_an_extension_or_open_every_problem_is_not_taken() {
+    let course = course();
+    let without_assignments = course.read("gavel.toml");
+    set_assignment(&course, &format!("due = {}Z\nlate = {{ flat = '50%' }}", in_minutes(-60)));
+    let (server, config) = (Server::start(&course, &[]), course.read("gavel.toml"));
+    let [student, staff] = ["s1", "staff"].map(|id| server.signed_in(id));
+    course.write("gavel.toml", without_assignments);
+    staff.waits_for("/staff/table", "would open every problem");
+    staff
+        .post("/staff/extension", &format!("id=s1&assignment=week&due={}", in_minutes(60)))
+        .is(303);
+    course.write("gavel.toml", config.replace("week]", "lab]"));
+    staff.waits_for("/staff/table", "has an extension for `week`");
+    student.result(student.submit("sum", "a.sh", RIGHT));
+    course.write("gavel.toml", config.replace("week]", "lab]\naliases = 'week'"));
+    staff.waits_for("/staff", "assignment=lab");
+    staff.get("/staff/table").says("total\">100<");
+    assert_eq!(totals(&course, &[]), "s1=100 s2=0 s3=0");
+}
+
+#[test]
+fn the_server_and_class_pass_over_the_same_attempts() {
+    let course = course();
+    course.write("problems/sum.toml", format!("languages = ['shell']\n{SUM_SPEC}"));
+    set_assignment(&course, "");
+    let server = Server::start(&course, &[]);
+    let [student, staff] = ["s1", "staff"].map(|id| server.signed_in(id));
+    student.result(student.submit("sum", "a.sh", RIGHT));
+    student.result(student.submit("sum", "sum.rs", "fn main() {}"));
+    assert_eq!(totals(&course, &[]), "s1=100 s2=0 s3=0");
+
+    std::thread::sleep(std::time::Duration::from_secs(1));
+    let closes = in_minutes(0);
+    std::thread::sleep(std::time::Duration::from_secs(1));
+    student.result(student.submit("sum", "a.sh", HALF));
+    staff.get("/staff/table").says("total\">50<");
+    set_assignment(&course, &format!("closes = {closes}Z"));
+    staff.waits_for("/staff/table", "total\">100<");
+    assert_eq!(totals(&course, &[]), "s1=100 s2=0 s3=0");
+}
+
+#[test]
+fn the_work_of_a_student_who_left_goes_to_no_namesake() {
+    let course = course();
+    course.write("roster.csv", "id,name\ns1,Student One\ns2,Student One\n");
+    let server = Server::start(&course, &[]);
+    let student = server.signed_in("s1");
+    student.result(student.submit("sum", "a.sh", RIGHT));
+    course.write("roster.csv", "id,name\ns2,Student One\n");
+    course.gavel(&["class", "dir", "--out", "out", "--roster", "roster.csv"]);
+    assert!(course.read("out/unmatched.csv").contains("submission-1/a.sh"));
+    assert!(!course.read("out/grades.csv").contains("100"));
+}
+
+#[test]
+fn class_warns_if_its_feedback_shows_what_another_assignment_hides() {
+    let course = course();
+    set_assignment(&course, "reveal = 'all'\n[assignment.exam]\nreveal = 'nothing'");
+    course.write("mailed/s1/sum.sh", HALF);
+    course.gavel(&["class", "mailed", "--out", "out", "-a", "week"]).says("`exam` keeps secret");
 }

@@ -41,6 +41,10 @@ pub fn on_junk(prepared: &PreparedProblem<'_>, cases: &[CaseData]) -> Result<Opt
     let faults = prepared.engine.map_on_workers(&chosen, |&case, worker| {
         let mut test_outputs = fixed_outputs();
         test_outputs[0].is_surely_wrong = problem.is_interactive() || !has_empty_answer(case);
+        // A later pass may be the one that rejects it.
+        if cases[case].checker.program().is_some_and(|checker| checker.passes.is_some()) {
+            test_outputs.iter_mut().for_each(|output| output.is_surely_wrong = false);
+        }
         if cases[case].checker.judges_an_output() && cases[case].checker.program().is_some() {
             test_outputs.extend(near_misses(&start_of(&cases[case].answer)));
         }

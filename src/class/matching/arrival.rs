@@ -29,12 +29,14 @@ impl Request<'_> {
         sender: &RosterEntry,
         of_worksheet: Option<usize>,
     ) -> Option<Arrival> {
-        let (due, first) = (self.due()?, items[0]);
+        let (first, deadline) =
+            (items[0], self.due().or(self.assignment.and_then(|it| it.closes))?);
         let known = first.receipt.map(|it| it.arrival).or(self.known_times.map(|it| it.arrival));
-        let known = known.map(|time| time.with_timezone(due.offset()));
+        let known = known.map(|time| time.with_timezone(deadline.offset()));
         if let Some(time) = known.or_else(|| self.in_offset_of_due(first.stamp.time?)) {
             return Some(Arrival::At(time));
         }
+        let due = self.due()?;
         if items.iter().any(|item| item.stamp.is_late) {
             return Some(Arrival::Late);
         }

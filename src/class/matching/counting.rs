@@ -157,10 +157,8 @@ impl Counting<'_> {
 
     fn is_after_the_end(&self, arrival: Option<Arrival>) -> bool {
         let (Some(rules), Some(Arrival::At(time))) = (self.rules, arrival) else { return false };
-        let closes = rules.closes.and(rules.closes_with(self.student.extension(self.problem)));
-        let is_decided = self.student.has_late_factor(self.problem);
-        self.student.penalty(rules, self.problem, arrival) == Penalty::TooLate
-            || !is_decided && closes.is_some_and(|closes| time > closes)
+        !self.student.has_late_factor(self.problem)
+            && rules.is_after_the_end(time, self.student.extension(self.problem))
     }
 
     /// The refusal of different programs of which none is known to be the latest.

@@ -14,7 +14,7 @@ use crate::class::upload::layout::{Receipt, SentFile, Stamp};
 use crate::class::upload::listing::{EntryKind, Upload};
 use crate::class::upload::student_files;
 use crate::model::class::{Adjustment, Received, ReceivedSubmission};
-use crate::model::{Context, Course, Error, Result, Submission, SubmissionResult, text};
+use crate::model::{Context, Course, Error, Result, Submission, SubmissionResult};
 use crate::run::Engine;
 use crate::sandbox::Host;
 
@@ -55,7 +55,7 @@ fn open(
     let by_id: HashMap<String, &ReceivedSubmission> =
         received.submissions.iter().map(|one| (one.id.to_string(), one)).collect();
     let names: HashMap<&str, &str> =
-        received.students.iter().map(|it| (&*it.id, &*it.name)).collect();
+        received.students.iter().map(|it| (&*it.id, received.name_of(&it.id))).collect();
     let items = upload.entries.iter().enumerate().filter_map(|(entry, listed)| {
         let (folder, inner) = listed.parts.split_first().filter(|(_, inner)| !inner.is_empty())?;
         let sent = by_id.get(folder)?;
@@ -86,23 +86,28 @@ impl Request<'_> {
         host: &Host,
     ) -> Result<(Upload, Vec<SentFile>)> {
         let course = self.course;
-        let is_named =
-            |one: &ReceivedSubmission| self.assignment.is_some_and(|it| it.name == one.assignment);
-        let is_lost = |one: &&ReceivedSubmission| {
-            course.find_problem(&one.problem).is_none()
-                && (is_named(one)
-                    || one.assignment.is_empty() && self.chosen.len() == course.problems.len())
+        let could_count = |one: &&ReceivedSubmission| {
+            let is_chosen =
+                course.find_problem(&one.problem).is_none_or(|it| self.chosen.contains(&it));
+            let is_for_another = course.assignments.iter().any(|it| it.is_called(&one.assignment))
+                && course.find_problem(&one.problem).is_none();
+            match self.assignment {
+                Some(own) if own.is_called(&one.assignment) => is_chosen,
+                Some(own) => {
+                    is_chosen && !is_for_another && own.opens.is_none_or(|it| it <= one.arrival)
+                }
+                None => {
+                    course.find_problem(&one.problem).is_none()
+                        && self.chosen.len() == course.problems.len()
+                }
+            }
         };
-        if let Some(lost) = received.submissions.iter().find(is_lost) {
-            return Err(Error::Usage(format!(
-                "the server has work for `{0}`, which the course no longer has; if you renamed it, add \
-                 \"{0}\" to the new problem's `aliases`, and otherwise put its spec back and leave it out with -p",
-                text::one_line(&lost.problem)
-            )));
+        let mut candidates = received.submissions.iter().filter(could_count);
+        if let Some(cause) = candidates.find_map(|one| one.why_lost(course)) {
+            return Err(Error::Usage(cause));
         }
         open(course, received, host, |one| {
-            let is_wanted =
-                self.assignment.is_none_or(|it| one.is_for(&it.name, &course.assignments));
+            let is_wanted = self.assignment.is_none_or(|it| one.is_for(it));
             course.find_problem(&one.problem).filter(|it| is_wanted && self.chosen.contains(it))
         })
     }
@@ -111,25 +116,18 @@ impl Request<'_> {
     pub(super) fn received_extensions(&self) -> impl Iterator<Item = (Sender, Adjustment)> {
         self.received.iter().flatten().flat_map(move |received| {
             let all = received.extensions.iter();
-            all.filter(|one| self.assignment.is_some_and(|it| it.name == one.assignment)).map(
-                |one| {
-                    let name = received
-                        .students
-                        .iter()
-                        .find(|it| it.id == one.student)
-                        .map(|it| it.name.clone());
-                    let sender = Sender {
-                        site: Site::Server,
-                        id: one.student.clone(),
-                        name: name.unwrap_or_default(),
-                    };
-                    let offset =
-                        self.assignment.and_then(|it| it.due).unwrap_or(one.due).timezone();
-                    let (due, reason) =
-                        (Some(one.due.with_timezone(&offset)), "from the server".to_owned());
-                    (sender, Adjustment { due, reason, ..Adjustment::default() })
-                },
-            )
+            let own =
+                all.filter(|one| self.assignment.is_some_and(|it| it.is_called(&one.assignment)));
+            own.map(|one| {
+                let (id, name) = (one.student.clone(), received.name_of(&one.student).to_owned());
+                let offset = self.assignment.and_then(|it| it.due).unwrap_or(one.due).timezone();
+                let (due, reason) =
+                    (Some(one.due.with_timezone(&offset)), "from the server".to_owned());
+                (
+                    Sender { site: Site::Server, id, name },
+                    Adjustment { due, reason, ..Adjustment::default() },
+                )
+            })
         })
     }
 }

@@ -39,7 +39,11 @@ pub fn warning(
     slow.retain(|it| it.expectation.as_ref().is_some_and(|it| it.verdicts.contains(&Verdict::Ac)));
     (!slow.is_empty()).then_some(())?;
     let mut passed = grade_with(MAX_FACTOR, &slow);
-    passed.retain(|result| result.as_expected);
+    // One that sleeps would gain nothing from a faster machine.
+    let needs_more_cpu = |it: &SubmissionResult| {
+        it.time_limit_ms.is_some_and(|limit| it.slowest_ms() * MARGIN * MARGIN > limit / MAX_FACTOR)
+    };
+    passed.retain(|result| result.as_expected && needs_more_cpu(result));
     let needs =
         passed.iter().filter_map(|it| Some(it.slowest_ms() / it.time_limit_ms? * MAX_FACTOR));
     let scale =

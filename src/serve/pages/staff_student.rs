@@ -7,6 +7,7 @@ use super::terms::TermsLine;
 use crate::model::class::Student;
 use crate::model::time;
 use crate::serve::call::{self, Call, Refusal, Reply};
+use crate::serve::codes::LostStaffCode;
 use crate::serve::store::Person;
 
 #[derive(Template)]
@@ -51,7 +52,10 @@ fn page_with(call: &Call, new_code: Option<String>) -> Reply {
 
 pub fn new_code(call: &Call) -> Reply {
     let server = &call.server;
-    page_with(call, server.logins.update(&server.store, Some(named(call)?.id()))?)
+    page_with(
+        call,
+        server.logins.update(&server.store, Some(named(call)?.id()), LostStaffCode::Keep)?,
+    )
 }
 
 /// An empty `due` takes the extension back.

@@ -11,7 +11,7 @@ use crate::memo::lock;
 use crate::model::class::Student;
 use crate::model::{Assignment, Problem, text};
 use crate::serve::call::{Call, Refusal, Reply};
-use crate::serve::store::{Announcement, Record};
+use crate::serve::store::{Announcement, Record, STAFF};
 
 const MAX_JUDGE_ERRORS: usize = 10;
 
@@ -107,7 +107,7 @@ fn render_table(call: &Call) -> Result<String, Refusal> {
     };
     let troubles = [
         (
-            "The course has a fault, so its last good version stays in force.",
+            "The course has a fault, so its last good version stays in force until the server stops.",
             lock(&server.trouble.course).clone(),
         ),
         (
@@ -117,6 +117,13 @@ fn render_table(call: &Call) -> Result<String, Refusal> {
         (
             "The server had this fault in the last ten minutes. Check its disk.",
             server.trouble.storage(),
+        ),
+        (
+            "Some work counts for nothing.",
+            records
+                .iter()
+                .filter(|it| it.sent.student != STAFF)
+                .find_map(|it| it.sent.why_lost(course)),
         ),
         ("The course cannot be copied.", call.edition.warning.clone()),
     ];

@@ -1,12 +1,12 @@
-//! Writes submissions out as files, to be graded.
+//! Hands the stored work over to be graded under a course.
 
 use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::{Record, STAFF, Store};
 use crate::files;
-use crate::model::class::Received;
-use crate::model::{Context, Result, paths};
+use crate::model::class::{Extension, Received};
+use crate::model::{Context, Course, Result, paths, text, time};
 
 impl Store {
     /// Writes one submission, or else those of all students, into a new folder in `parent`.
@@ -15,8 +15,20 @@ impl Store {
         match only {
             Some(record) => received.submissions.push(record.sent.clone()),
             None => {
-                let sent = self.records()?.into_iter().map(|record| record.sent);
-                received.submissions.extend(sent.filter(|it| it.student != STAFF));
+                let records = self.records()?;
+                let place = |it: &Record| {
+                    (it.sent.student.clone(), it.sent.assignment.clone(), it.sent.problem.clone())
+                };
+                let with_programs =
+                    BTreeSet::from_iter(records.iter().filter(|it| it.has_a_program()).map(place));
+                // The student was told that one with no program is no attempt.
+                let is_wanted = |it: &Record| {
+                    it.sent.student != STAFF
+                        && (it.has_a_program() || !with_programs.contains(&place(it)))
+                };
+                received
+                    .submissions
+                    .extend(records.into_iter().filter(is_wanted).map(|it| it.sent));
                 received.students = self.students_of_record()?;
                 received.extensions = self.extensions()?;
             }
@@ -32,6 +44,23 @@ impl Store {
             }
         }
         Ok(received)
+    }
+
+    /// Says what work and which running extensions have no place in this course.
+    pub fn lost_in(&self, course: &Course) -> Result<BTreeSet<String>> {
+        let records = self.records()?;
+        let work = records.iter().filter(|it| it.sent.student != STAFF);
+        let mut lost = BTreeSet::from_iter(work.filter_map(|it| it.sent.why_lost(course)));
+        for Extension { assignment: name, due, .. } in self.extensions()? {
+            if due > time::now() && !course.assignments.iter().any(|it| it.is_called(&name)) {
+                lost.insert(format!(
+                    "a student has an extension for `{}`, which gavel.toml no longer has; if you renamed \
+                     the assignment, add that name to its `aliases`",
+                    text::one_line(&name)
+                ));
+            }
+        }
+        Ok(lost)
     }
 
     /// The assignment that all the students' work is for, if there is just one.
