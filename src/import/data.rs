@@ -115,8 +115,14 @@ pub fn read<'a>(
         DataReader { package, metadata, notes, cases: Vec::new(), left_out: Vec::new() };
     let root = reader.folder("data", &Settings::default())?;
     if reader.cases.iter().all(TestCase::is_sample) {
-        let cause = "there is no *.in file here; if a script makes the cases, run it first";
-        return Err(package.fault("data/secret", cause).into());
+        let is_a_script = |it: &String| !package.is_folder(it) && !it.ends_with(".yaml");
+        let mut beside = package.list("data")?.into_iter().chain(package.list("data/secret")?);
+        if reader.cases.is_empty() || package.has("generators") || beside.any(|it| is_a_script(&it))
+        {
+            let cause = "there is no *.in file here; if a script makes the cases, run it first";
+            return Err(package.fault("data/secret", cause).into());
+        }
+        reader.notes.push("it has no secret cases, so only its samples are judged".to_owned());
     }
     Ok(TestData { root, cases: reader.cases, left_out: reader.left_out })
 }

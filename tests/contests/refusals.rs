@@ -48,7 +48,10 @@ fn an_unknown_key_is_noted() {
 #[test]
 fn half_a_case_is_never_overlooked() {
     Package::new("").remove("data/secret/2.ans").is_refused(2, "secret/2.in: it has no answer");
-    Package::bare("").is_refused(2, "no *.in file");
+    let package = Package::bare("");
+    package.is_refused(2, "no *.in file");
+    package.case("sample/1", 3).write("data/make.sh", "").is_refused(2, "run it first");
+    package.remove("data/make.sh").import().exits(0).says("only its samples are judged");
     let package = Package::new("");
     package.remove("data/secret/2.in").import().exits(0).says("data/secret/2.ans has no input");
 }
