@@ -22,6 +22,8 @@ const KEYS: [&str; 9] = [
 pub struct LabelRules {
     pub is_legacy: bool,
     pub points: f64,
+    /// A solution can pass a secret group and still earn nothing.
+    pub has_a_group_worth_nothing: bool,
     pub checker_scores: bool,
     /// Scores are shares of the best known, so those in labels do not apply.
     pub has_objective: bool,
@@ -90,8 +92,9 @@ impl<'a> Labels<'a> {
             required = results(rule, "required")?.unwrap_or(required);
         }
         let mut must_fail = !required.contains(&"AC");
+        let least = if self.label_rules.has_a_group_worth_nothing { 0.0 } else { 0.01 };
         let mut score = (folder == "partially_accepted")
-            .then(|| (0.01, crate::model::text::round_score(self.label_rules.points - 0.01)));
+            .then(|| (least, crate::model::text::round_score(self.label_rules.points - 0.01)));
         let (mut language, mut entry_point, mut timing) = (None, None, None);
         let mut is_simplified = false;
         for (_, rule) in rules {

@@ -117,6 +117,9 @@ impl Import<'_> {
         let label_rules = labels::LabelRules {
             is_legacy: metadata.is_legacy,
             points: stated_points.unwrap_or(UNKNOWN_POINTS),
+            has_a_group_worth_nothing: groups
+                .iter()
+                .any(|it| it.name != "sample" && it.points == 0.0),
             checker_scores,
             has_objective: matches!(scheme, Scheme::Objective(..)),
             reports_the_worst: data.root.any(&legacy_scoring::reports_the_worst),

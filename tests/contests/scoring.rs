@@ -58,6 +58,11 @@ fn partially_accepted_means_some_points_but_not_all() {
     package.write("submissions/partially_accepted/none.rs", right_below(1));
     let ran = package.import_and_grade().exits(1);
     assert_eq!(["all.rs", "none.rs"].map(|it| ran.result(it)["as_expected"].clone()), [false; 2]);
+
+    let package = olympiad("");
+    package.write("data/secret/free/testdata.yaml", "accept_score: 0\n").case("secret/free/1", 2);
+    package.write("submissions/partially_accepted/free.rs", right_below(3));
+    assert_eq!(package.import_and_grade().exits(0).result("free.rs")["score"], 0.0);
 }
 
 #[test]
