@@ -29,6 +29,7 @@ fn problem(cases: &[(usize, [bool; GROUPS])], groups: [(bool, bool); GROUPS]) ->
         let previous = problem.groups.last().filter(|_| requires_previous);
         let requires = previous.map(|it| [&it.requires[..], &[problem.groups.len() - 1]].concat());
         problem.groups.push(Group {
+            partial_is_enough: false,
             name: index.to_string(),
             points: 10.0 * (index + 1) as f64,
             scoring: if is_mean { Scoring::Mean } else { Scoring::Min },
