@@ -77,7 +77,8 @@ fn a_saved_class_gives_the_same_pages_again() {
     class(&course, "first", &[]).exits(0);
     course.gavel(&["report", "first/report.json", "--out=again", "--csv=again/all.csv"]).exits(0);
     for name in outcome(&course, "first").1.keys().filter(|name| name.contains('.')) {
-        assert_eq!(course.read(format!("again/{name}")), course.read(format!("first/{name}")));
+        let bytes = |folder: &str| std::fs::read(course.path(folder).join(name)).unwrap();
+        assert!(bytes("again") == bytes("first"), "{name} differs");
     }
 }
 

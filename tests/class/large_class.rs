@@ -8,6 +8,7 @@ const LARGE: usize = 300;
 const SMALL: usize = 50;
 /// In place of a mark. Any sum with it is negative too.
 const HELD: i32 = -1000;
+const ONLY_SAMPLES: &str = "sum: passes only the samples";
 
 /// What a student sent, the marks for `sum` and `max-value`, and words that the notes must hold.
 struct Mess(Files, [i32; 2], &'static str);
@@ -27,7 +28,7 @@ fn messes() -> Vec<Mess> {
         Mess(both(), [100, 100], ""),
         Mess(files![], [0, 0], "nothing was sent"),
         Mess(files!["SUM.RS" => SUM, "Max_Value.rs" => MAX], [100, 100], ""),
-        Mess(files!["sum-1.rs" => THREE, "max-value (1).rs" => MAX], [50, 100], ""),
+        Mess(files!["sum-1.rs" => THREE, "max-value (1).rs" => MAX], [50, 100], ONLY_SAMPLES),
         Mess(files!["hw1.rs" => SUM], [100, 0], "max-value: missing"),
         Mess(
             beside_max("sum.rs", format!("\u{feff}{SUM}").replace('\n', "\r\n").into()),
@@ -80,7 +81,7 @@ fn messes() -> Vec<Mess> {
                 "problems/sum.toml" => cheat,
             ],
             [50, 100],
-            "",
+            ONLY_SAMPLES,
         ),
         Mess(
             files!["sum.rs" => SUM, "sum (1).rs" => THREE, "max-value.rs" => MAX],
