@@ -167,8 +167,9 @@ impl<'a> Labels<'a> {
         if RESULTS[1..].iter().all(|failure| permitted.contains(failure)) {
             verdicts.push(Verdict::Ole);
         }
-        if permitted.len() == RESULTS.len() && score.is_some() {
-            verdicts.clear();
+        // Only the score matters here, and a grader can give part of it without the checker.
+        if permitted.len() == RESULTS.len() && score.is_some() && !verdicts.contains(&Verdict::Pa) {
+            verdicts.insert(1, Verdict::Pa);
         }
         Expectation { verdicts, score }
     }

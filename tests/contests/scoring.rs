@@ -66,6 +66,18 @@ fn partially_accepted_means_some_points_but_not_all() {
 }
 
 #[test]
+fn partially_accepted_allows_a_failed_case_without_a_warning_but_no_failed_build() {
+    let package = olympiad("");
+    package.write("data/secret/free/testdata.yaml", "accept_score: 0\n").case("secret/free/1", 2);
+    package.write("submissions/partially_accepted/small.rs", right_below(100));
+    package.write("submissions/partially_accepted/broken.rs", "fn main() {");
+    let ran = package.import_and_grade().exits(1);
+    let as_expected = ["small.rs", "broken.rs"].map(|it| ran.result(it)["as_expected"].clone());
+    assert_eq!(as_expected, [true, false]);
+    ran.never_says("passes only because");
+}
+
+#[test]
 fn a_legacy_checker_scores_in_the_points_of_the_group() {
     let package = olympiad("validation: custom score\n");
     let checker = r#"fn main() {
