@@ -155,8 +155,11 @@ impl<'a> Labels<'a> {
     }
 
     fn expectation(&self, permitted: &[&str], score: Option<(f64, f64)>) -> Expectation {
+        // A grader can give part of a score even where the checker gives none.
+        let only_score_matters = permitted.len() == RESULTS.len() && score.is_some();
+        let allows_partial = self.label_rules.checker_scores || only_score_matters;
         let verdicts_for = |result: &&str| match *result {
-            "AC" if self.label_rules.checker_scores => vec![Verdict::Ac, Verdict::Pa],
+            "AC" if allows_partial => vec![Verdict::Ac, Verdict::Pa],
             "AC" => vec![Verdict::Ac],
             "WA" => vec![Verdict::Wa],
             "TLE" => vec![Verdict::Tle],
@@ -166,10 +169,6 @@ impl<'a> Labels<'a> {
         let mut verdicts: Vec<Verdict> = permitted.iter().flat_map(verdicts_for).collect();
         if RESULTS[1..].iter().all(|failure| permitted.contains(failure)) {
             verdicts.push(Verdict::Ole);
-        }
-        // Only the score matters here, and a grader can give part of it without the checker.
-        if permitted.len() == RESULTS.len() && score.is_some() && !verdicts.contains(&Verdict::Pa) {
-            verdicts.insert(1, Verdict::Pa);
         }
         Expectation { verdicts, score }
     }
