@@ -17,7 +17,7 @@ fn a_change_in_shared_code_is_found_and_no_other() {
     course.commit();
     course.write("cli/src/bin/other.rs", "fn main() { println!(); }");
     assert_eq!(timed(&against(&course).exits(0), "v")["change"]["kind"], "unchanged");
-    course.write("shared/src/lib.rs", "pub const VALUE: i32 = 110;");
+    course.write("common/src/lib.rs", "pub const VALUE: i32 = 110;");
     let quality =
         timed(&against(&course).exits(1).says("worse in quality"), "v")["quality"].clone();
     assert_eq!([&quality["loss_percent"], &quality["losses"]], [10.0, 2.0]);
@@ -76,9 +76,9 @@ fn the_old_arguments_and_the_old_settings_are_used() {
 fn the_commit_that_adds_the_spec_is_compared_too() {
     let course = workspace(CARGO);
     course.git(&["init"]);
-    course.git(&["add", "Cargo.toml", "shared", "cli"]);
+    course.git(&["add", "Cargo.toml", "common", "cli"]);
     course.git(&["commit", "-m", "Save"]);
-    course.write("shared/src/lib.rs", "pub const VALUE: i32 = 90;");
+    course.write("common/src/lib.rs", "pub const VALUE: i32 = 90;");
     assert_eq!(timed(&against(&course).exits(0), "v")["quality"]["kind"], "better");
 }
 
@@ -211,11 +211,11 @@ fn a_renamed_spec_or_folder_is_followed_and_a_lost_variant_is_named() {
 fn a_new_course_below_the_project_is_compared_in_a_hook_too() {
     let course = workspace(CARGO);
     course.git(&["init"]);
-    course.git(&["add", "Cargo.toml", "shared", "cli"]);
+    course.git(&["add", "Cargo.toml", "common", "cli"]);
     course.git(&["commit", "-m", "Save"]);
     course.write("guard/gavel.toml", course.read("gavel.toml"));
     std::fs::rename(course.path("problems"), course.path("guard/problems")).unwrap();
-    course.write("shared/src/lib.rs", "pub const VALUE: i32 = 200;");
+    course.write("common/src/lib.rs", "pub const VALUE: i32 = 200;");
     let mut gavel = course.command(&["-Cguard", "bench", "--against=HEAD", "--json=-"]);
     assert_worse(gavel.env("GIT_DIR", course.path(".git")).output().unwrap().into(), "v");
 }

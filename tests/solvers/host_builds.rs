@@ -4,7 +4,7 @@ use crate::support::{Course, of_cases};
 use crate::{course, objectives, write_spec};
 
 pub const MAIN: &str =
-    "fn main() { println!(\"{}\", shared::VALUE + i32::from(cfg!(feature = \"hot\"))); }";
+    "fn main() { println!(\"{}\", common::VALUE + i32::from(cfg!(feature = \"hot\"))); }";
 pub const CARGO: &str = "[[variant]]\nname = 'v'\ncargo = { package = 'cli', bin = 'solve' }\n";
 
 /// Its binary `solve` prints the library's `VALUE`, which is 100.
@@ -13,12 +13,12 @@ pub fn workspace(keys: &str) -> Course {
     let package = |name: &str| format!("[package]\nname = '{name}'\nedition = '2021'\n");
     course
         .write(".gitignore", "target\nCargo.lock\n")
-        .write("Cargo.toml", "[workspace]\nmembers = ['shared', 'cli']\nresolver = '2'\n")
-        .write("shared/Cargo.toml", package("shared"))
-        .write("shared/src/lib.rs", "pub const VALUE: i32 = 100;")
+        .write("Cargo.toml", "[workspace]\nmembers = ['common', 'cli']\nresolver = '2'\n")
+        .write("common/Cargo.toml", package("common"))
+        .write("common/src/lib.rs", "pub const VALUE: i32 = 100;")
         .write(
             "cli/Cargo.toml",
-            package("cli") + "[dependencies]\nshared.path = '../shared'\n[features]\nhot = []\n",
+            package("cli") + "[dependencies]\ncommon.path = '../common'\n[features]\nhot = []\n",
         )
         .write("cli/src/bin/solve.rs", MAIN)
         .write("cli/src/bin/other.rs", "fn main() {}");
@@ -33,14 +33,14 @@ fn each_variant_gets_its_own_features_and_results_last_as_long_as_the_binary() {
     assert_eq!(["v", "hot"].map(|name| objectives(&ran.result(name))), [[100.0], [101.0]]);
     course.write("cli/src/bin/other.rs", "This is no part of the variant.");
     assert_eq!(of_cases(&course.grade(&["--case=a", "--variant=v"]).result("v"), "cached"), [true]);
-    course.write("shared/src/lib.rs", "pub const VALUE: i32 = 200;");
+    course.write("common/src/lib.rs", "pub const VALUE: i32 = 200;");
     assert_eq!(objectives(&course.grade(&["--case=a", "--variant=v"]).result("v")), [200.0]);
 }
 
 #[test]
 fn an_error_in_the_code_is_ce_and_one_in_the_spec_is_not() {
     let course = workspace(CARGO);
-    course.write("shared/src/lib.rs", "pub const VALUE: i32 = \"\";");
+    course.write("common/src/lib.rs", "pub const VALUE: i32 = \"\";");
     course.grade(&[]).exits(1).says("mismatched types").verdict("v", "CE");
     write_spec(&course, &CARGO.replace("solve", "slove"));
     course.grade(&[]).exits(3).says("`solve`").verdict("v", "JE");
