@@ -82,7 +82,8 @@ pub fn run_tool(sandbox: &mut Sandbox, command: &Command, files: &Tree) -> Resul
         Ok((measured, cause))
     };
     let (mut measured, mut cause) = run()?;
-    if cause.is_some() || measured.stopped.is_none() && is_unfinished(&measured) {
+    let has_odd_end = measured.stopped.is_none() && is_unfinished(&measured);
+    if cause.is_some() || has_odd_end || measured.stopped_on_an_estimate {
         log::debug!("the tool runs again, because its failure may be the host's: {cause:?}");
         (measured, cause) = run()?;
     }

@@ -148,7 +148,8 @@ impl PreparedProblem<'_> {
         }
         judged.result.near_limit =
             verdict == Verdict::Tle && judge::may_have_met_a_slow_spell(measured, limits);
-        let was_disturbed = measured.was_paused && verdict != Verdict::Ac;
+        let was_disturbed =
+            measured.was_paused && verdict != Verdict::Ac || measured.stopped_on_an_estimate;
         judged.is_repeatable &=
             !(judged.result.near_limit || was_disturbed || judge::is_close(measured, limits));
         Ok((judged, output.measured))

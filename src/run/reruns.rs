@@ -26,7 +26,7 @@ enum Suspicion {
     Paused,
     Blocked,
     Killed,
-    /// Other programs may have taken what this one lacked.
+    /// Other programs may have taken what this one lacked, or written what was counted against it.
     Shortage,
 }
 
@@ -34,6 +34,7 @@ fn suspicion(verdict: Verdict, measured: &Measurements) -> Option<Suspicion> {
     match measured.stopped {
         _ if verdict == Verdict::Ac => None,
         _ if measured.was_paused => Some(Suspicion::Paused),
+        _ if measured.stopped_on_an_estimate => Some(Suspicion::Shortage),
         _ if verdict == Verdict::Je && measured.shortage.is_some() => Some(Suspicion::Shortage),
         _ if verdict == Verdict::Je && measured.was_killed() => Some(Suspicion::Killed),
         _ if measured.may_have_been_terminated() => Some(Suspicion::Killed),

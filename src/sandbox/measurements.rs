@@ -88,6 +88,8 @@ impl Shortage {
 pub struct Measurements {
     pub status: ExitStatus,
     pub stopped: Option<StopReason>,
+    /// The limit on files was exceeded only by a figure that other processes can raise.
+    pub stopped_on_an_estimate: bool,
     pub cpu: Duration,
     pub wall: Duration,
     /// Peak resident bytes, with shared memory and socket buffers.
@@ -153,6 +155,7 @@ impl Measurements {
         Measurements {
             status,
             stopped: None,
+            stopped_on_an_estimate: false,
             cpu: Duration::ZERO,
             wall: Duration::ZERO,
             memory: 0,

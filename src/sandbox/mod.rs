@@ -7,6 +7,7 @@ mod attached;
 mod choose_layer;
 mod client;
 mod command;
+mod disk_usage;
 mod errors;
 mod host;
 mod interactive;

@@ -6,15 +6,10 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use walkdir::WalkDir;
-
 use super::Role;
+use super::disk_usage::{self, ClosedFolders, Usage};
 use super::measurements::UnnamedFiles;
 use crate::files;
-use crate::model::MIB;
-
-/// Walking deeper would cost more than the program spent on making the folders.
-const MAX_WALK_DEPTH: usize = 64;
 
 /// The C library keeps semaphores here. It is a file system of its own.
 pub const FILES_IN_MEMORY: &str = "/dev/shm";
@@ -44,17 +39,12 @@ pub struct FreeSpace {
     bytes_in_memory: u64,
 }
 
-/// How much a program has written.
-#[derive(Default)]
-pub struct Usage {
-    pub bytes: u64,
-    files: u64,
-}
-
-impl Usage {
-    pub fn exceeds(&self, max_bytes: u64, role: Role) -> bool {
-        self.bytes > max_bytes + MIB || self.files > role.max_scratch_files()
-    }
+/// The bounds on how much a program has written. They are equal if all of it could be measured.
+#[derive(Clone, Copy)]
+pub struct UsageBounds {
+    pub measured: Usage,
+    /// It may include what other processes have written to the same disk.
+    pub estimated: Usage,
 }
 
 fn stamp(folder: &Path) -> Option<Stamp> {
@@ -154,44 +144,38 @@ impl Scratch {
         file.and_then(|mut file| file.write_all(&[1; 8192])).is_ok()
     }
 
-    /// Measures the folder, the program's files `elsewhere`, and those that have no name. For what
-    /// cannot be measured, the disk's loss of free space since the start of the run counts.
-    pub fn usage(&self, elsewhere: &[PathBuf], unnamed: UnnamedFiles, start: FreeSpace) -> Usage {
+    /// Measures the folder, the program's files `elsewhere`, and those that have no name. What cannot
+    /// be measured is estimated from the disk's loss of free space since the start of the run.
+    /// `may_open_folders` gets that loss, and says whether closed folders are measured too.
+    pub fn usage(
+        &self,
+        (elsewhere, unnamed): (&[PathBuf], UnnamedFiles),
+        start: FreeSpace,
+        may_open_folders: impl Fn(Usage) -> bool,
+    ) -> UsageBounds {
         let now = self.free_space();
         let lost = Usage {
             bytes: start.bytes.saturating_sub(now.bytes),
             files: start.files.saturating_sub(now.files),
         };
         if self.has_own_file_system() {
-            return lost;
+            return UsageBounds { measured: lost, estimated: lost };
         }
-        let mut usage = Usage { bytes: unnamed.open_bytes, files: 0 };
-        let mut has_hidden_folders = false;
-        let roots = std::iter::once(&self.path).chain(elsewhere);
-        let walks = roots
-            .flat_map(|root| WalkDir::new(root).follow_root_links(false).max_depth(MAX_WALK_DEPTH));
-        for entry in walks.take(Role::Tool.max_scratch_files() as usize + 1) {
-            usage.files += 1;
-            let found = entry
-                .map_err(io::Error::from)
-                .and_then(|entry| Ok((entry.depth(), entry.path().symlink_metadata()?)));
-            match found {
-                Ok((depth, file)) => {
-                    usage.bytes += file.len().min(file.blocks() * 512);
-                    has_hidden_folders |= depth == MAX_WALK_DEPTH;
-                }
-                Err(cause) => has_hidden_folders |= cause.kind() != io::ErrorKind::NotFound,
-            }
-        }
-        if has_hidden_folders {
-            usage.files = usage.files.max(lost.files);
-            usage.bytes = usage.bytes.max(lost.bytes);
+        let roots = Vec::from_iter([&self.path].into_iter().chain(elsewhere).map(PathBuf::as_path));
+        let closed = if may_open_folders(lost) { ClosedFolders::Open } else { ClosedFolders::Skip };
+        let (mut measured, is_whole) = disk_usage::measure(&roots, closed);
+        measured.bytes += unnamed.open_bytes;
+        let mut estimated = measured;
+        if !is_whole {
+            estimated.files = estimated.files.max(lost.files);
+            estimated.bytes = estimated.bytes.max(lost.bytes);
         }
         let at_most = |count: u64| count.saturating_mul(Role::Solution.scratch_bytes());
-        usage.bytes += lost.bytes.saturating_sub(usage.bytes).min(at_most(unnamed.mapped));
+        estimated.bytes += lost.bytes.saturating_sub(estimated.bytes).min(at_most(unnamed.mapped));
         let lost_in_memory = start.bytes_in_memory.saturating_sub(now.bytes_in_memory);
-        usage.bytes = usage.bytes.max(lost_in_memory.min(at_most(unnamed.mapped_in_memory)));
-        usage
+        estimated.bytes =
+            estimated.bytes.max(lost_in_memory.min(at_most(unnamed.mapped_in_memory)));
+        UsageBounds { measured, estimated }
     }
 }
 

@@ -8,9 +8,10 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags};
 use rustix::process::{Pid, Signal, WaitOptions, kill_process, kill_process_group};
 
+use super::disk_usage::Usage;
 use super::measurements::Sample;
 use super::rlimits::HostLimits;
-use super::scratch::{FreeSpace, Scratch, ScratchState, Usage};
+use super::scratch::{FreeSpace, Scratch, ScratchState};
 use super::stop_timer::StopTimer;
 use super::streams::Streams;
 use super::wall_clock::{MIN_PAUSE, WallClock};
@@ -64,6 +65,7 @@ pub struct Supervisor<'a> {
     woken_late: Duration,
     peak: Sample,
     stopped: Option<StopReason>,
+    stopped_on_an_estimate: bool,
 }
 
 impl<'a> Supervisor<'a> {
@@ -100,6 +102,7 @@ impl<'a> Supervisor<'a> {
             woken_late: Duration::ZERO,
             peak: Sample::default(),
             stopped: None,
+            stopped_on_an_estimate: false,
         }
     }
 
@@ -199,17 +202,27 @@ impl<'a> Supervisor<'a> {
             };
             if let Some(reason) = reason {
                 self.stop(reason);
-            } else if self.scratch_usage().exceeds(self.limits.scratch, self.launcher.setup.role) {
+            } else if self.check_scratch().1 {
                 self.stop(StopReason::Scratch);
             }
         }
         Ok(())
     }
 
-    fn scratch_usage(&mut self) -> Usage {
+    /// How much the program may have written, and whether that is over its limit.
+    fn check_scratch(&mut self) -> (Usage, bool) {
         self.lowest_free_bytes = self.lowest_free_bytes.min(self.scratch.free_space().bytes);
         let unnamed = if self.reaped { Default::default() } else { self.monitor.unnamed_files() };
-        self.scratch.usage(&self.launcher.jail.files_elsewhere(), unnamed, self.free_at_start)
+        let elsewhere = self.launcher.jail.files_elsewhere();
+        let is_too_much =
+            |usage: Usage| usage.exceeds(self.limits.scratch, self.launcher.setup.role);
+        let may_open = |lost: Usage| self.reaped || is_too_much(lost);
+        let usage = self.scratch.usage((&elsewhere, unnamed), self.free_at_start, may_open);
+        let is_over = is_too_much(usage.estimated);
+        if is_over && self.stopped.is_none() {
+            self.stopped_on_an_estimate = !is_too_much(usage.measured);
+        }
+        (usage.estimated, is_over)
     }
 
     /// Whether the host's disk may have had too little room for this run.
@@ -286,11 +299,8 @@ impl<'a> Supervisor<'a> {
         let wrote_files = state == ScratchState::Written
             || calls.is_some_and(|calls| calls.unnamed_files > 0)
             || !self.launcher.jail.files_elsewhere().is_empty();
-        let usage = wrote_files.then(|| self.scratch_usage());
-        if usage
-            .as_ref()
-            .is_some_and(|usage| usage.exceeds(self.limits.scratch, self.launcher.setup.role))
-        {
+        let (usage, is_over) = wrote_files.then(|| self.check_scratch()).unzip();
+        if is_over == Some(true) {
             self.stopped.get_or_insert(StopReason::Scratch);
         }
         let duration =
@@ -311,6 +321,7 @@ impl<'a> Supervisor<'a> {
         let mut measured = Measurements {
             status,
             stopped: self.stopped,
+            stopped_on_an_estimate: self.stopped_on_an_estimate,
             cpu,
             wall,
             memory: self.peak.memory.max(resources.ru_maxrss as u64 * os::MAXRSS_UNIT),

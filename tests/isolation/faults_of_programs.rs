@@ -68,7 +68,13 @@ fn files_with_no_name_count_against_the_scratch_folder(setup: &Setup) {
     );
 }
 
+fn files_in_deep_and_closed_folders_count(setup: &Setup) {
+    let expected = [("deep-files 40", "RE", "scratch folder"), ("deep-files 10", "AC", "")];
+    check(setup, "time_limit = 10", &expected);
+}
+
 in_every_setup!(
+    files_in_deep_and_closed_folders_count,
     a_signal_to_itself_or_a_refused_call_is_explained,
     shared_memory_counts_once_it_is_touched,
     nothing_of_a_scratch_folder_reaches_the_next_run,

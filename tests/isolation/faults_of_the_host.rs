@@ -115,15 +115,41 @@ fn an_ordinary_timer_does_not_make_a_stop_the_programs_own() {
     assert!(result["cases"][0]["wall_ms"].as_f64().unwrap() > 1800.0);
 }
 
-#[test]
-#[ignore = "needs root, to become another user"]
-fn what_others_write_to_the_disk_is_not_counted_as_semaphores() {
-    let setup = Setup::new("user", User::Current);
-    setup.write_probe("time_limit = 10", &["semaphores 1500"]);
-    let grader = start(&setup);
-    next_probe(&setup, None);
-    setup.course.write("../download", vec![1; 100 << 20]);
+/// Grades one order, which must pass, and writes more than a program may while its first run waits.
+/// Returns how many runs were stopped for their files.
+fn stops_beside_a_download(layer: &'static str, user: User, order: &str) -> usize {
+    let mut setup = Setup::new(layer, user);
+    setup.has_own_disk = true;
+    setup.write_probe("time_limit = 10", &[order]);
+    let mut command = setup.grade_command(&[]);
+    let log = fs::File::create(setup.path("../log")).unwrap();
+    let grader =
+        command.env("GAVEL_LOG", "debug").stdout(Stdio::piped()).stderr(log).spawn().unwrap();
+    next_process(&setup, "waiting", None);
+    let download = format!("/proc/{}/root{}", grader.id(), setup.path("../tmp/download"));
+    fs::write(download, vec![1; 100 << 20]).unwrap();
     finish(grader).exits(0);
+    setup.course.read("../log").matches("stopped Some(Scratch)").count()
+}
+
+#[test]
+#[ignore = "needs root, to become another user and to mount a disk"]
+fn what_others_write_to_the_disk_is_not_counted_as_semaphores() {
+    assert_eq!(stops_beside_a_download("user", User::Current, "semaphores 3000"), 0);
+}
+
+#[test]
+#[ignore = "needs root, to become another user and to mount a disk"]
+fn what_others_write_to_the_disk_is_not_counted_as_deep_or_closed_folders() {
+    for (layer, user) in [("user", User::Current), ("landlock", User::Ordinary)] {
+        assert_eq!(stops_beside_a_download(layer, user, "deep-and-waiting 3000"), 0, "{layer}");
+    }
+}
+
+#[test]
+#[ignore = "needs root, to become another user and to mount a disk"]
+fn a_run_that_an_estimate_of_its_files_has_stopped_runs_again() {
+    assert_eq!(stops_beside_a_download("landlock", User::Ordinary, "mapped-and-waiting 3000"), 1);
 }
 
 #[test]

@@ -7,7 +7,7 @@ use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::Command;
 
-use rustix::mount::{MountPropagationFlags, mount_bind, mount_change};
+use rustix::mount::{MountFlags, MountPropagationFlags, mount, mount_bind, mount_change};
 use rustix::process::{Gid, Uid};
 use rustix::thread::{CapabilitySet, UnshareFlags};
 
@@ -28,6 +28,8 @@ pub struct Setup {
     pub course: Course,
     pub layer: &'static str,
     user: User,
+    /// Whether the temporary folder is on a disk that no other test writes to. It needs root.
+    pub has_own_disk: bool,
 }
 
 impl Setup {
@@ -41,7 +43,7 @@ impl Setup {
         for folder in ["home", "tools/rust", "cache"] {
             fs::create_dir_all(course.outside.join(folder)).unwrap();
         }
-        Setup { course, layer, user }
+        Setup { course, layer, user, has_own_disk: false }
     }
 
     /// The absolute path of a file in the course or, with `../`, beside it.
@@ -72,7 +74,7 @@ impl Setup {
         }
         let mut command = self.course.command_of(program, arguments);
         command.env("GRADER_SECRET", "SECRET-VARIABLE");
-        if self.user == User::Ordinary || self.layer == "user" {
+        if self.user == User::Ordinary || self.layer == "user" || self.has_own_disk {
             self.leave_roots_home(&mut command);
         }
         command
@@ -90,12 +92,15 @@ impl Setup {
             .env_remove("LD_LIBRARY_PATH")
             .env("HOME", self.path("../home"))
             .env("PATH", self.path("../tools/rust/bin:/usr/bin:/bin"));
-        let user = self.user;
+        let (user, disk) = (self.user, self.has_own_disk.then(|| text(&self.path("../tmp"))));
         let switch = move || {
             // SAFETY: the unsound flag is FILES, which is not given.
             unsafe { rustix::thread::unshare_unsafe(UnshareFlags::NEWNS) }?;
             mount_change(c"/", MountPropagationFlags::PRIVATE | MountPropagationFlags::REC)?;
             mounts.iter().try_for_each(|(from, to)| mount_bind(&**from, &**to))?;
+            if let Some(folder) = &disk {
+                mount(c"disk", &**folder, c"tmpfs", MountFlags::empty(), c"size=1g")?;
+            }
             if user == User::Current {
                 // Root in a container lacks this right, and the layer `user` is meant for that.
                 rustix::thread::remove_capability_from_bounding_set(CapabilitySet::SYS_PTRACE)?;
