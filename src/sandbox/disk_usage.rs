@@ -9,11 +9,18 @@ use std::rc::Rc;
 use rustix::fs::{AtFlags, CWD, Dir, FileType, Mode, OFlags};
 use rustix::io::{Errno, Result};
 
-use super::{Role, os};
+use super::Role;
+use super::system_paths::DESCRIPTOR_FOLDER;
 use crate::model::MIB;
 
 /// The errors that mean that a name was removed or replaced during the walk.
 const GONE: [Errno; 3] = [Errno::NOENT, Errno::NOTDIR, Errno::LOOP];
+
+/// Opens a folder to work in it. On Linux that is possible whatever its mode.
+#[cfg(target_os = "linux")]
+const FOLDER_HANDLE: OFlags = OFlags::PATH.union(OFlags::DIRECTORY).union(OFlags::CLOEXEC);
+#[cfg(not(target_os = "linux"))]
+const FOLDER_HANDLE: OFlags = OFlags::DIRECTORY.union(OFlags::CLOEXEC);
 
 /// How much a program has written.
 #[derive(Clone, Copy, Default)]
@@ -68,7 +75,7 @@ impl Walk {
     fn add_root(&mut self, root: &Path) -> Result<()> {
         let name = root.file_name().ok_or(Errno::INVAL)?.as_bytes();
         let parent = crate::files::folder_of(root);
-        let parent = rustix::fs::openat(CWD, parent, os::FOLDER_HANDLE, Mode::empty())?;
+        let parent = rustix::fs::openat(CWD, parent, FOLDER_HANDLE, Mode::empty())?;
         self.add_entry(&Rc::new(parent), &CString::new(name).or(Err(Errno::INVAL))?)
     }
 
@@ -83,7 +90,7 @@ impl Walk {
     }
 
     fn add_folder(&mut self, parent: &OwnedFd, name: &CStr) -> Result<()> {
-        let (closed, flags) = (self.closed, os::FOLDER_HANDLE | OFlags::NOFOLLOW);
+        let (closed, flags) = (self.closed, FOLDER_HANDLE | OFlags::NOFOLLOW);
         let open = || rustix::fs::openat(parent, name, flags, Mode::empty());
         let folder = Rc::new(with_access(parent, closed, open)?);
         with_access(&folder, closed, || self.add_entries(&folder))
@@ -113,7 +120,7 @@ fn with_access<T>(
     match work() {
         Err(Errno::ACCESS) if closed == ClosedFolders::Open => {
             // The program could replace the folder's name with a link, but not this one.
-            let path = format!("{}/{}", os::DESCRIPTOR_FOLDER, folder.as_raw_fd());
+            let path = format!("{DESCRIPTOR_FOLDER}/{}", folder.as_raw_fd());
             let mode = Mode::from_raw_mode(rustix::fs::fstat(folder)?.st_mode);
             rustix::fs::chmod(&path, mode | Mode::RUSR | Mode::XUSR)?;
             let result = work();

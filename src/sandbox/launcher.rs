@@ -13,6 +13,7 @@ use super::scratch::Scratch;
 use super::spawn::spawn;
 use super::streams::{CHUNK, Streams};
 use super::supervise::{Launcher, Supervisor};
+use super::system_paths::DESCRIPTOR_FOLDER;
 use super::wire::{self, Reply, Request, Setup};
 use super::{Command, ExitStatus, Measurements, Role, StopReason, os};
 
@@ -58,7 +59,7 @@ fn serve(socket: &UnixStream) -> io::Result<()> {
 /// Leaves the terminal, closes inherited descriptors, and restores the default umask and signals.
 fn reset_inherited_state() -> io::Result<()> {
     step("leave the terminal", rustix::process::setsid())?;
-    let listing = step("list descriptors", std::fs::read_dir(os::DESCRIPTOR_FOLDER))?;
+    let listing = step("list descriptors", std::fs::read_dir(DESCRIPTOR_FOLDER))?;
     let open: Vec<i32> =
         listing.flatten().filter_map(|fd| fd.file_name().to_str()?.parse().ok()).collect();
     for fd in open.into_iter().filter(|fd| *fd > 2) {

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Stdio};
 use std::sync::Arc;
 
+use super::system_paths::DESCRIPTOR_FOLDER;
 use super::wire::{self, Reply, Request, Setup};
 use super::{LAUNCHER_ARGUMENT, Role, os};
 use crate::files;
@@ -92,8 +93,7 @@ impl LauncherProcess {
         };
         (self.owner, self.scratch_handle) = (owner, fds.pop());
         if let Some(handle) = &self.scratch_handle {
-            self.scratch_outside =
-                format!("{}/{}/", os::DESCRIPTOR_FOLDER, handle.as_raw_fd()).into();
+            self.scratch_outside = format!("{}/{}/", DESCRIPTOR_FOLDER, handle.as_raw_fd()).into();
         }
         self.prepared_for = Some(readable.to_vec());
         Ok(())

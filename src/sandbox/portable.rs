@@ -9,7 +9,6 @@ use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use rustix::fs::OFlags;
 use rustix::io::Errno;
 use rustix::process::Pid;
 
@@ -21,8 +20,6 @@ use super::wall_clock::Activity;
 use super::wire::Setup;
 use crate::model::{Context, Error, Isolation};
 
-pub const DESCRIPTOR_FOLDER: &str = "/dev/fd";
-pub const FOLDER_HANDLE: OFlags = OFlags::DIRECTORY.union(OFlags::CLOEXEC);
 pub const MAXRSS_UNIT: u64 = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
 
 pub fn own_binary() -> Result<std::process::Command, Error> {

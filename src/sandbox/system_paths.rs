@@ -4,6 +4,10 @@ use std::path::{Path, PathBuf};
 
 use crate::files;
 
+/// Where a process finds its own descriptors.
+pub const DESCRIPTOR_FOLDER: &str =
+    if cfg!(target_os = "linux") { "/proc/self/fd" } else { "/dev/fd" };
+
 /// Never all of `/usr`, because a course may lie in `/usr/src`.
 const REQUIRED: &[&str] = &[
     "/usr/bin",

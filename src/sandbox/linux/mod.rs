@@ -20,7 +20,7 @@ use std::fs::File;
 use std::io::{self, Read, Seek};
 use std::os::unix::process::CommandExt;
 
-use rustix::fs::{MemfdFlags, OFlags, SealFlags};
+use rustix::fs::{MemfdFlags, SealFlags};
 
 use crate::model::{Error, Result};
 
@@ -31,9 +31,6 @@ pub use proc_files::{out_of_memory_kills, own_busy_time};
 pub use seccomp::fork;
 pub use user::IdRange;
 
-pub const DESCRIPTOR_FOLDER: &str = "/proc/self/fd";
-/// Opens a folder to work in it, whatever its mode.
-pub const FOLDER_HANDLE: OFlags = OFlags::PATH.union(OFlags::DIRECTORY).union(OFlags::CLOEXEC);
 pub const MAXRSS_UNIT: u64 = 1024;
 
 /// This very binary, even if its file has been replaced since it started.
