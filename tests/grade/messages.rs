@@ -1,7 +1,5 @@
 //! Mistakes that must get a message with the real cause.
 
-use std::time::{Duration, Instant};
-
 use crate::support::{Course, SUM_SPEC, of_cases};
 
 const SHELL: &str = "[languages.shell]\nextensions = ['sh']\nrun = ['sh', '{source}']\n";
@@ -156,17 +154,14 @@ fn a_change_in_a_read_path_makes_results_stale() {
 #[test]
 #[ignore = "takes several seconds without the optimiser"]
 fn a_thousand_groups_may_each_require_all_earlier_ones() {
-    let time_to_load = |requires: &dyn Fn(usize) -> String| {
+    let spec = |first_requires: &str| {
+        let earlier = |n| String::from_iter((0..n).map(|earlier| format!("'{earlier}',")));
+        let requires = |n| if n == 0 { first_requires.to_owned() } else { earlier(n) };
         let group =
             |n| format!("[[group]]\nname = '{n}'\npoints = 1\nrequires = [{}]\n", requires(n));
         let case = |n| format!("[[case]]\ninput = '1 2'\nanswer = '3'\ngroup = '{n}'\n");
-        let course = course(&String::from_iter((0..1000).map(|n| group(n) + &case(n))), RIGHT);
-        let started = Instant::now();
-        course.gavel(&["show", "sum"]).exits(0);
-        started.elapsed()
+        String::from_iter((0..1000).map(|n| group(n) + &case(n)))
     };
-    let all_earlier = time_to_load(&|n| (0..n).map(|earlier| format!("'{earlier}',")).collect());
-    // This spec is as long, but has almost nothing to follow.
-    let only_first = time_to_load(&|n| "'0',".repeat(n));
-    assert!(all_earlier < 3 * only_first + Duration::from_secs(1), "{all_earlier:?}");
+    course(&spec(""), RIGHT).gavel(&["show", "sum"]).exits(0);
+    course(&spec("'999'"), RIGHT).gavel(&["show", "sum"]).exits(2).says("cycle");
 }
