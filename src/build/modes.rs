@@ -2,7 +2,8 @@
 
 use super::Recipe;
 use super::recipe::Product;
-use super::rust::profile_flags;
+use super::rust::{link_dynamically, profile_flags};
+use crate::cache::Key;
 use crate::model::{BuildMode, Profile};
 
 /// The last of a repeated flag counts. Some optimisation keeps the speed and the stack near their own.
@@ -34,6 +35,13 @@ impl Recipe {
             (BuildMode::Quick, "rust") => profile_flags(Profile::Test),
             _ => return None,
         };
-        Some(self.with_flags(flags))
+        let mut recipe = self.with_flags(flags);
+        if mode == BuildMode::Quick {
+            // Linking the C library statically takes longer than a few samples would gain.
+            recipe.key = Key::of(&(recipe.key, "dynamic"));
+            let steps = recipe.attempts.iter_mut().flatten();
+            steps.for_each(|step| link_dynamically(&mut step.argv));
+        }
+        Some(recipe)
     }
 }

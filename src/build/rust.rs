@@ -18,6 +18,11 @@ pub fn add_crate_flags(argv: &mut Vec<String>, name: &str, crate_type: &str) {
     }
 }
 
+/// Edits the command in place, because a later flag cannot undo `+crt-static`.
+pub fn link_dynamically(argv: &mut [String]) {
+    argv.iter_mut().for_each(|word| *word = word.replace("+crt-static", "-crt-static"));
+}
+
 /// One crate to compile with the course's command.
 #[derive(Clone, Default)]
 pub struct RustcCall {
@@ -57,8 +62,8 @@ impl Recipe {
         argv.extend(is_test.then(|| "--test".to_owned()));
         argv.extend(call.flags.iter().cloned());
         if call.is_for_compiler {
-            // The compiler loads it as a shared library. A later flag cannot undo `+crt-static`.
-            argv.iter_mut().for_each(|word| *word = word.replace("+crt-static", "-crt-static"));
+            // The compiler loads it as a shared library.
+            link_dynamically(&mut argv);
             argv.push("-Crelocation-model=pic".to_owned());
         }
         Step { argv, env: call.env.clone(), path_env: call.path_env.clone() }
