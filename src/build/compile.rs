@@ -9,7 +9,7 @@ use super::tree::{self, Tree};
 use super::{Builder, Recipe, Rejection, Toolchain};
 use crate::files;
 use crate::model::{Context, Language, MIB, Result, paths, text};
-use crate::sandbox::{Command, Sandbox, SandboxLimits};
+use crate::sandbox::{Command, OVERCOMMIT_SETTING, Sandbox, SandboxLimits};
 
 const MAX_PROGRAM_BYTES: u64 = 256 * MIB;
 /// Room for the largest program, the objects that it is linked from, and the sources.
@@ -57,7 +57,10 @@ impl Builder {
 
     /// A command that runs a compiler, or another of the language's tools.
     pub(super) fn tool_command(&self, toolchain: &Toolchain, argv: Vec<String>) -> Command {
-        let command = Command::new(argv, toolchain.readable.clone(), self.build_limits(toolchain));
+        let mut readable = toolchain.readable.clone();
+        // Without it, rustc's allocator makes about 2,000 more system calls in each build.
+        readable.extend((toolchain.language.name == "rust").then(|| OVERCOMMIT_SETTING.into()));
+        let command = Command::new(argv, readable, self.build_limits(toolchain));
         Command { env: toolchain.env(), ..command }
     }
 
@@ -68,7 +71,7 @@ impl Builder {
         sandbox: &mut Sandbox,
     ) -> Result<Command> {
         let mut command = self.tool_command(&recipe.toolchain, step.argv.clone());
-        command.readable = recipe.readable.clone();
+        command.readable.extend(recipe.readable.iter().cloned());
         command.env.extend(step.env.iter().cloned());
         for (name, path) in &step.path_env {
             let path = format!("{}/{path}", sandbox.scratch()?);

@@ -171,7 +171,7 @@ impl Builder {
         let key = (toolchain.key, tree::key_of(&submitted.files), plan, self.host.isolation);
         let mut recipe = Recipe {
             key: Key::for_this_build(&key),
-            readable: toolchain.readable.clone(),
+            readable: Vec::new(),
             toolchain,
             notes,
             shown,

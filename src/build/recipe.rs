@@ -36,7 +36,7 @@ pub struct Recipe {
     pub(super) attempts: Vec<Vec<Step>>,
     /// Set if it is already known that it cannot be built.
     pub(super) rejection: Option<Rejection>,
-    /// What its steps may read.
+    /// What its steps may read, apart from the toolchain.
     pub(super) readable: Vec<PathBuf>,
     /// Each file's name while it is built, and its own.
     pub(super) renamed: Vec<(String, String)>,

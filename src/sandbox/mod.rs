@@ -40,5 +40,5 @@ pub use measurements::{ExitStatus, Measurements, Refusal, Shortage, StopReason};
 pub use os::out_of_memory_kills;
 pub use output::Output;
 pub use rlimits::{host_shortages, stack_ceiling};
-pub use system_paths::is_system_path;
+pub use system_paths::{OVERCOMMIT_SETTING, is_system_path};
 pub use wire::LAUNCHER_ARGUMENT;

@@ -8,6 +8,10 @@ use crate::files;
 pub const DESCRIPTOR_FOLDER: &str =
     if cfg!(target_os = "linux") { "/proc/self/fd" } else { "/dev/fd" };
 
+/// Where Linux says whether it overcommits memory. A command that lists this as readable has no
+/// `/proc/PID` under `namespaces`, but only `/proc/self`.
+pub const OVERCOMMIT_SETTING: &str = "/proc/sys/vm/overcommit_memory";
+
 /// Never all of `/usr`, because a course may lie in `/usr/src`.
 const REQUIRED: &[&str] = &[
     "/usr/bin",

@@ -57,6 +57,22 @@ fn a_c_build_reads_nothing_of_the_graders(setup: &Setup) {
     }
 }
 
+fn rustc_reads_the_overcommit_setting_and_no_other(setup: &Setup) {
+    let setting = std::fs::read_to_string("/proc/sys/vm/overcommit_memory").unwrap();
+    setup.course.write("problems/p.toml", format!("[[case]]\ninput = ''\nanswer = {setting:?}\n"));
+    for name in ["overcommit_memory", "overcommit_ratio"] {
+        let body = format!(
+            r#"assert!(include_str!("/proc/self/status").contains("rustc"));
+            print!(include_str!("/proc/sys/vm/{name}"));"#
+        );
+        setup.course.write(format!("submissions/p/{name}.rs"), program(&body));
+    }
+    let run = setup.grade(&[]);
+    run.verdict("overcommit_memory.rs", "AC");
+    // Under `user`, a program may read whatever any user may.
+    run.verdict("overcommit_ratio.rs", if setup.layer == "user" { "WA" } else { "CE" });
+}
+
 fn a_checker_reads_nothing_but_its_case(setup: &Setup) {
     let secret = with_secret(setup);
     let checker = program(&format!(
@@ -74,5 +90,6 @@ fn a_checker_reads_nothing_but_its_case(setup: &Setup) {
 in_every_setup!(
     a_build_reads_nothing_of_the_graders,
     a_c_build_reads_nothing_of_the_graders,
+    rustc_reads_the_overcommit_setting_and_no_other,
     a_checker_reads_nothing_but_its_case
 );

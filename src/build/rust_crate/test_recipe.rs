@@ -136,7 +136,7 @@ impl Builder {
         let recipe = Recipe {
             key: Key::for_this_build(&("test runner", like.toolchain.key, self.host.isolation)),
             files: files.into_iter().map(|(name, text)| (name.to_owned(), text.into())).collect(),
-            readable: like.toolchain.readable.clone(),
+            readable: Vec::new(),
             ..like.derived((), Product::Library, steps)
         };
         let unfit = |cause: Rejection| {

@@ -6,7 +6,7 @@ use std::os::fd::{BorrowedFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::os::unix::net::UnixStream;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustix::io::Errno;
@@ -25,6 +25,7 @@ use crate::sandbox::errors::{SpawnError, step};
 use crate::sandbox::measurements::CallRecord;
 use crate::sandbox::rlimits::{HostLimits, at_most};
 use crate::sandbox::scratch::Scratch;
+use crate::sandbox::system_paths::OVERCOMMIT_SETTING;
 use crate::sandbox::wire::Setup;
 
 /// Under `landlock` each run adds a rule to the ruleset, so it is made anew after this many.
@@ -61,7 +62,7 @@ impl Jail {
         host: HostLimits,
         max_tasks: u64,
     ) -> io::Result<Jail> {
-        let host_memory = Arc::new(HostMemory::open());
+        let (host_memory, mounts) = (Arc::new(HostMemory::open()), Mounts::new());
         let run_as = match setup.isolation {
             Isolation::Namespaces => namespaces::enter(socket)?,
             Isolation::User => Some(setup.folder.metadata()?.gid()),
@@ -99,7 +100,7 @@ impl Jail {
             own_user,
             groups: Vec::new(),
             max_tasks,
-            mounts: Mounts::default(),
+            mounts,
             may_have_landlock: true,
             ruleset: None,
             runs_of_ruleset: 0,
@@ -112,14 +113,15 @@ impl Jail {
 
     /// Makes a new scratch folder, and sets what the next programs may read.
     pub fn prepare(&mut self, setup: &Setup, readable: &[PathBuf]) -> io::Result<Scratch> {
-        let own = readable.iter().filter(|path| path.exists());
+        let is_setting = |path: &PathBuf| path == Path::new(OVERCOMMIT_SETTING);
+        let own = readable.iter().filter(|path| path.exists() || is_setting(path));
         let mut paths: Vec<PathBuf> = setup.system_paths.iter().chain(own).cloned().collect();
         (self.ruleset, self.runs_of_ruleset) = (None, 0);
         if self.isolation == Isolation::Namespaces {
             let scratch = self.mounts.prepare(setup, &paths)?;
             // The mounts hide everything else, so this layer does not depend on Landlock.
             if self.may_have_landlock {
-                paths.push("/proc".into());
+                paths.extend(["/proc".into(), mounts::copy_of_overcommit_setting(&setup.folder)]);
                 let ruleset =
                     landlock::ruleset(&paths, &mounts::temporary_folder(setup), true, self.allow);
                 self.ruleset = step("make the Landlock ruleset", ruleset)?;

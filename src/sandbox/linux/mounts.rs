@@ -14,9 +14,11 @@ use std::path::{Path, PathBuf};
 use rustix::fs::StatVfsMountFlags;
 use rustix::mount::{self, MountFlags, UnmountFlags};
 
+use super::proc_files;
 use crate::files;
 use crate::sandbox::errors::step;
 use crate::sandbox::scratch::Scratch;
+use crate::sandbox::system_paths::OVERCOMMIT_SETTING;
 use crate::sandbox::wire::Setup;
 
 const TEMPORARY: &str = "/tmp";
@@ -29,13 +31,18 @@ const LINKS: [(&str, &str); 6] = [
     ("/var/tmp", TEMPORARY),
 ];
 
-#[derive(Default)]
 pub struct Mounts {
     /// What the read-only part holds now. Programs in one language share it.
     fixed: Vec<PathBuf>,
+    overcommit_setting: String,
 }
 
 impl Mounts {
+    /// Call it before entering the namespaces, whose `/proc` has only the processes.
+    pub fn new() -> Mounts {
+        Mounts { fixed: Vec::new(), overcommit_setting: proc_files::read(OVERCOMMIT_SETTING) }
+    }
+
     /// Makes `setup.folder` a tree of just `readable`, at their own paths, and a new `/tmp`.
     pub fn prepare(&mut self, setup: &Setup, readable: &[PathBuf]) -> io::Result<Scratch> {
         let root = &setup.folder;
@@ -45,7 +52,7 @@ impl Mounts {
         if fixed == self.fixed {
             step("unmount /tmp", mount::unmount(&temporary, UnmountFlags::DETACH))?;
         } else {
-            mount_root(root, &fixed)?;
+            mount_root(root, &fixed, &self.overcommit_setting)?;
             self.fixed = fixed;
         }
         let options = format!(
@@ -75,6 +82,11 @@ pub fn temporary_folder(setup: &Setup) -> PathBuf {
     inside(&setup.folder, Path::new(TEMPORARY))
 }
 
+/// The program's copy of `OVERCOMMIT_SETTING`, as the launcher reaches it.
+pub fn copy_of_overcommit_setting(root: &Path) -> PathBuf {
+    inside(root, Path::new(OVERCOMMIT_SETTING))
+}
+
 /// Leaves out each path that lies in an earlier one.
 fn outermost(paths: &[PathBuf]) -> Vec<PathBuf> {
     let mut kept: Vec<PathBuf> = Vec::new();
@@ -86,10 +98,14 @@ fn outermost(paths: &[PathBuf]) -> Vec<PathBuf> {
     kept
 }
 
-fn mount_root(root: &Path, readable: &[PathBuf]) -> io::Result<()> {
+fn mount_root(root: &Path, readable: &[PathBuf], overcommit_setting: &str) -> io::Result<()> {
     let _ = mount::unmount(root, UnmountFlags::DETACH);
     step("mount the root", mount::mount("root", root, "tmpfs", MountFlags::NOSUID, c"mode=755"))?;
-    for path in readable.iter().map(PathBuf::as_path).chain(["/dev/null", "/proc"].map(Path::new)) {
+    let (setting, readable): (Vec<&Path>, Vec<&Path>) = readable
+        .iter()
+        .map(PathBuf::as_path)
+        .partition(|path| *path == Path::new(OVERCOMMIT_SETTING));
+    for path in readable.into_iter().chain([Path::new("/dev/null")]) {
         let is_link_to_usr = path.parent() == Some(Path::new("/"))
             && path.is_symlink()
             && path.canonicalize()?.starts_with("/usr");
@@ -100,6 +116,11 @@ fn mount_root(root: &Path, readable: &[PathBuf]) -> io::Result<()> {
             bind(root, path)?;
         }
     }
+    if setting.is_empty() {
+        bind(root, Path::new("/proc"))?;
+    } else {
+        step("make /proc", make_proc_with_setting(root, overcommit_setting))?;
+    }
     for (link, target) in LINKS {
         // The name is taken if the grader's own temporary folder lies there.
         let link = inside(root, Path::new(link));
@@ -107,6 +128,17 @@ fn mount_root(root: &Path, readable: &[PathBuf]) -> io::Result<()> {
     }
     fs::create_dir(inside(root, Path::new(TEMPORARY)))?;
     step("make the root read-only", make_read_only(root))
+}
+
+/// No file can be added to a real `/proc`, so this one is a plain folder with links into the real one.
+fn make_proc_with_setting(root: &Path, overcommit_setting: &str) -> io::Result<()> {
+    let (proc, copy) = (root.join("proc"), copy_of_overcommit_setting(root));
+    fs::create_dir_all(files::folder_of(&copy))?;
+    fs::write(copy, overcommit_setting)?;
+    fs::create_dir(proc.join("real"))?;
+    mount::mount_bind_recursive("/proc", proc.join("real"))?;
+    let link = |name: &str| symlink(Path::new("real").join(name), proc.join(name));
+    link("self").and_then(|()| link("thread-self"))
 }
 
 fn inside(root: &Path, path: &Path) -> PathBuf {
