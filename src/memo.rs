@@ -54,6 +54,12 @@ impl<K: Eq + Hash, T: Clone> Memo<K, T> {
         slot.get(make)
     }
 
+    /// Every value and failure so far. It waits for those that are being made.
+    pub fn results(&self) -> Vec<Result<T>> {
+        let slots: Vec<Arc<OnceResult<T>>> = lock(&self.0).values().cloned().collect();
+        slots.iter().filter_map(|slot| lock(&slot.0).clone()).collect()
+    }
+
     /// Clears all values once there are more than `most` keys.
     pub fn limit(&self, most: usize) {
         let mut slots = lock(&self.0);

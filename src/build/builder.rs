@@ -72,6 +72,12 @@ impl Builder {
         })
     }
 
+    /// Whether each toolchain that was asked for was found, and its `read` paths have not changed.
+    pub fn has_current_toolchains(&self) -> bool {
+        let mut toolchains = self.toolchains.results().into_iter();
+        toolchains.all(|found| found.is_ok_and(|it| it.is_current(&self.host.cancel)))
+    }
+
     pub(super) fn crates(&self, toolchain: &Toolchain) -> Result<Arc<Crates>> {
         let key = Key::of(&(toolchain.key, crates::all_of(&toolchain.language)));
         self.crates.get(key, || crates::provide(toolchain, &self.host, &self.cache).map(Arc::new))

@@ -17,6 +17,8 @@ pub struct Toolchain {
     /// Covers the settings, the tools' own bytes and their version, and what the `read` paths hold.
     pub key: Key,
     pub(super) readable: Vec<PathBuf>,
+    /// The stamp of the `read` paths, from when they were added to the key.
+    read_stamp: Option<Key>,
     pub(super) self_test: OnceResult<()>,
     /// The self-test without the cache. It runs before a compile error is blamed on a source.
     pub(super) fresh_self_test: OnceResult<()>,
@@ -102,6 +104,7 @@ impl Toolchain {
             language,
             version: version.lines().next().unwrap_or("").to_owned(),
             readable,
+            read_stamp: None,
             self_test: OnceResult::default(),
             fresh_self_test: OnceResult::default(),
             library_self_test: OnceResult::default(),
@@ -112,13 +115,14 @@ impl Toolchain {
     /// Adds the contents of the `read` paths to the key. This is apart from `find`, so that a path
     /// that programs may not read is refused before it is hashed.
     pub(super) fn with_read_paths(self, cache: &Cache, cancel: &Cancel) -> Result<Toolchain> {
-        let contents = ReadPaths::list(&self.language, cancel)?.key(cache, cancel)?;
-        Ok(Toolchain { key: Key::of(&(self.key, contents)), ..self })
+        let paths = ReadPaths::list(&self.language, cancel)?;
+        let key = Key::of(&(self.key, paths.key(cache, cancel)?));
+        Ok(Toolchain { key, read_stamp: Some(paths.stamp()), ..self })
     }
 
-    /// Changes whenever a file in the `read` paths of `language` does.
-    pub fn stamp_of_read_paths(language: &Language, cancel: &Cancel) -> Result<Key> {
-        Ok(ReadPaths::list(language, cancel)?.stamp())
+    /// Whether no file in the `read` paths has changed since they were added to the key.
+    pub(super) fn is_current(&self, cancel: &Cancel) -> bool {
+        ReadPaths::list(&self.language, cancel).is_ok_and(|it| Some(it.stamp()) == self.read_stamp)
     }
 
     /// The path of a tool beside the course's rustc. The course's build command may be a script.

@@ -9,8 +9,6 @@ use super::plan::Plan;
 use super::provisional;
 use super::saves::{Saves, WatchedPaths};
 use super::warnings;
-use crate::build::Toolchain;
-use crate::cache::Key;
 use crate::cli::console::{self, Console};
 use crate::cli::exit::Exit;
 use crate::cli::options;
@@ -34,8 +32,6 @@ struct Session<'a> {
     console: Console,
     /// The cases that decided the latest verdicts.
     failing: Vec<String>,
-    /// The stamps of the languages' `read` paths at the latest run.
-    read_stamps: Vec<Key>,
     had_judge_error: bool,
 }
 
@@ -51,14 +47,8 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let (engine, console) = (arguments.running.start(&bare)?, arguments.outputs.console());
     arguments.outputs.check_guarded(&engine.host)?;
     let mut saves = Saves::new(&engine.host.cancel)?;
-    let mut session = Session {
-        arguments,
-        engine,
-        console,
-        failing: Vec::new(),
-        read_stamps: Vec::new(),
-        had_judge_error: false,
-    };
+    let mut session =
+        Session { arguments, engine, console, failing: Vec::new(), had_judge_error: false };
     let mut watched_paths = watched_paths(arguments, &bare, None);
     loop {
         let started = Instant::now();
@@ -150,7 +140,9 @@ fn sources_of<'a>(submission: &'a Submission, course: &'a Course) -> &'a Path {
 impl Session<'_> {
     /// Grades once. If a file is saved meanwhile, it returns `Interrupted` and writes no report.
     fn grade(&mut self, plan: &Plan, started: Instant) -> Result<()> {
-        self.refresh_if_stale(&plan.course)?;
+        if self.had_judge_error || !self.engine.builder.has_current_toolchains() {
+            self.engine.refresh();
+        }
         self.arguments.keeping.check(&plan.course, &plan.submissions)?;
         self.engine.builder.forget_host_builds();
         self.arguments.print_samples(&plan.course, &plan.samples);
@@ -180,17 +172,6 @@ impl Session<'_> {
         options::print_warnings(&self.engine);
         warnings::print_hidden_failures(&plan.course, &plan.submissions, report);
         self.arguments.conclude(&plan.course, report, started).map(drop)
-    }
-
-    /// Looks for the tools again after a judge error, or after a change in a `read` path.
-    fn refresh_if_stale(&mut self, course: &Course) -> Result<()> {
-        let stamp = |language| Toolchain::stamp_of_read_paths(language, &self.engine.host.cancel);
-        let read_stamps = course.languages.0.iter().map(stamp).collect::<Result<Vec<Key>>>()?;
-        if self.had_judge_error || read_stamps != self.read_stamps {
-            self.engine.refresh();
-        }
-        self.read_stamps = read_stamps;
-        Ok(())
     }
 
     /// Prints the samples, and the case that failed last, as soon as each is judged.
