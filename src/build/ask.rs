@@ -36,8 +36,10 @@ impl Builder {
                 return Ok(Arc::new(json));
             }
             let mut sandbox = Sandbox::new(&self.host, Role::Tool);
+            // The self-test may run beside the question. If it fails, it is the better explanation.
+            let answer = ask(&mut sandbox);
             self.self_test(toolchain, &mut sandbox)?;
-            let answer = ask(&mut sandbox)?;
+            let answer = answer?;
             let json = serde_json::to_vec(&answer).or_judge("cannot store a tool's answer")?;
             if is_lasting(&answer) {
                 self.cache.put(CacheSection::Builds, key, &json);

@@ -93,6 +93,8 @@ impl Builder {
         file: &TestFile,
         sandbox: &mut Sandbox,
     ) -> BuildResult<Arc<Program>> {
+        // This comes first, so that one of two callers builds it while the other runs the self-test.
+        self.runner(recipe, sandbox)?;
         let tests = match self.build(&recipe.first_build(), sandbox)? {
             Ok(library) => self.test_recipe(recipe, &library, file, sandbox)?,
             Err(rejection) => Err(rejection),

@@ -120,7 +120,7 @@ impl Builder {
     }
 
     /// The runner as a library. The types that it mirrors are not stable, so its build also tests it.
-    fn runner(&self, like: &Recipe, sandbox: &mut Sandbox) -> Result<Vec<u8>> {
+    pub(super) fn runner(&self, like: &Recipe, sandbox: &mut Sandbox) -> Result<Vec<u8>> {
         let call = |source: &str, name: &str, kind: &str, flags: &[String]| {
             like.rust_step(&RustcCall {
                 edition: "2021".to_owned(),
