@@ -28,7 +28,7 @@ use crate::sandbox::scratch::Scratch;
 use crate::sandbox::system_paths::OVERCOMMIT_SETTING;
 use crate::sandbox::wire::Setup;
 
-/// Under `landlock` each run adds a rule to the ruleset, so it is made anew after this many.
+/// Each run may add a rule to the ruleset, so it is made anew after this many.
 const MAX_RUNS_OF_A_RULESET: u32 = 64;
 
 pub struct Jail {
@@ -46,6 +46,7 @@ pub struct Jail {
     mounts: Mounts,
     /// False once the kernel has shown that it has no Landlock that this layer can use.
     may_have_landlock: bool,
+    rules: Option<landlock::Rules>,
     ruleset: Option<OwnedFd>,
     runs_of_ruleset: u32,
     fork_key: u64,
@@ -102,6 +103,7 @@ impl Jail {
             max_tasks,
             mounts,
             may_have_landlock: true,
+            rules: None,
             ruleset: None,
             runs_of_ruleset: 0,
             fork_key,
@@ -116,24 +118,21 @@ impl Jail {
         let is_setting = |path: &PathBuf| path == Path::new(OVERCOMMIT_SETTING);
         let own = readable.iter().filter(|path| path.exists() || is_setting(path));
         let mut paths: Vec<PathBuf> = setup.system_paths.iter().chain(own).cloned().collect();
-        (self.ruleset, self.runs_of_ruleset) = (None, 0);
+        self.ruleset = None;
         if self.isolation == Isolation::Namespaces {
             let scratch = self.mounts.prepare(setup, &paths)?;
             // The mounts hide everything else, so this layer does not depend on Landlock.
             if self.may_have_landlock {
                 paths.extend(["/proc".into(), mounts::copy_of_overcommit_setting(&setup.folder)]);
-                let ruleset =
-                    landlock::ruleset(&paths, &mounts::temporary_folder(setup), true, self.allow);
-                self.ruleset = step("make the Landlock ruleset", ruleset)?;
+                self.make_ruleset(paths, &mounts::temporary_folder(setup))?;
                 self.may_have_landlock = self.ruleset.is_some();
             }
             return Ok(scratch);
         }
         let scratch = step("make the scratch folder", Scratch::on_disk(&setup.scratch()))?;
         if self.isolation == Isolation::Landlock {
-            let ruleset = landlock::ruleset(&paths, &scratch.path, false, self.allow);
-            self.ruleset =
-                Some(step("make the Landlock ruleset", ruleset)?.ok_or_else(no_landlock)?);
+            self.make_ruleset(paths, &scratch.path)?;
+            self.ruleset.as_ref().ok_or_else(no_landlock)?;
         } else if self.isolation == Isolation::User {
             let workspace = files::folder_of(&setup.folder);
             let folders = paths.iter().filter(|path| path.parent() == Some(workspace));
@@ -141,6 +140,24 @@ impl Jail {
             self.groups = groups.collect::<io::Result<_>>()?;
         }
         Ok(scratch)
+    }
+
+    /// Under `namespaces` the earlier rules are kept if they fit, which saves opening every path.
+    /// The file system that they let a program write to is no longer mounted.
+    fn make_ruleset(&mut self, readable: Vec<PathBuf>, writable: &Path) -> io::Result<()> {
+        const STEP: &str = "make the Landlock ruleset";
+        let has_namespaces = self.isolation == Isolation::Namespaces;
+        let may_keep = has_namespaces && self.runs_of_ruleset < MAX_RUNS_OF_A_RULESET;
+        let rules = match self.rules.take() {
+            Some(earlier) if may_keep && earlier.readable == readable => earlier,
+            _ => {
+                self.runs_of_ruleset = 0;
+                step(STEP, landlock::Rules::new(readable, has_namespaces, self.allow))?
+            }
+        };
+        self.ruleset = step(STEP, rules.add_writable(writable))?;
+        self.rules = Some(rules);
+        Ok(())
     }
 
     pub fn run_as(&self) -> Option<u32> {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use landlock::{
     ABI, Access, AccessFs, AccessNet, CompatLevel, Compatible, Ruleset, RulesetAttr,
-    RulesetCreatedAttr, RulesetError, Scope, path_beneath_rules,
+    RulesetCreated, RulesetCreatedAttr, RulesetError, Scope, path_beneath_rules,
 };
 use rustix::fs::{Mode, OFlags};
 use rustix::io::Errno;
@@ -17,41 +17,45 @@ use crate::sandbox::errors::last_errno;
 /// An older kernel gets the part that it knows. The seccomp filter covers the rest.
 const NEWEST: ABI = ABI::V6;
 
-/// `None` if the kernel has no Landlock. With `must_allow_moves`, it is also `None` on the first
-/// ABI, which refuses every move of a file between folders.
-pub fn ruleset(
-    readable: &[PathBuf],
-    writable: &Path,
-    must_allow_moves: bool,
-    allow: Allow,
-) -> io::Result<Option<OwnedFd>> {
-    let special_files = AccessFs::MakeChar | AccessFs::MakeBlock | AccessFs::MakeSock;
-    let moves =
-        if must_allow_moves { CompatLevel::SoftRequirement } else { CompatLevel::BestEffort };
-    let build = || -> Result<Option<OwnedFd>, RulesetError> {
-        let mut ruleset = Ruleset::default()
-            .set_compatibility(moves)
-            .handle_access(AccessFs::Refer)?
-            .set_compatibility(CompatLevel::BestEffort)
-            .handle_access(AccessFs::from_all(NEWEST))?;
-        if !allow.loopback {
-            ruleset = ruleset.handle_access(AccessNet::from_all(NEWEST))?;
-        }
-        let ruleset = ruleset
-            .scope(Scope::from_all(NEWEST))?
-            .create()?
-            .add_rules(path_beneath_rules(readable, AccessFs::from_read(NEWEST)))?
-            .add_rules(path_beneath_rules(
-                ["/dev/null", "/dev/zero"],
-                AccessFs::ReadFile | AccessFs::WriteFile,
-            ))?
-            .add_rules(path_beneath_rules(
-                [writable],
-                AccessFs::from_all(NEWEST) & !special_files,
-            ))?;
-        Ok(ruleset.into())
-    };
-    build().map_err(io::Error::other)
+/// The rules for one list of readable paths. They can serve several scratch folders in turn.
+pub struct Rules {
+    pub readable: Vec<PathBuf>,
+    created: RulesetCreated,
+}
+
+impl Rules {
+    pub fn new(readable: Vec<PathBuf>, must_allow_moves: bool, allow: Allow) -> io::Result<Rules> {
+        let moves =
+            if must_allow_moves { CompatLevel::SoftRequirement } else { CompatLevel::BestEffort };
+        let build = || -> Result<RulesetCreated, RulesetError> {
+            let mut ruleset = Ruleset::default()
+                .set_compatibility(moves)
+                .handle_access(AccessFs::Refer)?
+                .set_compatibility(CompatLevel::BestEffort)
+                .handle_access(AccessFs::from_all(NEWEST))?;
+            if !allow.loopback {
+                ruleset = ruleset.handle_access(AccessNet::from_all(NEWEST))?;
+            }
+            ruleset
+                .scope(Scope::from_all(NEWEST))?
+                .create()?
+                .add_rules(path_beneath_rules(&readable, AccessFs::from_read(NEWEST)))?
+                .add_rules(path_beneath_rules(
+                    ["/dev/null", "/dev/zero"],
+                    AccessFs::ReadFile | AccessFs::WriteFile,
+                ))
+        };
+        Ok(Rules { created: build().map_err(io::Error::other)?, readable })
+    }
+
+    /// Adds a writable folder for good, and returns the ruleset. That is `None` if the kernel has no
+    /// Landlock. With `must_allow_moves`, it is also `None` on the first ABI, which refuses every
+    /// move of a file between folders.
+    pub fn add_writable(&self, folder: &Path) -> io::Result<Option<OwnedFd>> {
+        let special_files = AccessFs::MakeChar | AccessFs::MakeBlock | AccessFs::MakeSock;
+        let rules = path_beneath_rules([folder], AccessFs::from_all(NEWEST) & !special_files);
+        Ok(self.created.try_clone()?.add_rules(rules).map_err(io::Error::other)?.into())
+    }
 }
 
 /// Lets the calling process read its own folder in `/proc`. Unlike the crate, it does not allocate.
