@@ -40,7 +40,9 @@ fn the_case_that_failed_last_runs_first_even_after_a_compile_error() {
     course.write("sum.rs", "fn main() { oops }");
     watcher.settles_on("1 CE");
     course.write("sum.rs", SUM);
-    assert!(watcher.until("on case sample").contains("AC  on case hidden (failed last time"));
+    assert!(
+        watcher.until("on case sample (sample").contains("AC  on case hidden (failed last time")
+    );
 }
 
 #[test]
