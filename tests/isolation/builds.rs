@@ -71,6 +71,9 @@ fn rustc_reads_the_overcommit_setting_and_no_other(setup: &Setup) {
     run.verdict("overcommit_memory.rs", "AC");
     // Under `user`, a program may read whatever any user may.
     run.verdict("overcommit_ratio.rs", if setup.layer == "user" { "WA" } else { "CE" });
+    setup.course.write("gavel.toml", "[languages.rust]\nread = ['/proc/self']\n");
+    setup.course.write("problems/p.toml", SUM_SPEC).write("sum.rs", SUM);
+    setup.grade(&["sum.rs"]).verdict("sum.rs", "AC");
 }
 
 fn a_checker_reads_nothing_but_its_case(setup: &Setup) {

@@ -116,7 +116,8 @@ fn mount_root(root: &Path, readable: &[PathBuf], overcommit_setting: &str) -> io
             bind(root, path)?;
         }
     }
-    if setting.is_empty() {
+    // A course's `read` paths may need the real one.
+    if setting.is_empty() || root.join("proc").exists() {
         bind(root, Path::new("/proc"))?;
     } else {
         step("make /proc", make_proc_with_setting(root, overcommit_setting))?;
