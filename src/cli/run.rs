@@ -66,9 +66,16 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         let (mut input, exit, live) = input_of(&prepared, case, worker)?;
         input.args.extend(arguments.args.iter().cloned());
         let mut screen = Screen::new();
-        let attachment =
-            Attachment { input: live, show: &mut |stream, bytes| screen.show(stream, bytes) };
+        let mut failure: Option<io::ErrorKind> = None;
+        let show = &mut |stream: Stream, bytes: &[u8]| {
+            screen.show(stream, bytes).inspect_err(|cause| failure = Some(cause.kind()))
+        };
+        let attachment = Attachment { input: live, show };
         let result = prepared.run_attached(&program, (&input, exit), attachment, worker)?;
+        // A reader such as `head` closes its pipe on purpose.
+        if let Some(cause) = failure.filter(|cause| *cause != io::ErrorKind::BrokenPipe) {
+            return Err(Error::Usage(format!("cannot write the program's output: {cause}")));
+        }
         Console::Stderr.print(&format!(
             "{}{}",
             if screen.is_mid_line { "\n" } else { "" },

@@ -74,9 +74,10 @@ impl Sandbox {
         let mut open = vec![(Stream::Stdout, stdout), (Stream::Stderr, stderr)];
         let (mut buffer, mut tail, mut written) = (vec![0; CHUNK], Vec::new(), 0);
         let (mut finished, mut stopped): (Option<Measurements>, Option<StopReason>) = (None, None);
+        let mut wall_limit = limits.wall;
         loop {
             self.host.cancel.check()?;
-            let is_overdue = input_ended.get().is_some_and(|since| since.elapsed() > limits.wall);
+            let is_overdue = input_ended.get().is_some_and(|since| since.elapsed() > wall_limit);
             if is_overdue && stopped.is_none() && finished.is_none() && limits.stop.is_none() {
                 stopped = Some(StopReason::Wall);
                 self.send(&Request::Stop, &[])?;
@@ -111,7 +112,17 @@ impl Sandbox {
             }
             if count == 0 {
                 open.remove(index);
-            } else if written > limits.output || show(stream, &buffer[..count]).is_err() {
+                continue;
+            }
+            // The reader may be slow, as a pager is.
+            let started = Instant::now();
+            self.send(&Request::HoldWallClock(true), &[])?;
+            let must_stop = written > limits.output || show(stream, &buffer[..count]).is_err();
+            self.send(&Request::HoldWallClock(false), &[])?;
+            if let Some(since) = input_ended.get() {
+                wall_limit += started.max(*since).elapsed();
+            }
+            if must_stop {
                 stopped = stopped.or((written > limits.output).then_some(StopReason::Output));
                 self.send(&Request::Stop, &[])?;
                 open.clear();

@@ -59,6 +59,7 @@ pub struct Supervisor<'a> {
     last_tick: Instant,
     last_slow_tick: Instant,
     clock: WallClock,
+    is_clock_held: bool,
     stop_timer: Option<StopTimer>,
     was_paused: bool,
     /// Since the latest slow tick. Short stops, as from a tool that throttles processes, add up here.
@@ -97,6 +98,7 @@ impl<'a> Supervisor<'a> {
             last_tick: started,
             last_slow_tick: started,
             clock: WallClock::default(),
+            is_clock_held: false,
             stop_timer: limits.stop.map(StopTimer::new),
             was_paused: false,
             woken_late: Duration::ZERO,
@@ -143,6 +145,7 @@ impl<'a> Supervisor<'a> {
                         self.clock.for_interactor =
                             (self.clock.for_interactor + time).min(self.started.elapsed());
                     }
+                    Request::HoldWallClock(is_held) => self.is_clock_held = is_held,
                     _ => self.stop(StopReason::Asked),
                 }
             }
@@ -179,6 +182,9 @@ impl<'a> Supervisor<'a> {
         if sample.is_stopped && calls.is_some_and(|calls| !calls.prepared_a_signal) {
             self.clock.kept_waiting += interval;
             self.was_paused = true;
+        }
+        if self.is_clock_held {
+            self.clock.suspended += interval;
         }
         if self.is_interactor {
             let is_listening = self.monitor.is_listening();

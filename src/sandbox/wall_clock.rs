@@ -17,7 +17,8 @@ pub enum Activity {
 /// Each field is a part of the real time that does not count against the program.
 #[derive(Default)]
 pub struct WallClock {
-    /// The launcher was stopped, or an interactor waited for input. There is no limit on this.
+    /// The launcher was stopped, an interactor waited for input, or the output waited for its
+    /// reader. There is no limit on this.
     pub suspended: Duration,
     /// The program waited for a core, or was stopped from outside.
     pub kept_waiting: Duration,

@@ -59,6 +59,9 @@ pub enum Request {
     Run(Command),
     /// The program has waited this long for the interactor, which its wall clock must not count.
     PauseWallClock(Duration),
+    /// While this is true the program may be waiting for whoever reads its output, so its wall
+    /// clock stands still.
+    HoldWallClock(bool),
     Stop,
 }
 

@@ -80,3 +80,25 @@ fn on_a_terminal_a_prompt_shows_at_once_and_control_characters_stay_text() {
     assert!(seen.ends_with(b"n?") && rest.contains("\\x1b[31m"), "{rest}");
     assert!(script.wait().unwrap().success());
 }
+
+#[test]
+fn a_slow_reader_of_the_output_causes_no_timeout() {
+    let folder = folder(&[("a.sh", "printf '%999999s' x"), ("empty", "")]);
+    let inputs = [Stdio::null(), std::fs::File::open(folder.path("empty")).unwrap().into()];
+    let mut gavel = folder.command(&["run", "a.sh", "--time-limit=300ms"]);
+    gavel.stdout(Stdio::piped()).stderr(Stdio::piped());
+    let running = inputs.map(|input| gavel.stdin(input).spawn().unwrap());
+    std::thread::sleep(std::time::Duration::from_secs(4));
+    for gavel in running {
+        let ran = CommandOutput::from(gavel.wait_with_output().unwrap()).exits(0);
+        assert_eq!(ran.stdout.len(), 999_999);
+    }
+}
+
+#[test]
+fn output_that_cannot_be_written_is_an_error() {
+    let folder = folder(&[("a.sh", "echo lost")]);
+    let mut gavel = folder.command(&["run", "a.sh"]);
+    gavel.stdout(std::fs::File::create("/dev/full").unwrap());
+    CommandOutput::from(gavel.output().unwrap()).exits(2).says("cannot write the program's output");
+}
