@@ -112,6 +112,7 @@ pub fn run(arguments: &Arguments, command_line: &CommandLine) -> Result<Exit> {
     }
     let skipped = &arguments.prepare_out()?;
     arguments.outputs.check()?;
+    arguments.outputs.check_replaces_nothing_of(course)?;
 
     let console = arguments.outputs.console();
     let date = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::console::Console;
-use crate::model::{Context, Error, Report, Result};
+use crate::model::{Context, Course, Error, Report, Result};
 use crate::report::annotations::{self, Annotation};
 use crate::sandbox::Host;
 use crate::{files, report, spec};
@@ -60,6 +60,11 @@ impl Outputs {
 
     pub fn check(&self) -> Result<()> {
         self.destinations().check()
+    }
+
+    /// Fails if a report would replace a source or a file of a problem.
+    pub fn check_replaces_nothing_of(&self, course: &Course) -> Result<()> {
+        self.destinations().check_replaces_nothing_of(course)
     }
 
     /// Fails if the sandbox would let a program change one of the reports.
@@ -141,7 +146,22 @@ impl<'a, T> Destinations<'a, T> {
             }
             seen.push(place);
         }
-        Ok(())
+        self.check_replaces_nothing_of(&spec::without_problems())
+    }
+
+    /// `--json a.py b.py` is an easy mistake for someone who takes the flag for a switch.
+    fn check_replaces_nothing_of(&self, course: &Course) -> Result<()> {
+        let is_in_use = |path: &&Path| {
+            path.is_file() && course.is_source_or_problem_file(&files::resolved(path))
+        };
+        match self.0.iter().map(|(path, _)| *path).find(is_in_use) {
+            Some(path) => Err(Error::Usage(format!(
+                "cannot write a report to {}: it would replace a source or a problem's file; \
+                 give the flag a new file, or `-` for stdout",
+                path.display()
+            ))),
+            None => Ok(()),
+        }
     }
 
     /// Tries every destination, even after one has failed.

@@ -67,7 +67,8 @@ pub fn course_or_folder() -> Result<Course> {
 
 /// The real path of a program that the user named.
 pub fn program_path(path: &Path) -> Result<PathBuf> {
-    path.canonicalize().or_usage(format_args!("cannot find {}", path.display()))
+    let real = path.canonicalize().or_usage(format_args!("cannot find {}", path.display()))?;
+    Ok(spec::program_named_by(&real).to_owned())
 }
 
 /// Adds a problem with no cases that is named after `source`, and returns its index.

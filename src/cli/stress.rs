@@ -155,10 +155,7 @@ impl Arguments {
         let context = format!("cannot save the input as {}", path.display());
         let is_in_use = path.canonicalize().is_ok_and(|path| {
             let has_an_answer = ["ans", "out"].iter().any(|it| path.with_extension(it).exists());
-            path == submission.path
-                || course.languages.of_file(&path).is_some()
-                || course.problems[submission.problem].files().iter().any(|(_, own)| *own == path)
-                || has_an_answer
+            path == submission.path || course.is_source_or_problem_file(&path) || has_an_answer
         });
         if is_in_use || path.metadata().is_ok_and(|found| !found.is_file()) {
             return Err(Error::Usage(format!(
@@ -175,11 +172,11 @@ impl Arguments {
         found: FoundFailure,
     ) -> Result<Exit> {
         let FoundFailure { number, generator_args, mut failure } = found;
-        let (verdict, before) = (failure.result.verdict, failure.size());
+        let (verdict, original) = (failure.result.verdict, failure.data.input.content.key);
         console::print(&format!(
             "{BAD}✗ Found {verdict}{BAD:#} at try {}, on the input from {generator_args} ({})\n",
             number + 1,
-            size(before)
+            size(failure.size())
         ));
         let generated = failure.result.detail.as_ref().and_then(|detail| detail.input.clone());
         let deadline = Instant::now() + self.shrink_time;
@@ -189,17 +186,15 @@ impl Arguments {
                 target.shrink(&mut failure, (search, generator_args.size), deadline)
             })
         });
-        if failure.size() != before {
+        let has_changed = failure.data.input.content.key != original;
+        if has_changed {
             console::print(&format!("  Shrunk to {}\n", size(failure.size())));
             failure.result.name = "shrunk".to_owned();
         }
         if let Some(remark) = shrunk.and_then(remark) {
             console::print(&format!("  {DIM}{remark}{DIM:#}\n"));
         }
-        if failure.size() != before
-            && target.can_edit()
-            && target.prepared.problem.validators.is_empty()
-        {
+        if has_changed && target.can_edit() && target.prepared.problem.validators.is_empty() {
             console::print(&format!(
                 "  {WARN}The reference runs cleanly on it, but with no --validator it may break the problem's constraints.{WARN:#}\n"
             ));

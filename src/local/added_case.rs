@@ -4,8 +4,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use super::Samples;
-use super::owners::name_of;
-use super::samples::home_of;
+use super::samples::{home_of, prefix_of_added};
 use crate::model::{Context, Course, Error, MIB, Problem, Result};
 use crate::run::Blob;
 use crate::{files, spec};
@@ -34,7 +33,7 @@ fn write(folder: &Path, start: &str, (input, answer): NewCase<'_>) -> Result<Pat
 pub fn add_to_samples(course: &Course, source: &Path, case: NewCase<'_>) -> Result<PathBuf> {
     let samples = Samples::beside(source, course, false).unwrap_or_default();
     let folder = samples.folder().map_or_else(|| home_of(source).join("test"), Path::to_owned);
-    write(&folder, &format!("{}-stress-", name_of(source)), case)
+    write(&folder, &prefix_of_added(source), case)
 }
 
 /// Adds a `[[case]]` to the problem's spec.

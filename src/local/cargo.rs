@@ -3,7 +3,6 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::files;
 use crate::model::{
     BuildMode, CargoBuild, Course, Error, HostBuild, Result, Submission, Variant, VariantProgram,
 };
@@ -28,7 +27,7 @@ pub fn with_own_cargo(course: &Course, path: &Path, submission: Submission) -> R
     }
     let build = CargoBuild {
         path: project.to_owned(),
-        source: (path != project && files::name_of(path) != "Cargo.toml").then(|| path.to_owned()),
+        source: (path != project).then(|| path.to_owned()),
         profile: if submission.build_mode == BuildMode::Debug { "dev" } else { "release" }
             .to_owned(),
         ..CargoBuild::default()

@@ -25,6 +25,13 @@ pub struct Samples {
     unpacked: Option<Arc<tempfile::TempDir>>,
     /// The name of that zip.
     zip: String,
+    /// The names of the other zips that could hold samples of this source.
+    unread_zips: Vec<String>,
+}
+
+/// What the name of a sample starts with, if `stress --add-case` made it for `source`.
+pub(super) fn prefix_of_added(source: &Path) -> String {
+    format!("{}-stress-", name_of(source))
 }
 
 /// The folder in which the search starts.
@@ -91,8 +98,8 @@ impl Samples {
             samples.found.extend(samples.searched.search(files::folder_of(source), &is_searched)?);
         }
         samples.found.retain(|sample| course.languages.of_file(&sample.input).is_none());
-        if reads_a_zip && let Some(zip) = samples.zip_in(home, &owners) {
-            samples.add_zip(&zip)?;
+        if reads_a_zip {
+            samples.add_zip_of(source, &owners)?;
         }
         let mut is_own = owners.choose(samples.found.iter().map(|it| it.name.as_str())).into_iter();
         (samples.found, samples.left_out) =
@@ -100,10 +107,10 @@ impl Samples {
         Ok(samples)
     }
 
-    /// The zip that is named after the source, or like a folder of samples. If there are no other
-    /// samples, the only zip will do.
-    fn zip_in(&self, folder: &Path, owners: &Owners) -> Option<PathBuf> {
-        let mut zips = files::entries(folder).ok()?;
+    /// Reads the zip that is named after the source, or like a folder of samples. If there are no
+    /// other samples, the only zip will do. Those that `stress` added do not count for that.
+    fn add_zip_of(&mut self, source: &Path, owners: &Owners) -> Result<()> {
+        let mut zips = files::entries(home_of(source)).unwrap_or_default();
         let is_own = |path: &PathBuf| owners.is_own_name(&files::stem_of(path));
         zips.retain(|path| {
             lower(path).ends_with(".zip") && path.is_file() && is_own(path) != Some(false)
@@ -112,8 +119,14 @@ impl Samples {
         let usual = || {
             zips.iter().find(|path| USUAL_FOLDERS.contains(&&*files::stem_of(path).to_lowercase()))
         };
-        let is_the_only_source = zips.len() == 1 && self.found.iter().all(|it| it.answer.is_none());
-        named.or_else(usual).or(zips.first().filter(|_| is_the_only_source)).cloned()
+        let added = prefix_of_added(source);
+        let counts =
+            |it: &Sample| it.answer.is_some() && !files::name_of(&it.input).starts_with(&added);
+        let is_the_only_source = zips.len() == 1 && !self.found.iter().any(counts);
+        let chosen = named.or_else(usual).or(zips.first().filter(|_| is_the_only_source));
+        let unread = zips.iter().filter(|zip| Some(*zip) != chosen);
+        self.unread_zips = unread.map(|zip| files::name_of(zip)).collect();
+        chosen.map_or(Ok(()), |zip| self.add_zip(zip))
     }
 
     /// Those that the user has already unpacked are not taken twice.
@@ -122,7 +135,10 @@ impl Samples {
         let key = |path: &PathBuf| Key::of_stream(&mut File::open(path).ok()?).ok();
         let content = |sample: &Sample| (key(&sample.input), sample.answer.as_ref().map(key));
         let known = HashSet::<_>::from_iter(self.found.iter().map(content));
-        let inside = Searched::default().search(folder.path(), &|_| true)?;
+        let mut searched = Searched::default();
+        let inside = searched.search(folder.path(), &|_| true)?;
+        let unpaired = searched.unpaired.iter().map(|it| format!("{}/{it}", files::name_of(zip)));
+        self.searched.unpaired.extend(unpaired);
         self.found.extend(
             inside.into_iter().filter(|it| known.is_empty() || !known.contains(&content(it))),
         );
@@ -200,17 +216,21 @@ impl Samples {
             name.extend(chosen.map(|answer| format!(" with {}", files::name_of(answer))));
             name
         };
-        let list = |samples: &[Sample]| {
-            let mut names = Vec::from_iter(samples.iter().take(MAX_NAMES_SHOWN).map(name));
-            names.extend((samples.len() > MAX_NAMES_SHOWN).then(|| "…".to_owned()));
-            names.join(", ")
+        let list = |names: &[String]| {
+            let more = if names.len() > MAX_NAMES_SHOWN { ", …" } else { "" };
+            names[..names.len().min(MAX_NAMES_SHOWN)].join(", ") + more
         };
-        let mut words =
-            format!("Took {}: {}", text::count(self.found.len(), "sample"), list(&self.found));
-        if !self.left_out.is_empty() {
-            let others = list(&self.left_out);
-            words +=
-                &format!(". These seem to be for other programs: {others}; --data DIR takes all");
+        let [taken, others] =
+            [&self.found, &self.left_out].map(|samples| Vec::from_iter(samples.iter().map(name)));
+        let mut words = format!("Took {}: {}", text::count(taken.len(), "sample"), list(&taken));
+        for (names, remark, remedy) in [
+            (&others, "These seem to be for other programs", "--data DIR takes all"),
+            (&self.searched.unpaired, "These answers have no input", "name it like 1.in for 1.out"),
+            (&self.unread_zips, "These zips were not read", "--data ZIP takes one"),
+        ] {
+            if !names.is_empty() {
+                words += &format!(". {remark}: {}; {remedy}", list(names));
+            }
         }
         words
     }

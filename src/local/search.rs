@@ -40,6 +40,8 @@ pub struct Searched {
     pub folders: BTreeSet<PathBuf>,
     /// Every path that an answer has or could have, in lower case.
     answers: HashSet<String>,
+    /// The names of the `.ans` and `.out` files that have no input.
+    pub unpaired: Vec<String>,
 }
 
 pub fn lower(path: &Path) -> String {
@@ -79,6 +81,15 @@ impl Searched {
                 });
             }
         }
+        let is_unpaired = |path: &&PathBuf| {
+            let name = lower(path);
+            [".ans", ".out"].iter().any(|end| name.ends_with(end))
+                && !self.answers.contains(&name)
+                && !is_compiled(path)
+                && !is_our_output(path)
+        };
+        let name = |path: &PathBuf| text::one_line(&inner(path).to_string_lossy());
+        self.unpaired.extend(Vec::from_iter(paths.iter().filter(is_unpaired).map(name)));
         Ok(samples)
     }
 

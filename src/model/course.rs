@@ -79,6 +79,12 @@ pub enum Choice {
 }
 
 impl Course {
+    /// `path` is a real path.
+    pub fn is_source_or_problem_file(&self, path: &Path) -> bool {
+        let has_it = |problem: &Problem| problem.files().iter().any(|(_, own)| *own == path);
+        self.languages.of_file(path).is_some() || self.problems.iter().any(has_it)
+    }
+
     pub fn require_problems(&self) -> Result<()> {
         let words = "problems/ has no *.toml file; start a problem with `gavel new ID`";
         if self.problems.is_empty() { Err(Error::Usage(words.to_owned())) } else { Ok(()) }

@@ -40,7 +40,8 @@ use encoding_rs::UTF_8;
 pub use solver_syntax::{ObjectiveTable, Seeds, StopTable};
 pub use statement::statement_of;
 pub use submissions::{
-    find_submissions, find_with_variants, name_for, package_of, problem_named_by, variants_of,
+    find_submissions, find_with_variants, manifest_of, name_for, package_of, problem_named_by,
+    program_named_by, variants_of,
 };
 
 use crate::files;

@@ -39,7 +39,7 @@ pub fn find_with_variants(
         keep_matching(&mut finder.found, globs)?;
     }
     for path in paths {
-        finder.add(&absolute(path)?)?;
+        finder.add(program_named_by(&absolute(path)?))?;
     }
     let with_variants = finder.found.iter().filter(|it| it.variant.is_some());
     let with_variants = BTreeSet::from_iter(with_variants.map(|it| it.problem));
@@ -238,6 +238,11 @@ pub fn name_for(path: &Path) -> &Path {
     package_of(path).filter(|_| path.ends_with("src/main.rs")).unwrap_or(path)
 }
 
+/// A manifest stands for its project. `path` is absolute.
+pub fn program_named_by(path: &Path) -> &Path {
+    if path.ends_with("Cargo.toml") { files::folder_of(path) } else { path }
+}
+
 /// The folder of the Cargo package that `path` is a binary of, by Cargo's usual layout.
 pub fn package_of(path: &Path) -> Option<&Path> {
     let is_binary = |package: &&Path| {
@@ -265,7 +270,7 @@ fn root_of(path: &Path, home: &Path) -> (PathBuf, Choice) {
     }
 }
 
-fn manifest_of(folder: &Path) -> Option<toml::Table> {
+pub fn manifest_of(folder: &Path) -> Option<toml::Table> {
     files::read_text(&folder.join("Cargo.toml"), MIB).ok()?.parse().ok()
 }
 

@@ -1,6 +1,7 @@
 //! `--cargo`.
 
 use crate::support::Course;
+use crate::support::watcher::Watcher;
 use crate::{folder, lone};
 
 /// As cargo-compete lays it out, with a library that lies outside the project.
@@ -45,4 +46,23 @@ fn a_crate_that_is_not_allowed_gets_both_remedies() {
     let folder = lone("a.rs", "use proconio::input;\nfn main() {}");
     folder.grade(&["a.rs"]).exits(1).says("[languages.rust.crates] in gavel.toml").says("--cargo");
     folder.grade(&["a.rs", "--cargo"]).exits(2).says("no Cargo.toml");
+}
+
+#[test]
+fn watch_follows_a_library_outside_the_project_and_what_it_includes() {
+    let folder = contest("");
+    let watcher = Watcher::start(&folder, &["abc/src/bin/a.rs", "--cargo"]);
+    assert!(!watcher.settles_on("1 AC").contains("changed"));
+    folder.write("own/src/value.txt", "4").write("own/src/notes.txt", "noise");
+    folder.write("own/src/lib.rs", "pub const THREE: u8 = include!(\"value.txt\");");
+    watcher.settles_on("1 WA");
+    folder.write("own/src/notes.txt", "more noise").write("own/src/value.txt", "3");
+    assert!(!watcher.settles_on("1 AC").contains("notes.txt"));
+}
+
+#[test]
+fn a_manifest_stands_for_its_project() {
+    let folder = lone("src/main.rs", crate::support::SUM);
+    folder.write("Cargo.toml", "[package]\nname = 'sum'\nedition = '2021'\n");
+    folder.grade(&["Cargo.toml"]).exits(0).says("1 AC");
 }

@@ -193,6 +193,36 @@ fn a_zip_counts_beside_other_samples_but_not_twice() {
     zip.finish().unwrap();
     folder.grade(&["a.sh"]).exits(1).says("Took 2 samples: 1.in, tests.zip/2.in");
     folder.grade(&["a.sh", "--case=1.in"]).exits(0);
+
+    std::fs::rename(folder.path("tests.zip"), folder.path("download.zip")).unwrap();
+    folder.grade(&["a.sh"]).exits(0).says("These zips were not read: download.zip");
+    for (old, new) in [("1.in", "a-stress-1.in"), ("1.out", "a-stress-1.ans")] {
+        std::fs::rename(folder.path(old), folder.path(new)).unwrap();
+    }
+    folder.grade(&["a.sh"]).exits(1).says("download.zip/2.in").never_says("not read");
+}
+
+#[test]
+fn an_answer_without_an_input_is_named() {
+    let folder = folder(&[("a.sh", RIGHT), ("1.in", "1 2"), ("1.ans", "3"), ("1.out", "old")]);
+    folder.write("a.out", "\x7fELF").grade(&["a.sh"]).exits(0).never_says("no input");
+    folder.write("tests/2.txt", "2 2").write("tests/2.ans", "4").write("3.OUT", "");
+    folder.grade(&["a.sh"]).exits(0).says("These answers have no input: 3.OUT, tests/2.ans");
+}
+
+#[test]
+fn a_report_replaces_no_source_and_no_sample() {
+    let folder = folder(&[("a.sh", RIGHT), ("b.sh", RIGHT), ("c.py", "x"), ("1.in", "1 2")]);
+    folder.write("1.out", "3");
+    for file in ["a.sh", "b.sh", "c.py", "1.in", "1.out"] {
+        let before = folder.read(file);
+        for mode in ["-v", "--watch"] {
+            folder.gavel(&["grade", "--json", file, "a.sh", mode]).exits(2).says("would replace");
+        }
+        assert_eq!(folder.read(file), before);
+    }
+    folder.gavel(&["grade", "a.sh", "--json=run.json"]).exits(0);
+    folder.gavel(&["report", "run.json", "--csv=c.py"]).exits(2).says("would replace");
 }
 
 #[test]

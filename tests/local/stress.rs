@@ -84,3 +84,15 @@ fn save_replaces_no_program_and_no_sample() {
         folder.gavel(&[&FLAGS[..], &[flag]].concat()).exits(2).says("name a new file");
     }
 }
+
+#[test]
+fn an_edit_that_keeps_the_size_is_shown_as_an_edit() {
+    let folder = folder(&[
+        ("a.sh", "echo wrong"),
+        ("slow.sh", "read a; [ -n \"$a\" ] && echo $a"),
+        ("gen.sh", "echo 7"),
+    ]);
+    let ran = folder.gavel(&[&FLAGS[..], &["--save=found"]].concat()).exits(1);
+    ran.says("may break the problem's constraints").says("as it was generated\n  │ 7");
+    assert_eq!(folder.read("found"), "0\n");
+}

@@ -32,3 +32,13 @@ fn a_quick_build_answers_first_and_only_the_release_build_decides() {
     assert!(before.contains("RE  on case 1 (provisional; panicked at a.rs:1"), "{printed}");
     assert!(after.contains("✓ 1 submission as expected: 1 AC") && !after.contains("provisional"));
 }
+
+#[test]
+fn it_follows_a_sample_that_is_a_link() {
+    let folder = folder(&[("a.sh", RIGHT), ("1.in", "1 2"), ("../elsewhere/answer", "3")]);
+    std::os::unix::fs::symlink("../elsewhere/answer", folder.path("1.out")).unwrap();
+    let watcher = Watcher::start(&folder, &["a.sh"]);
+    watcher.settles_on("1 AC");
+    folder.write("../elsewhere/answer", "4");
+    watcher.settles_on("1 WA");
+}

@@ -9,6 +9,7 @@ mod slow_machine;
 mod unjudged;
 mod warnings;
 mod watch;
+mod watched;
 
 use std::time::Instant;
 

@@ -39,6 +39,7 @@ impl Plan {
                 arguments.checking.apply(&mut course.problems[index])?;
             }
         }
+        arguments.outputs.check_replaces_nothing_of(&course)?;
         submissions.sort_by_key(|submission| submission.problem);
         arguments.own.apply(&mut course, &mut submissions, paths)?;
         let problems = course.needing_a_listing(submissions.iter().map(|it| it.problem));

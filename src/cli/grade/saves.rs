@@ -2,8 +2,7 @@
 //!
 //! Folders are watched, never files, since many editors save by renaming a new file over the old.
 
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex, mpsc};
 use std::time::Duration;
@@ -11,9 +10,9 @@ use std::time::Duration;
 use notify::event::{AccessKind, AccessMode, EventKind};
 use notify::{RecursiveMode, Watcher};
 
-use crate::local::Samples;
+use super::watched::WatchedPaths;
 use crate::memo::lock;
-use crate::model::{Cancel, Context, Error, Languages, Result};
+use crate::model::{Cancel, Context, Error, Result};
 use crate::{files, litter};
 
 /// One save causes several events. A late event only restarts the run, so this wait can be short.
@@ -21,19 +20,6 @@ const DEBOUNCE: Duration = Duration::from_millis(5);
 const INTERRUPT_TICK: Duration = Duration::from_millis(50);
 const REMEDY: &str =
     "cannot watch for saves; close other watchers, or raise the limits in fs.inotify";
-
-/// The files and folders that a run reads.
-#[derive(Clone, Default)]
-pub struct WatchedPaths {
-    /// Here any file matters.
-    pub course: Vec<PathBuf>,
-    /// In these folders only sources do, so that a report or a log can be written there.
-    pub submissions: Vec<PathBuf>,
-    /// What the variants' `build` commands make. Writing these is no save.
-    pub binaries: Vec<PathBuf>,
-    pub samples: Vec<Samples>,
-    pub languages: Languages,
-}
 
 pub struct Saves {
     watcher: notify::RecommendedWatcher,
@@ -101,33 +87,5 @@ impl Saves {
             }
         }
         Err(Error::Interrupted)
-    }
-}
-
-impl WatchedPaths {
-    pub fn sample_folders(&self) -> BTreeSet<PathBuf> {
-        self.samples.iter().flat_map(|samples| samples.searched.folders.clone()).collect()
-    }
-
-    fn covers(&self, path: &Path) -> bool {
-        let below = |root: &PathBuf| {
-            let rest = path.strip_prefix(root).ok()?;
-            let mut inner = path.ancestors().take(rest.iter().count());
-            (!inner.any(litter::is_litter_on_disk)).then_some(rest)
-        };
-        let is_source = || {
-            let is_header = path.extension().is_some_and(|end| end == "h" || end == "hpp");
-            self.languages.of_file(path).is_some() || is_header || path.ends_with("Cargo.toml")
-        };
-        if self.binaries.iter().any(|binary| binary.starts_with(path)) {
-            return false;
-        }
-        self.course.iter().any(|root| below(root).is_some())
-            || self.samples.iter().any(|samples| samples.searched.depends_on(path))
-            || self
-                .submissions
-                .iter()
-                .filter_map(below)
-                .any(|rest| rest.as_os_str().is_empty() || is_source() || path.is_dir())
     }
 }

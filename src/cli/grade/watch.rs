@@ -1,25 +1,22 @@
 //! `gavel grade --watch`.
 
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::arguments::Arguments;
 use super::plan::Plan;
 use super::provisional;
-use super::saves::{Saves, WatchedPaths};
+use super::saves::Saves;
 use super::warnings;
+use super::watched;
 use crate::cli::console::{self, Console};
 use crate::cli::exit::Exit;
 use crate::cli::options;
 use crate::cli::progress::Progress;
-use crate::model::{
-    CaseResult, Course, Error, Event, FileRole, HostBuild, Report, Result, Submission, Verdict,
-    text,
-};
+use crate::model::{CaseResult, Course, Error, Event, Report, Result, Verdict, text};
 use crate::report::{DIM, TerminalTable, safe_line, verdict_style};
 use crate::run::{Engine, Selection};
-use crate::{files, spec, stress};
+use crate::{spec, stress};
 
 /// An editor may remove a file before it writes the new one. Wait this long before reporting an
 /// error.
@@ -49,12 +46,12 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
     let mut saves = Saves::new(&engine.host.cancel)?;
     let mut session =
         Session { arguments, engine, console, failing: Vec::new(), had_judge_error: false };
-    let mut watched_paths = watched_paths(arguments, &bare, None);
+    let mut watched_paths = watched::paths(arguments, &bare, None);
     loop {
         let started = Instant::now();
         let outcome = Plan::new(arguments, Some(&session.engine)).and_then(|mut plan| {
             let known = watched_paths.sample_folders();
-            watched_paths = self::watched_paths(arguments, &plan.course, Some(&plan));
+            watched_paths = watched::paths(arguments, &plan.course, Some(&plan));
             saves.watch(&watched_paths)?;
             // A file may have come into a new folder before that was watched.
             if watched_paths.sample_folders() != known {
@@ -78,62 +75,6 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
         }
         let name = safe_line(&bare.label(&saved.unwrap_or_default()));
         console.print(&format!("\n{DIM}━━ {name} changed{DIM:#}\n"));
-    }
-}
-
-/// The paths to watch. There is no plan if a spec is bad from the start, and then only the course
-/// is known.
-fn watched_paths(arguments: &Arguments, course: &Course, plan: Option<&Plan>) -> WatchedPaths {
-    let mut own = vec![course.root.join("gavel.toml")];
-    own.extend((!course.is_local).then(|| course.root.join("problems")));
-    let mut submissions: Vec<PathBuf> =
-        arguments.paths.iter().filter_map(|path| path.canonicalize().ok()).collect();
-    if arguments.paths.is_empty() {
-        submissions.push(course.root.join("submissions"));
-    }
-    let graded = || plan.iter().flat_map(|plan| &plan.submissions);
-    let problems: BTreeSet<usize> = graded().map(|submission| submission.problem).collect();
-    for problem in problems.into_iter().map(|problem| &course.problems[problem]) {
-        own.extend(problem.case_folders.iter().filter(|it| !course.root.starts_with(it)).cloned());
-        let is_found = |role: &FileRole| problem.has_found_samples && *role == FileRole::CaseData;
-        let named = problem.files().into_iter().filter(|(role, _)| !is_found(role));
-        let named = named.map(|(_, path)| path.to_owned());
-        let outside = named.filter(|path| !own.iter().any(|root| path.starts_with(root)));
-        let outside: Vec<PathBuf> = outside.collect();
-        own.extend(outside);
-    }
-    let libraries = course.languages.0.iter().flat_map(|language| &language.read);
-    let libraries = libraries.filter_map(|path| Path::new(path).canonicalize().ok());
-    own.extend(libraries.filter(|path| path.starts_with(&course.root) && *path != course.root));
-    for submission in graded() {
-        let path = sources_of(submission, course);
-        if !submissions.iter().any(|root| path.starts_with(root)) {
-            submissions.push(path.to_owned());
-        }
-    }
-    let built = graded().filter(|it| sources_of(it, course) != it.path).map(|it| it.path.clone());
-    let binaries = built.filter(|path| !path.is_dir()).collect();
-    let samples = plan.map(|plan| plan.samples.clone()).unwrap_or_default();
-    WatchedPaths {
-        course: own,
-        submissions,
-        binaries,
-        samples,
-        languages: course.languages.clone(),
-    }
-}
-
-/// A variant that is built on the host may use any source of its workspace or of the course.
-fn sources_of<'a>(submission: &'a Submission, course: &'a Course) -> &'a Path {
-    let path = &submission.path;
-    match submission.variant.as_ref().and_then(|variant| variant.host_build()) {
-        Some(HostBuild::Cargo(_)) => {
-            path.ancestors().filter(|it| it.join("Cargo.toml").is_file()).last().unwrap_or(path)
-        }
-        Some(HostBuild::Command { command, .. }) if !command.is_empty() => {
-            if path.starts_with(&course.root) { &course.root } else { files::folder_of(path) }
-        }
-        _ => path,
     }
 }
 
