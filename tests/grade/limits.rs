@@ -235,7 +235,8 @@ fn a_busy_machine_costs_no_one_a_mark() {
     course.grade(&["--case", "1"]).exits(0);
     let _rivals = Busy::start(4 * std::thread::available_parallelism().unwrap().get());
     // All at once, so that each waits for a core for longer than its wall limit.
-    let ran = course.grade(&["-j", "20", "--no-cache"]);
+    course.forget_results();
+    let ran = course.grade(&["-j", "20"]);
     assert_eq!(of_cases(&ran.exits(0).result("worker.rs"), "verdict"), ["AC"; 20]);
 }
 
