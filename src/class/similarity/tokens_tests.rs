@@ -1,5 +1,6 @@
 use std::collections::BTreeSet;
-use std::time::Instant;
+
+use rustix::time::{ClockId, clock_gettime};
 
 use super::passages;
 use super::tokens::{Reader, Token, Triple, triples};
@@ -172,6 +173,12 @@ fn any_text_gives_tokens_and_passages_in_order() {
     }
 }
 
+/// Unlike wall time, this does not grow while other programs have the cores.
+fn cpu_seconds() -> f64 {
+    let time = clock_gettime(ClockId::ThreadCPUTime);
+    time.tv_sec as f64 + time.tv_nsec as f64 / 1e9
+}
+
 #[test]
 fn the_time_is_linear_on_repeated_text() {
     let mut random = fastrand::Rng::with_seed(2);
@@ -180,11 +187,11 @@ fn the_time_is_linear_on_repeated_text() {
     for unit in PIECES.into_iter().chain(mixed.iter().map(String::as_str)) {
         for name in &FILES[..5] {
             let seconds = |repeats: usize| {
-                let (text, started) = (unit.repeat(repeats), Instant::now());
+                let (text, started) = (unit.repeat(repeats), cpu_seconds());
                 tokens(name, &text);
-                started.elapsed().as_secs_f64()
+                cpu_seconds() - started
             };
-            // Linear is 32 times as long, and quadratic 1,024. A busy machine gets more tries.
+            // Linear is 32 times as long, and quadratic 1,024. A noisy machine gets more tries.
             let is_linear = (0..10).any(|_| seconds(3200) < 128.0 * seconds(100));
             assert!(is_linear, "{name} {unit:?}");
         }
