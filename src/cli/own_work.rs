@@ -71,6 +71,18 @@ pub fn program_path(path: &Path) -> Result<PathBuf> {
     Ok(spec::program_named_by(&real).to_owned())
 }
 
+/// The samples beside a program that the user named.
+pub fn samples_of(path: &Path, course: &Course) -> Result<local::Samples> {
+    match local::Samples::of_source(&program_path(path)?, course) {
+        // The search was beside the link's target, which is not where the user would look.
+        Err(Error::Usage(cause)) if path.is_symlink() => Err(Error::Usage(format!(
+            "{cause}\n{} is a link; name the source itself, and keep its samples beside it",
+            path.display()
+        ))),
+        found => found,
+    }
+}
+
 /// Adds a problem with no cases that is named after `source`, and returns its index.
 pub fn add_blank_problem(course: &mut Course, source: &Path) -> usize {
     let name = local::name_of(source);

@@ -94,7 +94,7 @@ impl Arguments {
         if self.case.is_none() || !course.problems[index].is_informal {
             return Ok(None);
         }
-        let samples = Samples::of_source(&own_work::program_path(&self.path)?, course)?;
+        let samples = own_work::samples_of(&self.path, course)?;
         samples.give_to(&mut course.problems[index]);
         Ok(Some(samples))
     }

@@ -131,6 +131,13 @@ fn output_hint(
     if !run.measured.succeeded() || accepts(&output) {
         return run.measured.succeeded().then(|| VARIES.to_owned());
     }
+    if output.trim().is_empty()
+        && data.input.io == Default::default()
+        && data.input.files.is_empty()
+        && let Some(hint) = recipe.shown.iter().find_map(|it| hints::in_silent_source(&it.text))
+    {
+        return Some(hint);
+    }
     match *data.checker {
         Checker::Compare(comparison) if comparison.by != Compare::Json => {
             hints::in_compared_output(comparison, &answer, &output)

@@ -237,3 +237,21 @@ fn in_a_course_it_warns_of_samples_that_it_does_not_use() {
     folder.grade(&["b.sh"]).exits(0).never_says("warning");
     folder.write("b1.in", "1 2").write("b1.out", "2").grade(&["b.sh"]).says("b1.in is not used");
 }
+
+#[test]
+fn a_program_that_writes_its_answer_to_a_file_is_told_that_only_stdout_is_judged() {
+    let writes = r#"use std::io::Write;
+        fn main() { std::fs::File::create("a.out").unwrap().write_all(b"3").unwrap(); }"#;
+    lone("a.rs", writes).grade(&["a.rs"]).exits(1).says("opens a file").says("`[io]`");
+    let silent = lone("a.rs", "fn main() {} // File::create").grade(&["a.rs"]);
+    silent.exits(1).says("printed nothing").never_says("opens a file");
+}
+
+#[test]
+fn a_source_that_is_a_link_is_called_one() {
+    let folder = folder(&[("elsewhere/real.sh", RIGHT), ("1.in", "1 2\n"), ("1.out", "3\n")]);
+    std::os::unix::fs::symlink("elsewhere/real.sh", folder.path("a.sh")).unwrap();
+    folder.gavel(&["grade", "a.sh"]).exits(2).says("a.sh is a link");
+    folder.gavel(&["run", "a.sh", "--case", "1"]).exits(2).says("a.sh is a link");
+    folder.gavel(&["grade", "elsewhere/real.sh", "--data", "."]).exits(0);
+}

@@ -63,7 +63,7 @@ fn with_samples(
     let source = own_work::program_path(path)?;
     let samples = match &arguments.data {
         Some(data) => Samples::in_data(data, &source)?,
-        None => Samples::of_source(&source, course)?,
+        None => own_work::samples_of(path, course)?,
     };
     let named =
         spec::problem_named_by(course, &source).filter(|it| !course.problems[*it].is_informal);
