@@ -43,6 +43,11 @@ pub fn groups(
 ) -> ImportResult<Vec<ImportedGroup>> {
     let groups = Grader { checker_scores }.folder(root, true)?;
     let secret_forgives = root.folders().any(|it| it.name == "secret" && it.any(&forgives));
+    let has_samples = root.folders().any(|it| it.name == "sample");
+    let samples_decide = has_samples && !forgives(root) && !has_flag(root, &["ignore_sample"]);
+    if secret_forgives && samples_decide && !stops_at_failure(root)? {
+        return unsupported("a failed sample takes away the points of later groups");
+    }
     let scored: Vec<&ImportedGroup> = groups.iter().filter(|group| group.points > 0.0).collect();
     let is_divisible = scored.len() > 1 || scored.iter().any(|it| it.scoring == Scoring::Mean);
     if is_divisible && !secret_forgives && !forgives(root) {
@@ -88,7 +93,12 @@ impl Grader {
                 // `requires` asks for full marks, and the package only for acceptance.
                 let is_partial = self.checker_scores && parts.iter().any(|it| it.points > 0.0);
                 let is_last = folder.folders().last().is_some_and(|it| it.name == child.name);
-                if !is_partial && !child.any(&forgives) {
+                let can_fail = !has_flag(child, &["always_accept"]);
+                if child.any(&forgives) && can_fail && !is_last {
+                    return unsupported(format!(
+                        "data/{path} stops at a group that forgives only some failures"
+                    ));
+                } else if !is_partial && !child.any(&forgives) {
                     gates = parts.iter().map(|part| part.name.clone()).collect();
                 } else if forgives(folder) && !is_last {
                     return unsupported(format!(
@@ -104,7 +114,7 @@ impl Grader {
             "avg" if !self.checker_scores && !stops_at_failure(folder)? => {
                 groups.iter_mut().for_each(|group| group.points /= counted as f64);
             }
-            "min" if groups.len() == counted => {
+            "min" if groups.len() == counted && !folder.any(&forgives) => {
                 let name = if path.is_empty() { "all" } else { path };
                 groups = vec![lowest_of(name, &groups, self.checker_scores)?];
             }
@@ -130,10 +140,15 @@ impl Grader {
         } else {
             stated.unwrap_or(1.0) * count
         };
+        let has_equal_parts = mode == "sum" && stated.is_some_and(|score| score * count == points);
         let scoring = match mode {
             _ if points == 0.0 || cases.len() == 1 => Scoring::Min,
             "min" => Scoring::Min,
             "max" => return unsupported(format!("data/{path} is scored by its best case")),
+            // Under `Mean`, a checker's score is out of the case's equal part of the points.
+            _ if self.checker_scores && !has_equal_parts => {
+                return unsupported(format!("data/{path} does not split its points equally"));
+            }
             _ if !stops_at_failure(folder)? => Scoring::Mean,
             _ if forgives(folder) => {
                 return unsupported(format!(

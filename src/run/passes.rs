@@ -57,6 +57,12 @@ impl PreparedProblem<'_> {
     }
 
     fn read_feedback(&self, folder: &Path) -> Result<Vec<(String, Blob)>> {
+        // A link is not followed, and without its next input the case would end early as AC.
+        if folder.join(NEXT_INPUT).symlink_metadata().is_ok_and(|it| !it.is_file()) {
+            return Err(Error::Judge(format!(
+                "the checker's {NEXT_INPUT} is a link or a folder; have it write a plain file"
+            )));
+        }
         let read = |path: &Path| {
             let blob =
                 Blob::from_stream(&mut files::open_regular(path)?, self.engine.host.workspace())?;

@@ -8,6 +8,7 @@ mod harnesses;
 mod importing;
 mod interactive;
 mod labels;
+mod legacy_trees;
 mod package;
 mod passes;
 mod programs;

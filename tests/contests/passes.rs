@@ -55,3 +55,15 @@ fn an_interactor_can_ask_for_another_pass_but_not_for_too_many() {
     course.write("problems/check.rs", interactor.replacen("{folder}word", "{folder}none", 1));
     course.grade(&[]).exits(3).says("more than 2 passes").verdict("back.rs", "JE");
 }
+
+#[test]
+fn a_next_input_that_is_a_link_is_a_judge_error() {
+    let written = r#"write(format!("{folder}nextpass.in"), format!("{output}\n"))"#;
+    let linked = r#"std::os::unix::fs::symlink("word", format!("{folder}nextpass.in"))"#;
+    let course = Course::new().unoptimised();
+    let spec = "[checker]\nprogram = 'check.rs'\npasses = 2\n[[case]]\ninput = 'queen'\n";
+    course.write("problems/p.toml", spec);
+    course.write("problems/check.rs", CHECKER.replace(written, linked));
+    course.write("submissions/p/longer.rs", printing("word + \"x\""));
+    course.grade(&[]).exits(3).verdict("longer.rs", "JE");
+}

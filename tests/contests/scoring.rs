@@ -173,7 +173,7 @@ fn a_custom_grader_scores_its_group_and_an_edit_of_it_is_noticed() {
 }
 
 /// Accepts any number, and gives it as the score.
-const SCORER: &str = r#"fn main() {
+pub const SCORER: &str = r#"fn main() {
     let output = std::io::read_to_string(std::io::stdin()).unwrap();
     std::fs::write(std::env::args().nth(3).unwrap() + "score.txt", output).unwrap();
     std::process::exit(42);
