@@ -41,7 +41,7 @@ pub fn groups(
     checker_scores: bool,
     notes: &mut Vec<String>,
 ) -> ImportResult<Vec<ImportedGroup>> {
-    let groups = Grader { checker_scores }.folder(root, true)?;
+    let groups = Grader { checker_scores, forgives: root.any(&forgives) }.folder(root, true)?;
     let secret_forgives = root.folders().any(|it| it.name == "secret" && it.any(&forgives));
     let has_samples = root.folders().any(|it| it.name == "sample");
     let samples_decide = has_samples && !forgives(root) && !has_flag(root, &["ignore_sample"]);
@@ -61,6 +61,8 @@ pub fn groups(
 
 struct Grader {
     checker_scores: bool,
+    /// Some group forgives failures, so the score of a group that stopped early can count.
+    forgives: bool,
 }
 
 impl Grader {
@@ -100,7 +102,7 @@ impl Grader {
                     ));
                 } else if !is_partial && !child.any(&forgives) {
                     gates = parts.iter().map(|part| part.name.clone()).collect();
-                } else if forgives(folder) && !is_last {
+                } else if self.forgives && !is_last {
                     return unsupported(format!(
                         "data/{path} stops at a failed group, but not at a partly solved one"
                     ));
@@ -150,7 +152,7 @@ impl Grader {
                 return unsupported(format!("data/{path} does not split its points equally"));
             }
             _ if !stops_at_failure(folder)? => Scoring::Mean,
-            _ if forgives(folder) => {
+            _ if self.forgives => {
                 return unsupported(format!(
                     "data/{path} scores the cases before the first failure"
                 ));

@@ -183,6 +183,9 @@ impl Import<'_> {
                 }
                 if is_data && !harnesses.data_files.iter().any(|it| base(it) == top) {
                     harnesses.data_files.push(format!("{path}/{top}"));
+                    if language != "default" {
+                        self.notes.push(format!("{entry}/{top} is given to every language here"));
+                    }
                 }
             }
             harnesses.start_processes |= is_usable && starts_processes(&program);

@@ -122,3 +122,11 @@ fn a_slow_machine_is_told_from_a_wrong_label() {
     package.course.write("submissions/sum/slow.rs", program("loop {}"));
     package.course.gavel(&["grade"]).exits(1).never_says("slower than");
 }
+
+#[test]
+fn a_data_file_of_one_language_is_given_to_all_with_a_note() {
+    let package = Package::new("");
+    package.write("include/cpp/table.txt", "1\n").write("include/default/words.txt", "a\n");
+    let ran = package.import().exits(0);
+    ran.says("include/cpp/table.txt is given to every language").never_says("words.txt");
+}

@@ -1,6 +1,6 @@
 //! Legacy trees of groups that flat groups would score wrongly.
 
-use crate::package::{Package, right_below};
+use crate::package::{Package, adder, right_below};
 use crate::scoring::SCORER;
 
 #[test]
@@ -57,4 +57,28 @@ fn full_marks_that_round_upwards_are_not_too_many() {
     package.case("sample/1", 2).case("secret/1", 3).case("secret/2", 4);
     let result = package.import_and_grade().exits(0).verdict("right.rs", "AC");
     assert_eq!(result["score"], result["max_score"]);
+}
+
+#[test]
+fn what_was_earned_before_a_stop_counts_if_a_group_above_forgives() {
+    let scored = |kind: &str| {
+        let package = Package::bare(&format!("type: scoring\n{kind}"));
+        let settings = "range: 0 3\non_reject: continue\ngrader_flags: always_accept\n";
+        package.write("data/testdata.yaml", settings);
+        package.write("data/secret/testdata.yaml", "on_reject: break\ngrader_flags: sum\n");
+        package
+    };
+    let package = scored("");
+    package.case("secret/1", 3).case("secret/2", 500).case("secret/3", 4);
+    package.write("submissions/partially_accepted/small.rs", right_below(100));
+    assert_eq!(package.import_and_grade().result("small.rs")["score"], 1.0);
+
+    let package = scored("validation: custom score\n");
+    for (group, sum) in [("a", 1), ("b", 2)] {
+        package.write(&format!("data/secret/{group}/testdata.yaml"), format!("range: 0 {sum}\n"));
+        package.case(&format!("secret/{group}/1"), sum);
+    }
+    package.write("output_validators/score.rs", SCORER);
+    package.write("submissions/rejected/first.rs", adder("assert!(sum != 1);"));
+    assert_eq!(package.import_and_grade().result("first.rs")["score"], 0.0);
 }
