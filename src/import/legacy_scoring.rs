@@ -42,21 +42,36 @@ pub fn groups(
     notes: &mut Vec<String>,
 ) -> ImportResult<Vec<ImportedGroup>> {
     let groups = Grader { checker_scores, forgives: root.any(&forgives) }.folder(root, true)?;
-    let secret_forgives = root.folders().any(|it| it.name == "secret" && it.any(&forgives));
-    let has_samples = root.folders().any(|it| it.name == "sample");
-    let samples_decide = has_samples && !forgives(root) && !has_flag(root, &["ignore_sample"]);
-    if secret_forgives && samples_decide && !stops_at_failure(root)? {
-        return unsupported("a failed sample takes away the points of later groups");
-    }
     let scored: Vec<&ImportedGroup> = groups.iter().filter(|group| group.points > 0.0).collect();
-    let is_divisible = scored.len() > 1 || scored.iter().any(|it| it.scoring == Scoring::Mean);
-    if is_divisible && !secret_forgives && !forgives(root) {
+    let has_a_mean = scored.iter().any(|it| it.scoring == Scoring::Mean);
+    if root.any(&forgives) {
+        if !keeps_what_is_earned(root, has_a_mean)? {
+            return unsupported("only some failures take away the points of other groups");
+        }
+    } else if scored.len() > 1 || has_a_mean {
         notes.push(
             "the package gives a solution that fails a case no score; here it keeps what it earned"
                 .to_owned(),
         );
     }
     Ok(groups)
+}
+
+/// Whether every solution that earns points is accepted as a whole, and so keeps them.
+fn keeps_what_is_earned(root: &Folder<'_>, has_a_mean: bool) -> Result<bool> {
+    let always_accepts = |folder: &Folder<'_>| has_flag(folder, &["always_accept"]);
+    // A group that takes a mean can earn points although it is rejected.
+    let is_accepted = |secret: &Folder<'_>| {
+        let is_flat = secret.folders().all(|it| it.folders().next().is_none());
+        always_accepts(secret) || (forgives(secret) && is_flat && !has_a_mean)
+    };
+    // Where the root stops at a failed sample, nothing is earned after it.
+    let samples_reject = root.folders().any(|it| it.name == "sample")
+        && !forgives(root)
+        && !has_flag(root, &["ignore_sample"])
+        && !stops_at_failure(root)?;
+    let secret_is_accepted = root.folders().any(|it| it.name == "secret" && is_accepted(it));
+    Ok(always_accepts(root) || (secret_is_accepted && !samples_reject))
 }
 
 struct Grader {

@@ -82,3 +82,14 @@ fn what_was_earned_before_a_stop_counts_if_a_group_above_forgives() {
     package.write("submissions/rejected/first.rs", adder("assert!(sum != 1);"));
     assert_eq!(package.import_and_grade().result("first.rs")["score"], 0.0);
 }
+
+#[test]
+fn a_solution_with_no_accepted_group_has_no_points_where_one_is_needed() {
+    let package = Package::bare("type: scoring\n");
+    package.write("data/testdata.yaml", "range: 0 2\non_reject: continue\n");
+    package.write("data/secret/testdata.yaml", "grader_flags: accept_if_any_accepted\n");
+    package.write("data/secret/a/testdata.yaml", "grader_flags: sum\n");
+    package.case("secret/a/1", 3).case("secret/a/2", 500);
+    package.write("submissions/wrong_answer/small.rs", right_below(100));
+    assert_eq!(package.import_and_grade().result("small.rs")["score"], 0.0);
+}
