@@ -93,8 +93,9 @@ fn the_peak_is_the_programs_own() {
             course.command_of(&copy, &["grade", "-j1", "--json=-", "--isolation", layer]);
         let ran = CommandOutput::from(gavel.output().unwrap());
         let peaks = of_cases(&ran.exits(0).result("worker.rs"), "memory_kib");
+        // A debug build's launcher can add 10 MiB. The grader's own peak is about 40.
         assert!(
-            peaks[0].as_u64().unwrap() > 300 << 10 && peaks[1].as_u64().unwrap() < 10 << 10,
+            peaks[0].as_u64().unwrap() > 300 << 10 && peaks[1].as_u64().unwrap() < 20 << 10,
             "{layer}: {peaks:?}"
         );
     }
