@@ -20,6 +20,10 @@ pub fn forgives(folder: &Folder<'_>) -> bool {
     has_flag(folder, &["always_accept", "accept_if_any_accepted"])
 }
 
+fn always_accepts(folder: &Folder<'_>) -> bool {
+    has_flag(folder, &["always_accept"])
+}
+
 pub fn stops_at_failure(folder: &Folder<'_>) -> Result<bool> {
     let table = folder.settings.nearest("on_reject");
     Ok(table.choice("on_reject", &["break", "continue"])? != Some("continue"))
@@ -41,10 +45,11 @@ pub fn groups(
     checker_scores: bool,
     notes: &mut Vec<String>,
 ) -> ImportResult<Vec<ImportedGroup>> {
-    let groups = Grader { checker_scores, forgives: root.any(&forgives) }.folder(root, true)?;
+    let grader = Grader { checker_scores, forgives: root.any(&forgives) };
+    let groups = grader.folder(root, true)?;
     let scored: Vec<&ImportedGroup> = groups.iter().filter(|group| group.points > 0.0).collect();
     let has_a_mean = scored.iter().any(|it| it.scoring == Scoring::Mean);
-    if root.any(&forgives) {
+    if grader.forgives {
         if !keeps_what_is_earned(root, has_a_mean)? {
             return unsupported("only some failures take away the points of other groups");
         }
@@ -59,7 +64,6 @@ pub fn groups(
 
 /// Whether every solution that earns points is accepted as a whole, and so keeps them.
 fn keeps_what_is_earned(root: &Folder<'_>, has_a_mean: bool) -> Result<bool> {
-    let always_accepts = |folder: &Folder<'_>| has_flag(folder, &["always_accept"]);
     // A group that takes a mean can earn points although it is rejected.
     let is_accepted = |secret: &Folder<'_>| {
         let is_flat = secret.folders().all(|it| it.folders().next().is_none());
@@ -110,12 +114,12 @@ impl Grader {
                 // `requires` asks for full marks, and the package only for acceptance.
                 let is_partial = self.checker_scores && parts.iter().any(|it| it.points > 0.0);
                 let is_last = folder.folders().last().is_some_and(|it| it.name == child.name);
-                let can_fail = !has_flag(child, &["always_accept"]);
-                if child.any(&forgives) && can_fail && !is_last {
+                let child_forgives = child.any(&forgives);
+                if child_forgives && !always_accepts(child) && !is_last {
                     return unsupported(format!(
                         "data/{path} stops at a group that forgives only some failures"
                     ));
-                } else if !is_partial && !child.any(&forgives) {
+                } else if !is_partial && !child_forgives {
                     gates = parts.iter().map(|part| part.name.clone()).collect();
                 } else if self.forgives && !is_last {
                     return unsupported(format!(
