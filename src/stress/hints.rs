@@ -109,7 +109,9 @@ fn unusual_space(output: &str, accepts: &mut dyn FnMut(&str) -> bool) -> Option<
 
 /// The hint for a program that prints nothing, because it may write its output to a file.
 pub fn in_silent_source(source: &str) -> Option<String> {
-    lines_of_code(source).any(opens_a_file).then(|| {
+    // The whole source is searched, so `<fstream>` or a variable named `open` must not count.
+    let calls = ["open(", "open (", "fstream ", "fstream(", "File"];
+    lines_of_code(source).any(|line| calls.iter().any(|call| line.contains(call))).then(|| {
         format!(
             "{PRINTED_NOTHING} Its source opens a file, but only stdout is judged here.\n\
              Read stdin and write stdout, or name the files under `[io]` in the problem's spec."
@@ -121,21 +123,18 @@ fn lines_of_code(source: &str) -> impl Iterator<Item = &str> {
     source.lines().map(|line| line.split("//").next().unwrap_or(line))
 }
 
-fn opens_a_file(line: &str) -> bool {
-    ["open(", "open (", "fstream ", "fstream(", "File"].iter().any(|word| line.contains(word))
-}
-
 /// The hint for a source that opens files unless `ONLINE_JUDGE` is defined, as some judges do.
 pub fn in_source(source: &str) -> Option<String> {
     const MAX_GUARDED_LINES: usize = 10;
     let code: Vec<&str> = lines_of_code(source).collect();
     let is_guard = |line: &str| line.contains("ONLINE_JUDGE");
-    let guards_a_file = |at: usize| {
+    let opens_a_file = |at: usize| {
         let block = code[at..].iter().take(MAX_GUARDED_LINES);
-        block.take_while(|line| !line.contains("endif")).any(|line| opens_a_file(line))
+        let mut block = block.take_while(|line| !line.contains("endif"));
+        block.any(|line| ["open", "fstream", "File"].iter().any(|word| line.contains(word)))
     };
     let is_defined = code.iter().any(|line| is_guard(line) && line.contains("define "));
-    let is_guarded = (0..code.len()).any(|at| is_guard(code[at]) && guards_a_file(at));
+    let is_guarded = (0..code.len()).any(|at| is_guard(code[at]) && opens_a_file(at));
     (is_guarded && !is_defined).then(|| {
         "the program opens a file in code that depends on ONLINE_JUDGE, which is not defined here; \
          remove that code, so that the program reads stdin and writes stdout"
