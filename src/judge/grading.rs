@@ -93,13 +93,14 @@ pub fn apply(
     }
     let Some(whole) = grades.last() else { return Ok(()) };
     let score = if whole.is_accepted() { text::round_score(whole.1.max(0.0)) } else { 0.0 };
-    if score > text::round_score(problem.points) {
+    // The points are not rounded, and full marks must equal them.
+    let score = if score == text::round_score(problem.points) { problem.points } else { score };
+    if score > problem.points {
         return Err(Error::Judge(format!(
             "the last step gave {score} points, and the problem has {}; correct it, or raise `points`",
             problem.points
         )));
     }
-    let score = score.min(problem.points);
     let group = |(step, grade): (&GradingStep, &Grade)| {
         Some(GroupResult {
             name: step.name.clone(),

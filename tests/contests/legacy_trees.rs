@@ -48,15 +48,15 @@ fn the_lowest_of_groups_counts_a_group_that_forgives_a_failure() {
 }
 
 #[test]
-fn full_marks_that_round_upwards_are_not_too_many() {
-    let package = Package::bare("type: scoring\n");
-    package.write(
-        "data/testdata.yaml",
-        "range: 0 6.666667\ngrader_flags: max\naccept_score: 6.666667\n",
-    );
-    package.case("sample/1", 2).case("secret/1", 3).case("secret/2", 4);
-    let result = package.import_and_grade().exits(0).verdict("right.rs", "AC");
-    assert_eq!(result["score"], result["max_score"]);
+fn full_marks_stay_full_whichever_way_they_round() {
+    for points in ["6.666667", "3.333333"] {
+        let package = Package::bare("type: scoring\n");
+        let settings = format!("range: 0 {points}\ngrader_flags: max\naccept_score: {points}\n");
+        package.write("data/testdata.yaml", settings);
+        package.case("sample/1", 2).case("secret/1", 3).case("secret/2", 4);
+        let result = package.import_and_grade().exits(0).verdict("right.rs", "AC");
+        assert_eq!(result["score"], result["max_score"]);
+    }
 }
 
 #[test]
